@@ -1,0 +1,50 @@
+# make: the program.  make demo: a first picture.  make test: the tests.  mk/ has the other targets.
+VERSION := 0.1.0
+BUILD   ?= build
+CFLAGS  ?= -O2 -g1
+
+MODULES  := glib-2.0 z3 yaml-0.1 jansson cairo pangocairo libpng cgif gmp
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Werror
+INCLUDES  = -Isrc -D_GNU_SOURCE -DHYPERTWTL_VERSION='"$(VERSION)"' \
+            $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(MODULE_FLAGS)))
+COMPILE   = $(CC) -std=c17 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
+LIBRARIES = -Wl,--as-needed $(MODULE_LIBS) -lbdd -lnetpbm -lm -pthread
+
+# Asked once, and only when first used: `make demo` may have to install them beforehand.
+MODULE_FLAGS = $(eval MODULE_FLAGS := $$(shell pkg-config --cflags $(MODULES)))$(MODULE_FLAGS)
+MODULE_LIBS  = $(eval MODULE_LIBS := $$(shell pkg-config --libs $(MODULES)))$(MODULE_LIBS)
+
+SOURCES         := $(sort $(shell find src -name '*.c'))
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)))
+PROGRAM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
+LIBRARY         := $(BUILD)/libhypertwtl.a
+PROGRAM         := $(BUILD)/hypertwtl
+
+.PHONY: all demo bench clean
+all: $(PROGRAM)
+
+$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(LIBRARY): $(LIBRARY_OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) -c $< -o $@
+
+demo: packages
+	@$(MAKE) $(JOBS) all
+	$(PROGRAM) synth models/initial-opacity-holds.yaml formulas/initial-opacity.htwtl --plot $(BUILD)/demo.png
+	@echo "The picture is $(BUILD)/demo.png"
+
+bench: $(PROGRAM)
+	bench/run $(PROGRAM)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard mk/*.mk)
+-include $(LIBRARY_OBJECTS:.o=.d) $(PROGRAM_OBJECTS:.o=.d)

@@ -1,0 +1,17 @@
+# make lint: layout, layers and clang-tidy, on all code. make format mends the layout.
+CODE := $(sort $(shell find $(wildcard src tests fuzz docs) -name '*.[ch]'))
+TIDY ?= $(CODE)
+TIDY_JOBS := $(patsubst %,tidy/%,$(filter %.c,$(TIDY)))
+
+.PHONY: lint format tidy $(TIDY_JOBS)
+lint:
+	clang-format --dry-run --Werror $(CODE)
+	mk/check-layers
+	@$(MAKE) $(JOBS) --output-sync tidy
+
+format:
+	clang-format -i $(CODE)
+
+tidy: $(TIDY_JOBS)
+$(TIDY_JOBS): tidy/%:
+	@clang-tidy --quiet $* -- -std=c17 -fno-caret-diagnostics $(INCLUDES) $(TEST_FLAGS)

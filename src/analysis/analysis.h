@@ -1,0 +1,13 @@
+/* What helps a person to understand a verdict. None of it changes the verdict. */
+#pragma once
+
+#include "problem/result.h"
+
+/* For a decided QUESTION_HYPER whose traces are final: adds the phases, the example and its refutation,
+ * vacuity, the leak, the shortfall and the differences, as far as they cost little more than the verdict
+ * did. With `relax`, also the relaxation, whatever it costs. Traces that it adds are runs of
+ * `problem->machines`, and are replayed afterwards. */
+void analysis_run(const Problem *problem, bool relax, Result *result);
+
+/* What `explain` prints for a formula. */
+void analysis_explain(const Spec *spec, GString *out);

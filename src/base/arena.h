@@ -1,0 +1,19 @@
+/* Memory for many small objects that all die together. */
+#pragma once
+
+#include <glib.h>
+#include <stddef.h>
+
+typedef struct Arena Arena;
+
+Arena *arena_new(void);
+void arena_free(Arena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+
+/* Zeroed, aligned to 8 bytes, and never NULL. */
+void *arena_alloc(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *data, size_t size);
+/* A copy of `length` bytes with a NUL after them. */
+char *arena_text(Arena *arena, const char *text, size_t length);
+
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))

@@ -1,0 +1,12 @@
+/* The sizes past which input is refused. docs/limits.md states the same table. */
+#pragma once
+
+enum {
+    LIMIT_MAP_SIDE = 4096,
+    LIMIT_BOUND = 1000000,
+    LIMIT_NESTING = 1000,
+    LIMIT_NODES = 1000000, /* after expanding lets or YAML aliases */
+    LIMIT_TRACES = 2000,
+    LIMIT_FILE_BYTES = 256 << 20,
+    LIMIT_SWEEP = 10000, /* properties that the ranges of -D may give */
+};

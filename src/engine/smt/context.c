@@ -1,0 +1,58 @@
+#include "engine/smt/context.h"
+
+#include <string.h>
+
+enum { CONTEXT_EFFORT = 7000, RESOURCES_PER_EFFORT = 4 };
+
+static void interrupt(void *z3) { Z3_interrupt(z3); }
+
+Smt *smt_new(Budget *budget, Effort most_effort) {
+    Z3_config config = Z3_mk_config();
+    Smt *smt = g_new(Smt, 1);
+    *smt = (Smt){Z3_mk_context(config), budget, CONTEXT_EFFORT, most_effort};
+    Z3_del_config(config);
+    Z3_set_error_handler(smt->z3, NULL);
+    budget_hook(budget, interrupt, smt->z3);
+    return smt;
+}
+
+void smt_free(Smt *smt) {
+    if (!smt) return;
+    budget_unhook(smt->budget, smt->z3);
+    Z3_del_context(smt->z3);
+    g_free(smt);
+}
+
+bool smt_exhausted(const Smt *smt) {
+    return budget_stopped(smt->budget) || (smt->most_effort && smt->effort >= smt->most_effort);
+}
+
+/* Z3's own count of its work, which its `rlimit` bounds. */
+static uint64_t resources_used(Z3_context z3, Z3_solver solver) {
+    Z3_stats statistics = Z3_solver_get_statistics(z3, solver);
+    if (!statistics) return 0;
+    Z3_stats_inc_ref(z3, statistics);
+    uint64_t used = 0;
+    for (unsigned i = 0; i < Z3_stats_size(z3, statistics); i++)
+        if (strcmp(Z3_stats_get_key(z3, statistics, i), "rlimit count") == 0)
+            used = Z3_stats_is_uint(z3, statistics, i)
+                       ? Z3_stats_get_uint_value(z3, statistics, i)
+                       : (uint64_t)Z3_stats_get_double_value(z3, statistics, i);
+    Z3_stats_dec_ref(z3, statistics);
+    return used;
+}
+
+Z3_lbool smt_check(Smt *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count) {
+    if (smt_exhausted(smt)) return Z3_L_UNDEF;
+    if (smt->most_effort) {
+        char limit[24];
+        g_snprintf(limit, sizeof limit, "%u",
+                   (unsigned)MIN((smt->most_effort - smt->effort) * RESOURCES_PER_EFFORT, G_MAXINT));
+        Z3_update_param_value(smt->z3, "rlimit", limit);
+    }
+    const uint64_t before = resources_used(smt->z3, solver);
+    const Z3_lbool answer = Z3_solver_check_assumptions(smt->z3, solver, (unsigned)count, assumptions);
+    const uint32_t used = (uint32_t)(resources_used(smt->z3, solver) - before); /* Z3 may report 32 bits */
+    smt->effort += used / RESOURCES_PER_EFFORT + 1;
+    return budget_stopped(smt->budget) ? Z3_L_UNDEF : answer;
+}

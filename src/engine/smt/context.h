@@ -1,0 +1,23 @@
+/* A Z3 context that obeys a budget and counts its effort. It costs 7 ms: make one only when it is needed. */
+#pragma once
+
+#include "problem/problem.h"
+#include <z3.h>
+
+typedef struct Smt {
+    /* Terms live as long as the context. Solvers, models, params, tactics and vectors need their inc_ref.
+     * Z3 neither prints nor exits on an error: the call returns NULL or Z3_L_UNDEF. */
+    Z3_context z3;
+    Budget *budget;
+    Effort effort;      /* spent in smt_check; add that of building the terms */
+    Effort most_effort; /* 0: no limit */
+} Smt;
+
+Smt *smt_new(Budget *budget, Effort most_effort);
+void smt_free(Smt *smt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smt, smt_free)
+
+/* Whether the budget has stopped or the effort is spent. */
+bool smt_exhausted(const Smt *smt);
+/* Z3_solver_check_assumptions within what is left of the effort. */
+Z3_lbool smt_check(Smt *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count);

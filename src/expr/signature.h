@@ -1,0 +1,29 @@
+/* The values of a model that formulas may name. */
+#pragma once
+
+#include "expr/expr.h"
+
+typedef struct Variable {
+    const char *name; /* NULL for VAR_PASSAGE */
+    Sort sort;
+    const Symbol *symbols; /* the values of a SORT_SYMBOL */
+    size_t symbol_count;
+    bool is_input;          /* chosen afresh at each step of a symbolic system */
+    const Expr *definition; /* a named predicate: the name stands for this expression in frame 0 */
+} Variable;
+
+typedef struct Signature Signature;
+
+Signature *signature_new(void);
+void signature_free(Signature *signature);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signature, signature_free)
+
+/* Copies the name and the symbols. Ids count from 0. A name that is in use passes to the new variable. */
+VariableId signature_add(Signature *signature, Variable variable);
+/* Another name for a variable, as `A` is for `action`. */
+void signature_alias(Signature *signature, const char *name, VariableId variable);
+bool signature_find(const Signature *signature, const char *name, VariableId *variable);
+const Variable *signature_variable(const Signature *signature, VariableId variable);
+size_t signature_size(const Signature *signature);
+/* Every name, aliases too, in the order of their arrival. */
+const char *const *signature_names(const Signature *signature, size_t *count);

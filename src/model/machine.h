@@ -1,0 +1,62 @@
+/* A finite transition system: what one trace ranges over. Engines see finite models only through this. */
+#pragma once
+
+#include "expr/signature.h"
+#include "model/grid.h"
+
+typedef uint32_t State;
+
+/* A step of a run: its state, and the action that leads on. */
+typedef struct Step {
+    State state;
+    Symbol action;
+    State to;
+} Step;
+
+typedef struct Machine Machine;
+
+typedef struct MachineOps {
+    size_t (*moves)(const Machine *machine, State state, Step *out);
+    Value (*value)(const Machine *machine, VariableId variable, Step step);
+    const CellSet *(*region)(const Machine *machine, VariableId variable); /* may be NULL */
+    void (*free)(Machine *machine);
+} MachineOps;
+
+/* Immutable, so threads may share it. */
+struct Machine {
+    const MachineOps *ops;
+    const Signature *signature;
+    size_t state_count;   /* states are numbered below this; not all need be reachable, or be free cells */
+    const State *initial; /* one or more */
+    size_t initial_count;
+    size_t most_moves;
+    const Grid *grid; /* where its runs lie, or NULL. VAR_POS is then a Cell */
+    /* Only where the states are the cells: a state is a Cell, or cell_count + the Cell of a crash. An agent
+     * with a path, or a trace with a given plan, has a grid and no terrain. */
+    const Terrain *terrain;
+};
+
+/* Writes the steps from `state`, one at least, into `out`, which has room for `most_moves`. */
+static inline size_t machine_moves(const Machine *machine, State state, Step *out) {
+    return machine->ops->moves(machine, state, out);
+}
+
+/* Only VAR_ACTION and VAR_PASSAGE look at more than `step.state`. */
+static inline Value machine_value(const Machine *machine, VariableId variable, Step step) {
+    return machine->ops->value(machine, variable, step);
+}
+
+static inline Value machine_pos(const Machine *machine, State state) {
+    return machine_value(machine, VAR_POS, (Step){.state = state});
+}
+
+/* With a terrain: the cells where a region, or VAR_INITIAL, is true. NULL for any other variable. */
+static inline const CellSet *machine_region(const Machine *machine, VariableId variable) {
+    return machine->ops->region ? machine->ops->region(machine, variable) : NULL;
+}
+
+/* Only for a machine that the caller made; a model frees its own. */
+static inline void machine_free(Machine *machine) {
+    if (machine) machine->ops->free(machine);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)

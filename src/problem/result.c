@@ -1,0 +1,86 @@
+#include "problem/result.h"
+
+#include <string.h>
+
+Result *result_new(void) {
+    Result *result = g_new(Result, 1);
+    *result = (Result){
+        .arena = arena_new(),
+        .done = ABSENT,
+        .lower_bound = ABSENT,
+        .bound = ABSENT,
+        .relaxation = ABSENT,
+        .traces = g_ptr_array_new(),
+        .evidence = g_array_new(false, false, sizeof(Evidence)),
+        .statistics = g_array_new(false, false, sizeof(Statistic)),
+        .phases = g_array_new(false, false, sizeof(Phase)),
+        .differences = g_array_new(false, false, sizeof(Difference)),
+    };
+    return result;
+}
+
+void result_free(Result *result) {
+    if (!result) return;
+    g_ptr_array_unref(result->traces);
+    g_array_unref(result->evidence);
+    g_array_unref(result->statistics);
+    g_array_unref(result->phases);
+    g_array_unref(result->differences);
+    arena_free(result->arena);
+    g_free(result);
+}
+
+const char *result_text(Result *result, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return arena_text(result->arena, text, strlen(text));
+}
+
+Trace *result_add_trace(Result *result, const Problem *problem, Frame frame, Role role, size_t length) {
+    const Binder binder =
+        problem->spec ? problem->spec->binders[frame] : (Binder){.name = "run", .range = WHOLE_MODEL};
+    Trace *trace = ARENA_NEW(result->arena, Trace, 1);
+    *trace = (Trace){.name = result_text(result, "%s", binder.name),
+                     .role = role,
+                     .frame = frame,
+                     .range = binder.range,
+                     .length = length,
+                     .loop = ABSENT};
+    if (problem->machines) {
+        trace->machine = problem->machines[frame];
+        trace->steps = ARENA_NEW(result->arena, Step, length);
+    }
+    g_ptr_array_add(result->traces, trace);
+    return trace;
+}
+
+Table *result_add_table(Result *result, Trace *trace, size_t column_count) {
+    trace->table = ARENA_NEW(result->arena, Table, 1);
+    *trace->table = (Table){.column_count = column_count,
+                            .names = ARENA_NEW(result->arena, const char *, column_count),
+                            .sorts = ARENA_NEW(result->arena, SortKind, column_count),
+                            .cells = ARENA_NEW(result->arena, const char *, column_count * trace->length)};
+    return trace->table;
+}
+
+void result_add_evidence(Result *result, const char *name, const char *text) {
+    const Evidence evidence = {result_text(result, "%s", name), result_text(result, "%s", text)};
+    g_array_append_val(result->evidence, evidence);
+}
+
+void result_add_statistic(Result *result, const char *name, double value) {
+    const Statistic statistic = {result_text(result, "%s", name), value};
+    g_array_append_val(result->statistics, statistic);
+}
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[] = {"unknown", "holds", "violated"};
+    return names[verdict];
+}
+
+const char *role_name(Role role) {
+    static const char *const names[] = {"witness", "counterexample", "example", "refutation", "induction"};
+    return names[role];
+}

@@ -1,0 +1,132 @@
+/* The answer about one property: all that reports and figures are made from, beside the model. */
+#pragma once
+
+#include "base/arena.h"
+#include "problem/problem.h"
+
+typedef enum Verdict { VERDICT_UNKNOWN, VERDICT_HOLDS, VERDICT_VIOLATED } Verdict;
+
+typedef enum Role {
+    ROLE_WITNESS,
+    ROLE_COUNTEREXAMPLE,
+    ROLE_EXAMPLE,
+    ROLE_REFUTATION,
+    ROLE_INDUCTION, /* states that break an induction step, and need not be reachable */
+} Role;
+
+enum { ABSENT = -1 };
+
+/* A run that is no run of a Machine, as text: of a symbolic system, or of a network that was not composed. */
+typedef struct Table {
+    size_t column_count;
+    const char **names;
+    SortKind *sorts;
+    const char **cells;  /* row by row: true, false, 12, -3/4, #b0101, or a symbol */
+    const char **events; /* the action of each row, or NULL; an entry may be NULL too */
+} Table;
+
+typedef struct Trace {
+    const char *name;
+    Role role;
+    Frame frame; /* its binder, or 0 */
+    Range range;
+    size_t length;
+    Time loop; /* in a lasso, the step that follows the last; else ABSENT */
+    /* Either a run of a machine, which must outlive the result, or a table. */
+    const Machine *machine;
+    Step *steps;
+    Table *table;
+} Trace;
+
+/* A part of the formula's chain of `*`, as the traces shown meet it. */
+typedef struct Phase {
+    const char *formula;
+    Time start, done;   /* ABSENT where it is not reached, or not met */
+    Time opens, closes; /* its window on the mission's clock, or ABSENT */
+    int frame;          /* the one trace that it speaks of, or ABSENT */
+} Phase;
+
+/* Where a `forall … exists` formula fails. */
+typedef struct Leak {
+    Time step;            /* the last alibi dies here */
+    const char *observed; /* what was seen there, as "camera = south"; or NULL */
+    Value *possible;      /* the VAR_POS values that an observer still held possible one step earlier */
+    size_t possible_count;
+} Leak;
+
+/* Why there is no plan. */
+typedef struct Shortfall {
+    const char *phase; /* the first that cannot be met */
+    Time earliest;     /* the step at which it could be done without its deadline, or ABSENT */
+} Shortfall;
+
+/* A value that the formula compares across two traces only part of the time, and where it differs. */
+typedef struct Difference {
+    const char *value, *first, *second;
+    Time *steps;
+    size_t step_count;
+} Difference;
+
+/* A part of a proof: {"induction depth", "2"}, {"invariant", "…"}, {"assumption of door", "…"}. */
+typedef struct Evidence {
+    const char *name, *text;
+} Evidence;
+
+typedef struct Statistic {
+    const char *name;
+    double value;
+} Statistic;
+
+typedef struct Result {
+    Arena *arena; /* owns whatever the fields point to */
+
+    /* From the engine. */
+    Verdict verdict;
+    Time done;        /* if a bounded formula holds: a deadline, the least if the problem asks; else ABSENT */
+    Time lower_bound; /* at a limit, with a plan that is not proved earliest: no plan is done sooner */
+    GPtrArray *traces;
+    bool *advances; /* under a timing that belongs to the traces: [step * binder_count + frame], or NULL */
+    size_t advance_steps;
+    const char *reason; /* why it is unknown, unless the budget stopped */
+    const char *fault;  /* the program caught itself in a wrong answer */
+    GArray *evidence, *statistics;
+    Value *satisfying; /* CTL: the VAR_POS values of the reachable states that satisfy it, or NULL */
+    size_t satisfying_count;
+    const char *diagram; /* learned assumptions as DOT, or NULL */
+    Effort effort;
+
+    /* From the job. */
+    const char *name, *formula, *objective, *engine;
+    const char *known; /* at a limit: what was proved so far, or NULL */
+    Time bound;
+    bool earliest;            /* `done` is proved least */
+    const char **trace_names; /* of every binder */
+    size_t trace_name_count;
+
+    /* From the analysis. */
+    GArray *phases, *differences;
+    Leak *leak;
+    Shortfall *shortfall;
+    bool vacuous;
+    Time relaxation;
+} Result;
+
+/* Unknown, with every Time ABSENT. */
+Result *result_new(void);
+void result_free(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+/* Text that lives as long as the result. */
+const char *result_text(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds the run of binder `frame`, or the one run of a question without binders, with `length` steps for the
+ * caller to fill. Where the problem has no machines, it has no steps: call result_add_table. */
+Trace *result_add_trace(Result *result, const Problem *problem, Frame frame, Role role, size_t length);
+/* Gives the trace a table for the caller to fill. */
+Table *result_add_table(Result *result, Trace *trace, size_t column_count);
+void result_add_evidence(Result *result, const char *name, const char *text);
+void result_add_statistic(Result *result, const char *name, double value);
+
+static inline Trace *result_trace(const Result *result, size_t index) { return result->traces->pdata[index]; }
+
+const char *verdict_name(Verdict verdict);
+const char *role_name(Role role);

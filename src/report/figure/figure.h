@@ -1,0 +1,22 @@
+/* Figures of a model and a result. The same arguments give the same bytes. */
+#pragma once
+
+#include "problem/result.h"
+
+/* As the user typed them; NULL or 0 is the default. */
+typedef struct FigureOptions {
+    const char *width; /* 3.5in, 89mm or 1200px */
+    double font_size;  /* in points */
+    bool mono;
+    const char *panels;    /* names, separated by commas */
+    const char *snapshots; /* steps, separated by commas */
+} FigureOptions;
+
+/* Before solving: whether the extension of `path` and the options make sense for this model. */
+bool figure_check(const char *path, const FigureOptions *options, const Model *model,
+                  Diagnostics *diagnostics);
+
+/* The bytes of the file, in the format that the extension of `path` names; the caller writes them. Without
+ * a result it draws the problem alone. NULL after an error. */
+GBytes *figure_draw(const char *path, const FigureOptions *options, const Model *model, const Result *result,
+                    Budget *budget, Diagnostics *diagnostics);
