@@ -1,0 +1,64 @@
+#include "engine/residual/interner.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { FIRST_SLOTS = 64 };
+
+void interner_init(Interner *interner) {
+    *interner = (Interner){.arena = arena_new(),
+                           .sequences = g_new(const Sequence *, FIRST_SLOTS / 2),
+                           .slots = g_new0(uint64_t, FIRST_SLOTS),
+                           .slot_count = FIRST_SLOTS};
+}
+
+void interner_clear(Interner *interner) {
+    arena_free(interner->arena);
+    g_free(interner->sequences);
+    g_free(interner->slots);
+}
+
+static uint32_t hash_words(const uint32_t *words, size_t length) {
+    uint64_t hash = length;
+    for (size_t i = 0; i < length; i++) hash = (hash ^ hash >> 29 ^ words[i]) * 0x9E3779B97F4A7C15U;
+    return hash >> 32;
+}
+
+static bool same_words(const Sequence *sequence, const uint32_t *words, size_t length) {
+    if (sequence->length != length) return false;
+    for (size_t i = 0; i < length; i++)
+        if (sequence->words[i] != words[i]) return false;
+    return true;
+}
+
+static void grow(Interner *interner) {
+    const size_t count = 2 * interner->slot_count;
+    uint64_t *slots = g_new0(uint64_t, count);
+    for (size_t i = 0; i < interner->slot_count; i++) {
+        if (!interner->slots[i]) continue;
+        size_t at = interner->slots[i] >> 32 & (count - 1);
+        while (slots[at]) at = (at + 1) & (count - 1);
+        slots[at] = interner->slots[i];
+    }
+    g_free(interner->slots);
+    interner->slots = slots;
+    interner->slot_count = count;
+    interner->sequences = g_renew(const Sequence *, interner->sequences, count / 2);
+}
+
+uint32_t interner_add(Interner *interner, const uint32_t *words, size_t length) {
+    if (interner->count == interner->slot_count / 2) grow(interner);
+    const uint64_t hash = hash_words(words, length), mask = interner->slot_count - 1;
+    size_t at = hash & mask;
+    for (; interner->slots[at]; at = (at + 1) & mask) {
+        const uint32_t number = (uint32_t)interner->slots[at] - 1;
+        if (interner->slots[at] >> 32 == hash && same_words(interner->sequences[number], words, length))
+            return number;
+    }
+    Sequence *copy = arena_alloc(interner->arena, sizeof *copy + length * sizeof *words);
+    copy->length = length;
+    if (length) memcpy(copy->words, words, length * sizeof *words);
+    interner->sequences[interner->count] = copy;
+    interner->slots[at] = hash << 32 | (interner->count + 1);
+    return interner->count++;
+}
