@@ -42,7 +42,7 @@ Value expr_evaluate(const Expr *expr, VariableReader *read, const void *context)
     case EXPR_DIST: return separation(expr, VAR_X, read, context) + separation(expr, VAR_Y, read, context);
     case EXPR_APART:
         return all_differ(expr, VAR_POS, read, context) && all_differ(expr, VAR_PASSAGE, read, context);
+    default: g_assert_not_reached(); /* expr/exact.h evaluates the operators of symbolic systems */
     }
 #undef ARG
-    g_assert_not_reached();
 }
