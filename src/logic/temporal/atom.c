@@ -1,0 +1,225 @@
+/* The atoms of CTL and LTL: constants, events, propositions, and comparisons of the model's values. */
+#include "logic/temporal/syntax.h"
+
+#include "base/limits.h"
+#include <string.h>
+
+/* One side of a comparison. A symbol has no expression until the other side says what it names. */
+typedef struct Side {
+    const Expr *expr;
+    const Lexeme *first;
+} Side;
+
+static bool is_truth(const Lexeme *word, bool *value) {
+    if (word->kind != LEXEME_WORD) return false;
+    *value = g_ascii_strcasecmp(word->text, "true") == 0;
+    return *value || g_ascii_strcasecmp(word->text, "false") == 0;
+}
+
+static bool is_number(const Lexeme *word) {
+    return word->kind == LEXEME_WORD && !word->text[strspn(word->text, "0123456789")];
+}
+
+static bool is_name(const Lexeme *lexeme) {
+    return lexeme->kind == LEXEME_WORD || lexeme->kind == LEXEME_QUOTED;
+}
+
+bool temporal_knows(const TemporalParser *parser, const char *name) {
+    const Vocabulary *vocabulary = parser->vocabulary;
+    VariableId variable;
+    if (!vocabulary) return false;
+    return signature_find(vocabulary->signature, name, &variable);
+}
+
+static bool unknown_name(const TemporalParser *parser, const Lexeme *name) {
+    size_t count;
+    const char *const *known = signature_names(parser->vocabulary->signature, &count);
+    return diag_unknown(parser->diagnostics, name->at, "name", name->text, known, count);
+}
+
+static const Expr *named_value(TemporalParser *parser, const Lexeme *name) {
+    const Vocabulary *vocabulary = parser->vocabulary;
+    VariableId id;
+    if (!signature_find(vocabulary->signature, name->text, &id)) {
+        unknown_name(parser, name);
+        return NULL;
+    }
+    if (vocabulary->defines && !vocabulary->defines(vocabulary->context, WHOLE_MODEL, id)) {
+        diag_error(parser->diagnostics, name->at, "'%s' belongs to an agent, not to the model", name->text);
+        return NULL;
+    }
+    const Variable *variable = signature_variable(vocabulary->signature, id);
+    return variable->definition ? expr_reframe(parser->spec->pool, variable->definition, (Frame[]){0})
+                                : expr_var(parser->spec->pool, variable->sort, id, 0);
+}
+
+/* value = NUMBER | "true" | "false" | NAME. A symbol leaves `*out` NULL. */
+static bool parse_value(TemporalParser *parser, const Expr **out) {
+    const Lexeme *word = parser->next++;
+    bool truth;
+    gint64 number;
+    *out = NULL;
+    if (is_number(word)) {
+        if (!g_ascii_string_to_signed(word->text, 10, 0, G_GINT64_CONSTANT(1) << 48, &number, NULL))
+            return diag_error(parser->diagnostics, word->at, "this number is too large");
+        *out = expr_const(parser->spec->pool, SORT(SORT_INT), number);
+    } else if (is_truth(word, &truth)) {
+        *out = expr_bool(parser->spec->pool, truth);
+    } else if (word->kind == LEXEME_WORD && temporal_knows(parser, word->text)) {
+        return (*out = named_value(parser, word)) != NULL;
+    }
+    return true;
+}
+
+static bool need_integer(const TemporalParser *parser, const Expr *value, const Lexeme *word) {
+    if (!value && word->kind == LEXEME_WORD) return unknown_name(parser, word);
+    return (value && value->sort.kind == SORT_INT) ||
+           diag_error(parser->diagnostics, word->at, "'%s' is not a number", word->text);
+}
+
+static bool is_sign(const Lexeme *lexeme) {
+    return lexeme->kind == LEXEME_PLUS || lexeme->kind == LEXEME_MINUS;
+}
+
+/* side = [ "-" ] value { ("+" | "-") value }. The caller has checked its form. */
+static bool parse_side(TemporalParser *parser, Side *side) {
+    ExprPool *pool = parser->spec->pool;
+    *side = (Side){expr_const(pool, SORT(SORT_INT), 0), parser->next};
+    if (!is_sign(parser->next) && !parse_value(parser, &side->expr)) return false;
+    while (is_sign(parser->next)) {
+        const ExprOp op = parser->next++->kind == LEXEME_PLUS ? EXPR_ADD : EXPR_SUB;
+        const Expr *term;
+        if (!need_integer(parser, side->expr, side->first) || !parse_value(parser, &term) ||
+            !need_integer(parser, term, parser->next - 1))
+            return false;
+        side->expr = expr_binary(pool, op, side->expr, term);
+    }
+    return true;
+}
+
+static bool resolve_symbol(TemporalParser *parser, Side *symbol, const Expr *other) {
+    const Vocabulary *vocabulary = parser->vocabulary;
+    const Lexeme *name = symbol->first;
+    Value value = g_quark_from_string(name->text);
+    if (!other || (other->sort.kind != SORT_SYMBOL && other->sort.kind != SORT_CELL))
+        return (symbol->expr = named_value(parser, name)) != NULL;
+    if (other->sort.kind == SORT_CELL) {
+        if (!vocabulary->cell_named(vocabulary->context, name->text, &value))
+            return diag_error(parser->diagnostics, name->at, "'%s' is no cell of this grid", name->text);
+    } else if (other->op == EXPR_VAR) {
+        const Variable *variable = signature_variable(vocabulary->signature, other->variable);
+        g_autofree const char **known = g_new(const char *, variable->symbol_count);
+        size_t i = 0;
+        for (; i < variable->symbol_count && variable->symbols[i] != value; i++)
+            known[i] = g_quark_to_string(variable->symbols[i]);
+        if (i == variable->symbol_count)
+            return diag_unknown(parser->diagnostics, name->at, "symbol", name->text, known, i);
+    }
+    symbol->expr = expr_const(parser->spec->pool, other->sort, value);
+    return true;
+}
+
+static const Expr *compare(ExprPool *pool, LexemeKind relation, const Expr *a, const Expr *b) {
+    switch (relation) {
+    case LEXEME_EQ: return expr_binary(pool, EXPR_EQ, a, b);
+    case LEXEME_NE: return expr_not(pool, expr_binary(pool, EXPR_EQ, a, b));
+    case LEXEME_LT: return expr_binary(pool, EXPR_LT, a, b);
+    case LEXEME_LE: return expr_binary(pool, EXPR_LE, a, b);
+    case LEXEME_GT: return expr_binary(pool, EXPR_LT, b, a);
+    default: return expr_binary(pool, EXPR_LE, b, a);
+    }
+}
+
+static const Expr *resolve_comparison(TemporalParser *parser) {
+    Side left, right;
+    if (!parse_side(parser, &left)) return NULL;
+    const Lexeme *relation = parser->next++;
+    if (!parse_side(parser, &right) || (!left.expr && !resolve_symbol(parser, &left, right.expr)) ||
+        (!right.expr && !resolve_symbol(parser, &right, left.expr)))
+        return NULL;
+    if (relation->kind >= LEXEME_LT &&
+        !(need_integer(parser, left.expr, left.first) && need_integer(parser, right.expr, right.first)))
+        return NULL;
+    if (left.expr->sort.kind == right.expr->sort.kind)
+        return compare(parser->spec->pool, relation->kind, left.expr, right.expr);
+    diag_error(parser->diagnostics, relation->at, "'%s' and '%s' are values of different types",
+               left.first->text, right.first->text);
+    return NULL;
+}
+
+/* Checks the form of one side, passes over it, and appends it to `text`. */
+static bool skip_side(TemporalParser *parser, GString *text) {
+    if (parser->next->kind == LEXEME_MINUS) g_string_append(text, parser->next++->text);
+    for (int terms = 0; terms < LIMIT_NESTING; terms++) {
+        if (!is_name(parser->next)) return temporal_expected(parser, "a value") != NULL;
+        const char *quote = parser->next->kind == LEXEME_QUOTED ? "\"" : "";
+        g_string_append_printf(text, "%s%s%s", quote, parser->next++->text, quote);
+        if (!is_sign(parser->next)) return true;
+        g_string_append_printf(text, " %s ", parser->next++->text);
+    }
+    return diag_error(parser->diagnostics, parser->next->at, "a sum may have %d terms", LIMIT_NESTING);
+}
+
+/* comparison = side ("=" | "!=" | "<" | "<=" | ">" | ">=") side */
+static const Temporal *parse_comparison(TemporalParser *parser) {
+    Lexeme *first = parser->next;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (parser->over_events) {
+        diag_error(parser->diagnostics, first->at,
+                   "on a network LTL speaks of events; CTL can compare values");
+        return NULL;
+    }
+    if (!skip_side(parser, text)) return NULL;
+    if (parser->next->kind < LEXEME_EQ) return temporal_expected(parser, "a comparison");
+    g_string_append_printf(text, " %s ", parser->next++->text);
+    if (!skip_side(parser, text)) return NULL;
+    Temporal node = {TEMPORAL_ATOM, .text = arena_text(parser->spec->arena, text->str, text->len)};
+    if (parser->vocabulary) {
+        parser->next = first;
+        if (!(node.atom = resolve_comparison(parser))) return NULL;
+    }
+    return temporal_make(parser->spec, node);
+}
+
+static bool resolve_event(const TemporalParser *parser, const Lexeme *name) {
+    if (parser->vocabulary && !temporal_knows(parser, name->text)) return unknown_name(parser, name);
+    return name->text[0] != '_' || diag_error(parser->diagnostics, name->at,
+                                              "'%s' is an internal event, which LTL skips", name->text);
+}
+
+static const Temporal *parse_name(TemporalParser *parser) {
+    const Lexeme *name = parser->next++;
+    g_autoptr(GString) text = g_string_new(NULL);
+    temporal_print_name(name->text, text);
+    Temporal node = {TEMPORAL_ATOM, .text = arena_text(parser->spec->arena, text->str, text->len)};
+    if (parser->over_events) {
+        if (!resolve_event(parser, name)) return NULL;
+        node.op = TEMPORAL_EVENT;
+        node.event = g_quark_from_string(name->text);
+    } else if (parser->vocabulary) {
+        if (!(node.atom = named_value(parser, name))) return NULL;
+        if (node.atom->sort.kind != SORT_BOOL) {
+            diag_error(parser->diagnostics, name->at, "'%s' is no proposition; compare it with a value",
+                       name->text);
+            return NULL;
+        }
+    }
+    return temporal_make(parser->spec, node);
+}
+
+/* atom = "true" | "false" | "1" | "0" | NAME | comparison */
+const Temporal *temporal_parse_atom(TemporalParser *parser) {
+    const Lexeme *first = parser->next;
+    bool truth;
+    if (first->kind == LEXEME_MINUS || (is_name(first) && first[1].kind >= LEXEME_PLUS))
+        return parse_comparison(parser);
+    if (!is_name(first)) return temporal_expected(parser, "a formula");
+    if (!is_truth(first, &truth)) {
+        truth = strcmp(first->text, "1") == 0;
+        if (first->kind == LEXEME_QUOTED || !(truth || strcmp(first->text, "0") == 0) ||
+            temporal_knows(parser, first->text))
+            return parse_name(parser);
+    }
+    parser->next++;
+    return temporal_constant(parser->spec, truth);
+}
