@@ -5,7 +5,7 @@ CFLAGS  ?= -O2 -g1
 
 MODULES  := glib-2.0 z3 yaml-0.1 jansson cairo pangocairo libpng cgif gmp
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Werror
-INCLUDES  = -Isrc -D_GNU_SOURCE -DHYPERTWTL_VERSION='"$(VERSION)"' \
+INCLUDES  = -Isrc -Iinclude -D_GNU_SOURCE -DHYPERTWTL_VERSION='"$(VERSION)"' \
             $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(MODULE_FLAGS)))
 COMPILE   = $(CC) -std=c17 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
 LIBRARIES = -Wl,--as-needed $(MODULE_LIBS) -lbdd -lnetpbm -lm -pthread
@@ -16,7 +16,8 @@ MODULE_LIBS  = $(eval MODULE_LIBS := $$(shell pkg-config --libs $(MODULES)))$(MO
 
 SOURCES         := $(sort $(shell find src -name '*.c'))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)))
-PROGRAM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
+PROGRAM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES))) $(BUILD)/examples.o
+EXAMPLES        := $(sort $(shell find formulas models -type f 2>/dev/null))
 LIBRARY         := $(BUILD)/libhypertwtl.a
 PROGRAM         := $(BUILD)/hypertwtl
 
@@ -34,6 +35,11 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -c $< -o $@
+
+$(BUILD)/examples.o: $(EXAMPLES) mk/embed-examples src/cli/demo.h
+	@mkdir -p $(@D)
+	@mk/embed-examples $(EXAMPLES) >$(@:.o=.c)
+	@$(COMPILE) -c $(@:.o=.c) -o $@
 
 demo: packages
 	@$(MAKE) $(JOBS) all

@@ -1,5 +1,5 @@
 # make lint: layout, layers and clang-tidy, on all code. make format mends the layout.
-CODE := $(sort $(shell find $(wildcard src tests fuzz docs) -name '*.[ch]'))
+CODE := $(sort $(shell find $(wildcard include src tests fuzz docs) -name '*.[ch]'))
 TIDY ?= $(CODE)
 TIDY_JOBS := $(patsubst %,tidy/%,$(filter %.c,$(TIDY)))
 

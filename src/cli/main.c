@@ -1,1 +1,129 @@
-int main(void) { return 2; }
+/* The program: runs the verb, prints, and chooses the exit status. */
+#include "base/output.h"
+#include "cli/demo.h"
+#include "cli/monitor.h"
+#include "cli/options.h"
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+#include <z3.h>
+
+/* GLib reports a failed allocation, or a thread that it cannot start, as a fatal error. */
+static void exit_exhausted(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                           const char *message, G_GNUC_UNUSED void *unused) {
+    const bool exhausted = strstr(message, "allocat") || strstr(message, "creating thread");
+    fprintf(stderr, "hypertwtl: error: %s (%s)\n", exhausted ? "out of memory" : "internal fault", message);
+    _exit(exhausted ? HYPERTWTL_UNKNOWN : HYPERTWTL_FAULT);
+}
+
+static void print_diagnostics(Diagnostics *diagnostics) {
+    if (diagnostics->warnings) fputs(diagnostics->warnings->str, stderr);
+    if (diagnostics->error) fputs(diagnostics->error, stderr);
+    diag_clear(diagnostics);
+}
+
+/* An answer that did not arrive whole must not look like a verdict. */
+static int after_flush(int status) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    fprintf(stderr, "hypertwtl: error: cannot write to standard output: %s\n", g_strerror(errno));
+    return HYPERTWTL_BAD_INPUT;
+}
+
+static int print_results(Job *job, const void *context) {
+    const Options *options = context;
+    const HypertwtlStatus status = job_status(job);
+    if (status == HYPERTWTL_FAULT) return status;
+    Report report = job_report(job);
+    const char *no_colour = g_getenv("NO_COLOR");
+    report.colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
+    (options->json ? report_json : report_text)(&report, stdout);
+    return after_flush(status);
+}
+
+static bool check_outputs(Job *job, const Options *options) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (const char *const *plot = options->plots; plot && *plot; plot++) {
+        if (!job_check_plot(job, *plot)) return false;
+        g_ptr_array_add(paths, (char *)*plot);
+    }
+    const char *const others[] = {options->csv, options->smt2, options->product};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        if (!others[i]) continue;
+        if (!job_check_output(job, others[i])) return false;
+        for (size_t k = 0; k < paths->len; k++)
+            if (output_same_file(paths->pdata[k], others[i]))
+                return diag_error(&job->diagnostics, NO_SPAN, "two outputs would be written to '%s'",
+                                  others[i]);
+        g_ptr_array_add(paths, (char *)others[i]);
+    }
+    return true;
+}
+
+static bool write_files(Job *job, const Options *options) {
+    for (const char *const *plot = options->plots; plot && *plot; plot++)
+        if (!hypertwtl_write_plot(job, *plot)) return false;
+    return !options->csv || hypertwtl_write_csv(job, options->csv);
+}
+
+static bool shows_traces(const Job *job) {
+    for (size_t i = 0; i < job->results->len; i++)
+        if (((Result *)job->results->pdata[i])->traces->len) return true;
+    return false;
+}
+
+static int solve(Job *job, const Options *options) {
+    monitor_start(job, print_results, options);
+    const bool ready = job_prepare(job) && check_outputs(job, options) &&
+                       (!options->smt2 || job_write_smt2(job, options->smt2)) &&
+                       (!options->product || job_write_product(job, options->product));
+    if (ready) print_diagnostics(&job->diagnostics);
+    if (ready) hypertwtl_solve(job);
+    monitor_stop();
+    if (!ready) return HYPERTWTL_BAD_INPUT;
+    const int status = print_results(job, options);
+    /* A run that ends with nothing to show leaves the files of an earlier one alone. */
+    if (status == HYPERTWTL_FAULT || (status == HYPERTWTL_UNKNOWN && !shows_traces(job))) return status;
+    return write_files(job, options) ? status : HYPERTWTL_BAD_INPUT;
+}
+
+static bool plot(Job *job, const Options *options) {
+    return job_read_model(job) && check_outputs(job, options) &&
+           (!options->operand || job_load_results(job, options->operand)) && write_files(job, options);
+}
+
+static int run(Job *job, const Options *options) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autofree char *help = NULL;
+    bool succeeded = true;
+    switch (options->verb) {
+    case VERB_SOLVE: return solve(job, options);
+    case VERB_PLOT: succeeded = plot(job, options); break;
+    case VERB_EXPLAIN: succeeded = job_explain(job, out); break;
+    case VERB_DEMO: succeeded = demo_write(options->operand, out, &job->diagnostics); break;
+    case VERB_HELP: g_string_append(out, help = options_help(options)); break;
+    case VERB_VERSION:
+        g_string_printf(out, "hypertwtl %s\nZ3 %s\n", hypertwtl_version(), Z3_get_full_version());
+        break;
+    }
+    if (!succeeded) return HYPERTWTL_BAD_INPUT;
+    fputs(out->str, stdout);
+    return after_flush(0);
+}
+
+int main(G_GNUC_UNUSED int count, char **arguments) {
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, exit_exhausted,
+                      NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    g_auto(Diagnostics) diagnostics = {0};
+    g_auto(Options) options = {0};
+    if (!options_parse(&options, arguments, &diagnostics)) {
+        print_diagnostics(&diagnostics);
+        return HYPERTWTL_BAD_INPUT;
+    }
+    g_autoptr(Job) job = hypertwtl_new(&options.request);
+    const int status = run(job, &options);
+    print_diagnostics(&job->diagnostics);
+    return status;
+}

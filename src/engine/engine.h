@@ -18,8 +18,16 @@ typedef const char *EngineRefusal(const Problem *problem);
  * says why more effort would not help. It always reports its `effort`. */
 typedef void EngineSolver(const Problem *problem, Result *const *results);
 
+/* The part that an engine plays in `auto`, which goes through those that take the problem in table order. */
+typedef enum Turn {
+    TURN_NONE,   /* only when asked for by name */
+    TURN_WHOLE,  /* a specialist: it may spend all the effort */
+    TURN_SHARED, /* it takes turns of growing effort with the others */
+} Turn;
+
 typedef struct Engine {
     const char *name, *help;
+    Turn turn;
     EngineRefusal *refuses;
     EngineSolver *solve;
 } Engine;

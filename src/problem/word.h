@@ -1,4 +1,4 @@
-/* The traces of a result on a finite model, side by side, as the evaluator reads them. */
+/* Runs of a finite model side by side, as the evaluator reads them. */
 #pragma once
 
 #include "logic/hyper/evaluate.h"
@@ -11,9 +11,20 @@ typedef struct TraceWord {
     size_t frame_count;
 } TraceWord;
 
-/* From the traces that have one of the two roles; `second` wins a frame that has both. It is as long as the
- * shortest, and follows the result's timing if it has one. NULL if a frame has no trace. Borrows them. */
+/* From a trace for each binder, which it borrows. It is as long as the shortest. It follows the timing of
+ * `timed`, if that is a result with one; after the timing's end all the traces advance. */
+TraceWord *trace_word_of(const Trace *const *traces, size_t count, const Result *timed);
+/* The same from the traces of a result that have one of two roles; `second` wins a frame that has both.
+ * NULL if a frame has no trace. */
 TraceWord *trace_word_new(const Problem *problem, const Result *result, Role first, Role second);
 Value trace_word_value(const TraceWord *word, const Expr *expr, size_t step);
 void trace_word_free(TraceWord *word);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceWord, trace_word_free)
+
+/* Whether the answer is about a body that can be tried on one sample of the traces that are not shown:
+ * whether every quantifier after the leading ones is of the other kind. */
+bool trace_word_can_sample(const Problem *problem, const Result *result);
+/* The step at which the body is done on the result's leading traces, and such a sample; NEVER if that is not
+ * within `length` steps. A leading trace that is shorter goes on somehow. A sampled trace copies the first
+ * as far as its own machine allows, since formulas tend to excuse runs that differ. */
+Time trace_word_sample(const Problem *problem, const Result *result, size_t length);

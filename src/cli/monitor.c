@@ -1,0 +1,72 @@
+#include "cli/monitor.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    TICK_MICROSECONDS = 20000,
+    QUIET_TICKS = 25,   /* before the progress line shows */
+    PROGRESS_TICKS = 5, /* between its updates */
+    GRACE_TICKS = 10,   /* for a stopped engine to return what it has; a fifth of that when memory is short */
+};
+
+/* A signal handler has no context, so there is one monitor. */
+static struct {
+    Job *job;
+    Printer *print;
+    const void *context;
+    GThread *thread;
+    GMutex lock;
+    GCond wake;
+    bool closing, shows_progress;
+} monitor;
+
+static void interrupt(G_GNUC_UNUSED int signal_number) { hypertwtl_cancel(monitor.job); }
+
+static void show_progress(void) {
+    g_autofree char *known = budget_known(monitor.job->budget);
+    fprintf(stderr, "\r\33[K%.1f s  %.68s", budget_elapsed(monitor.job->budget), known ? known : "solving");
+    monitor.shows_progress = true;
+}
+
+static void clear_progress(void) {
+    if (monitor.shows_progress) fputs("\r\33[K", stderr);
+}
+
+static void *watch(G_GNUC_UNUSED void *unused) {
+    const Budget *budget = monitor.job->budget;
+    const bool on_terminal = isatty(STDERR_FILENO);
+    g_mutex_lock(&monitor.lock);
+    for (int ticks = 1, overdue = 0; !monitor.closing; ticks++) {
+        if (g_cond_wait_until(&monitor.wake, &monitor.lock, g_get_monotonic_time() + TICK_MICROSECONDS) ||
+            monitor.closing)
+            continue;
+        if (on_terminal && ticks >= QUIET_TICKS && ticks % PROGRESS_TICKS == 0) show_progress();
+        if (budget_stopped(budget)) overdue += budget->stop == STOP_MEMORY ? 5 : 1;
+        if (overdue < GRACE_TICKS) continue;
+        clear_progress();
+        job_abandon(monitor.job);
+        _exit(monitor.print(monitor.job, monitor.context));
+    }
+    g_mutex_unlock(&monitor.lock);
+    return NULL;
+}
+
+void monitor_start(Job *job, Printer *print, const void *context) {
+    monitor.job = job;
+    monitor.print = print;
+    monitor.context = context;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
+    monitor.thread = g_thread_new("monitor", watch, NULL);
+}
+
+void monitor_stop(void) {
+    g_mutex_lock(&monitor.lock);
+    monitor.closing = true;
+    g_cond_signal(&monitor.wake);
+    g_mutex_unlock(&monitor.lock);
+    g_thread_join(monitor.thread);
+    signal(SIGINT, SIG_DFL);
+    clear_progress();
+}

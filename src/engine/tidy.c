@@ -1,0 +1,189 @@
+/* Three edits turn moves into waits: of a stretch that returns to its first state, of everything from some
+ * step on, and of two opposite moves. Each is tried on one trace and, as formulas tie traces, on all. */
+#include "engine/tidy.h"
+
+#include "engine/engine.h"
+#include "model/plan.h"
+#include "problem/word.h"
+#include <string.h>
+
+/* Work is counted in visited steps, of which about 50 are a unit of Effort. */
+enum {
+    FREE_WORK = 60000,
+    WORK_PER_EFFORT = 50,
+    EVALUATION_WORK = 200,
+    WORK_PER_LETTER = 4,
+    QUESTION_WORK = 5000
+};
+
+typedef struct Tidier {
+    const Problem *problem;
+    Result *result;
+    size_t count, length; /* of the witnesses */
+    int64_t work_left;
+    Symbol stay;
+    Step *moves;
+    Step *saved; /* [trace * length + step], for undoing an edit */
+} Tidier;
+
+/* The steps from `first` to `last` become waits: all of them, or only those two. */
+typedef struct Edit {
+    size_t first, last;
+    bool only_ends;
+} Edit;
+
+static bool is_wait(const Tidier *tidier, Step step) {
+    return step.state == step.to && step.action == tidier->stay;
+}
+
+/* The move with that action, where `stay` is any that keeps the state. */
+static bool take(Tidier *tidier, const Machine *machine, State state, Symbol action, Step *step) {
+    bool found = false;
+    for (size_t i = machine_moves(machine, state, tidier->moves); i-- > 0;) {
+        const Step move = tidier->moves[i];
+        if (action == tidier->stay ? move.to == state && (!found || move.action == action)
+                                   : move.action == action)
+            *step = move, found = true;
+    }
+    tidier->work_left--;
+    return found;
+}
+
+static bool apply(Tidier *tidier, const Trace *trace, Edit edit) {
+    const State rejoins = trace->steps[edit.last].to;
+    State state = trace->steps[edit.first].state;
+    for (size_t at = edit.first; at <= edit.last; state = trace->steps[at++].to) {
+        const bool waits = !edit.only_ends || at == edit.first || at == edit.last;
+        if (!take(tidier, trace->machine, state, waits ? tidier->stay : trace->steps[at].action,
+                  &trace->steps[at]))
+            return false;
+    }
+    return state == rejoins || edit.last + 1 == tidier->length;
+}
+
+/* Asks whether the rest of the prefix holds by the same step, on which later moves have no bearing. */
+static bool engine_confirms(Tidier *tidier) {
+    Problem side = *tidier->problem;
+    g_autofree const Machine **machines =
+        g_memdup2(side.machines, side.spec->binder_count * sizeof *machines);
+    g_autoptr(GPtrArray) followers = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
+    for (size_t frame = 0; frame < tidier->count; frame++) {
+        const Trace *trace = result_trace(tidier->result, frame);
+        g_ptr_array_add(followers,
+                        machine_following(trace->machine, trace->steps, trace->length, THEN_STAYS));
+        machines[frame] = followers->pdata[frame];
+    }
+    side.machines = machines;
+    side.earliest = true;
+    side.most_effort = (Effort)MAX(tidier->work_left / WORK_PER_EFFORT, 1);
+    g_autoptr(Result) answer = engine_ask(&side);
+    tidier->work_left -= QUESTION_WORK + (int64_t)answer->effort * WORK_PER_EFFORT;
+    return answer->verdict == VERDICT_HOLDS && answer->done <= tidier->result->done;
+}
+
+static bool still_holds(Tidier *tidier) {
+    const Problem *problem = tidier->problem;
+    const Spec *spec = problem->spec;
+    tidier->work_left -= EVALUATION_WORK + (int64_t)(WORK_PER_LETTER * spec->binder_count * tidier->length);
+    if (trace_word_can_sample(problem, tidier->result)) {
+        if (trace_word_sample(problem, tidier->result, tidier->length) > tidier->result->done) return false;
+        if (tidier->count == spec->binder_count &&
+            (!spec->timing.present || spec->timing.quantifier == EXISTS))
+            return true;
+    }
+    return engine_confirms(tidier);
+}
+
+static size_t count_moves(const Tidier *tidier, const Step *steps, size_t count) {
+    size_t moves = 0;
+    for (size_t i = 0; i < count; i++) moves += (steps[i].state != steps[i].to) + !is_wait(tidier, steps[i]);
+    return moves;
+}
+
+/* Keeps the edit of the traces `from` to `to - 1` if it saves moves and the formula still holds. */
+static bool try_on(Tidier *tidier, size_t from, size_t to, Edit edit) {
+    const size_t span = edit.last - edit.first + 1;
+    size_t before = 0, after = 0, edited = from;
+    bool kept = true;
+    for (; edited < to && kept; edited++) {
+        const Trace *trace = result_trace(tidier->result, edited);
+        memcpy(tidier->saved + edited * tidier->length, trace->steps + edit.first, span * sizeof(Step));
+        before += count_moves(tidier, trace->steps + edit.first, span);
+        kept = apply(tidier, trace, edit);
+        after += count_moves(tidier, trace->steps + edit.first, span);
+        tidier->work_left -= (int64_t)span / 8;
+    }
+    if (kept && after < before && still_holds(tidier)) return true;
+    while (edited-- > from)
+        memcpy(result_trace(tidier->result, edited)->steps + edit.first,
+               tidier->saved + edited * tidier->length, span * sizeof(Step));
+    return false;
+}
+
+static bool try_edit(Tidier *tidier, size_t frame, Edit edit) {
+    if (tidier->work_left <= 0 || budget_stopped(tidier->problem->budget)) return false;
+    return try_on(tidier, frame, frame + 1, edit) ||
+           (tidier->count > 1 && try_on(tidier, 0, tidier->count, edit));
+}
+
+/* Waits from as early a step as the formula allows, found by steps back that double while they succeed. */
+static bool trim_end(Tidier *tidier, size_t frame) {
+    const Step *steps = result_trace(tidier->result, frame)->steps;
+    bool changed = false;
+    for (size_t end = tidier->length, back = 1; back;) {
+        while (end && is_wait(tidier, steps[end - 1])) end--;
+        back = MIN(back, end);
+        if (back && try_edit(tidier, frame, (Edit){end - back, tidier->length - 1, false}))
+            changed = true, end -= back, back *= 2;
+        else
+            back /= 2;
+    }
+    return changed;
+}
+
+/* The edits that end at step `last`, shortest first. */
+static bool trim_before(Tidier *tidier, size_t frame, size_t last) {
+    const Trace *trace = result_trace(tidier->result, frame);
+    const Step end = trace->steps[last];
+    if (is_wait(tidier, end)) return false;
+    bool may_cancel = trace->machine->terrain && end.to != end.state;
+    tidier->work_left -= (int64_t)last / 32;
+    for (size_t first = last + 1; first-- > 0;) {
+        const Step start = trace->steps[first];
+        if (start.state == end.to && !is_wait(tidier, start) &&
+            try_edit(tidier, frame, (Edit){first, last, false}))
+            return true;
+        if (may_cancel && start.to - start.state == end.state - end.to) {
+            if (try_edit(tidier, frame, (Edit){first, last, true})) return true;
+            may_cancel = false;
+        }
+    }
+    return false;
+}
+
+bool tidy_plan(const Problem *problem, Result *result) {
+    if (problem->question != QUESTION_HYPER || !problem->machines || result->verdict != VERDICT_HOLDS ||
+        problem->spec->binders[0].quantifier != EXISTS)
+        return false;
+    Tidier tidier = {problem,
+                     result,
+                     problem_leading_count(problem),
+                     (size_t)result->done + 1,
+                     .work_left = FREE_WORK + (int64_t)result->effort * WORK_PER_EFFORT / 8,
+                     .stay = g_quark_from_static_string("stay")};
+    size_t most_moves = 0;
+    for (size_t frame = 0; frame < tidier.count; frame++)
+        most_moves = MAX(most_moves, problem->machines[frame]->most_moves);
+    g_autofree Step *moves = tidier.moves = g_new(Step, most_moves);
+    g_autofree Step *saved = tidier.saved = g_new(Step, tidier.count * tidier.length);
+    size_t passes = 0;
+    for (bool changed = true; changed; passes++) {
+        changed = false;
+        for (size_t frame = 0; frame < tidier.count && tidier.work_left > 0; frame++) {
+            changed |= trim_end(&tidier, frame);
+            for (size_t last = 0; last < tidier.length && tidier.work_left > 0; last++)
+                changed |= trim_before(&tidier, frame, last);
+        }
+    }
+    return passes > 1;
+}

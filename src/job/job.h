@@ -1,0 +1,68 @@
+/* One request on its way from files to results. include/hypertwtl.h is the public part of this. */
+#pragma once
+
+#include "engine/engine.h"
+#include "hypertwtl.h"
+#include "report/report.h"
+
+/* A problem, and the owner of what it points to. */
+typedef struct Task {
+    char *name; /* in a list of properties, or NULL */
+    Spec *spec;
+    TemporalSpec *temporal;
+    const Machine **machines;
+    Problem problem;
+} Task;
+
+/* A plan of --given or --begin. */
+typedef struct GivenPlan {
+    char *trace;
+    struct Plan *plan;
+    bool goes_on;
+    Machine *machine; /* made when the first formula says what the trace ranges over */
+} GivenPlan;
+
+struct HypertwtlJob {
+    HypertwtlRequest request;
+    Diagnostics diagnostics;
+    Budget *budget;
+    const Engine *engine;
+    Model *model;
+    GPtrArray *sources; /* of the formulas */
+    GArray *plans;      /* GivenPlan */
+    GPtrArray *tasks;
+    bool listed, swept;
+    double read_seconds;
+    char *text, *json;
+
+    GMutex lock; /* for those below, which job_abandon reads from another thread */
+    bool prepared;
+    GPtrArray *results; /* of the tasks that are finished */
+    size_t finished_tasks;
+};
+typedef HypertwtlJob Job;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, hypertwtl_free)
+
+/* Each returns false after an error, which is in `job->diagnostics`. */
+bool job_read_model(Job *job);
+/* After the model, which `explain` may do without: parses the properties into tasks. */
+bool job_read_properties(Job *job);
+/* Both of those, the machines, and whether the engine takes each task. */
+bool job_prepare(Job *job);
+bool job_explain(Job *job, GString *out);
+/* In place of solving. */
+bool job_load_results(Job *job, const char *path);
+
+/* Whether the file can be written and is none of the inputs, and for a figure, whether it can be drawn. */
+bool job_check_output(Job *job, const char *path);
+bool job_check_plot(Job *job, const char *path);
+bool job_write_smt2(Job *job, const char *path);
+bool job_write_product(Job *job, const char *path);
+
+Report job_report(const Job *job);
+HypertwtlStatus job_status(Job *job);
+/* For a program that is about to exit because an engine does not return although the budget has stopped:
+ * whatever is unfinished becomes unknown, and the solving thread will change the results no more. */
+void job_abandon(Job *job);
+
+void task_free(Task *task);

@@ -1,0 +1,130 @@
+/* What a job gives back: reports, figures and exports. */
+#include "base/output.h"
+#include "job/job.h"
+#include "model/network/export.h"
+#include "report/figure/figure.h"
+#include "report/result_read.h"
+#include <stdlib.h>
+#include <string.h>
+
+Report job_report(const Job *job) {
+    return (Report){.model = job->model,
+                    .results = (Result **)job->results->pdata,
+                    .count = job->results->len,
+                    .listed = job->listed,
+                    .swept = job->swept,
+                    .stats = job->request.stats};
+}
+
+static bool has_results(Job *job) { return job->results->len && job_status(job) != HYPERTWTL_FAULT; }
+
+/* NULL without results; else for the caller to free. */
+static char *render(Job *job, void (*write)(const Report *, FILE *)) {
+    char *text = NULL;
+    size_t length;
+    FILE *stream = has_results(job) ? open_memstream(&text, &length) : NULL;
+    if (!stream) return NULL;
+    const Report report = job_report(job);
+    write(&report, stream);
+    const bool failed = ferror(stream);
+    if (fclose(stream) != 0 || failed) g_clear_pointer(&text, free);
+    return text;
+}
+
+const char *hypertwtl_text(HypertwtlJob *job) {
+    return job->text ? job->text : (job->text = render(job, report_text));
+}
+
+const char *hypertwtl_json(HypertwtlJob *job) {
+    return job->json ? job->json : (job->json = render(job, report_json));
+}
+
+static bool lists_file(const char *const *list, bool after_equals, const char *path) {
+    for (; list && *list; list++) {
+        const char *equals = after_equals ? strchr(*list, '=') : NULL;
+        if (output_same_file(equals ? equals + 1 : *list, path)) return true;
+    }
+    return false;
+}
+
+bool job_check_output(Job *job, const char *path) {
+    const HypertwtlRequest *request = &job->request;
+    if (job->model) g_clear_pointer(&job->diagnostics.error, g_free);
+    if (lists_file(request->models, false, path) ||
+        lists_file((const char *[]){request->formula_file, NULL}, false, path) ||
+        lists_file(request->given, true, path) || lists_file(request->begin, true, path) ||
+        lists_file(request->assume, true, path))
+        return diag_error(&job->diagnostics, NO_SPAN, "'%s' is an input of this run, and is not overwritten",
+                          path);
+    return output_check(path, &job->diagnostics);
+}
+
+bool hypertwtl_write_csv(HypertwtlJob *job, const char *path) {
+    if (!job_check_output(job, path)) return false;
+    g_autofree char *text = render(job, report_csv);
+    return text ? output_write(path, text, strlen(text), &job->diagnostics)
+                : diag_error(&job->diagnostics, NO_SPAN, "there is no result to write");
+}
+
+static FigureOptions figure_options(const HypertwtlRequest *request) {
+    return (FigureOptions){.width = request->width,
+                           .font_size = request->font_size,
+                           .mono = request->mono,
+                           .panels = request->panels,
+                           .snapshots = request->snapshots};
+}
+
+bool job_check_plot(Job *job, const char *path) {
+    const FigureOptions options = figure_options(&job->request);
+    return job_check_output(job, path) && figure_check(path, &options, job->model, &job->diagnostics);
+}
+
+/* Of several properties: the first that is violated, or else the first with traces, or else the first. */
+static const Result *result_to_draw(const Job *job) {
+    const Result *best = NULL;
+    int best_rank = -1;
+    for (size_t i = 0; i < job->results->len; i++) {
+        const Result *result = job->results->pdata[i];
+        const int rank = !result->traces->len ? 0 : result->verdict == VERDICT_VIOLATED ? 2 : 1;
+        if (rank > best_rank) best = result, best_rank = rank;
+    }
+    return best;
+}
+
+bool hypertwtl_write_plot(HypertwtlJob *job, const char *path) {
+    if (!job->model && !job_prepare(job)) return false;
+    if (!job_check_plot(job, path) || job_status(job) == HYPERTWTL_FAULT) return false;
+    const FigureOptions options = figure_options(&job->request);
+    /* A plan that was found at the time limit is still drawn. */
+    g_autoptr(Budget) budget = budget_new(0, job->request.memory);
+    g_autoptr(GBytes) figure =
+        figure_draw(path, &options, job->model, result_to_draw(job), budget, &job->diagnostics);
+    return figure &&
+           output_write(path, g_bytes_get_data(figure, NULL), g_bytes_get_size(figure), &job->diagnostics);
+}
+
+bool job_load_results(Job *job, const char *path) {
+    Source *source = source_load(path, NO_SPAN, &job->diagnostics);
+    if (!source) return false;
+    g_ptr_array_add(job->sources, source);
+    GPtrArray *results = results_read(source, job->model, job->budget, &job->diagnostics);
+    if (results) g_ptr_array_extend_and_steal(job->results, results);
+    return results;
+}
+
+bool job_write_smt2(Job *job, const char *path) {
+    const Problem *problem = &((Task *)job->tasks->pdata[0])->problem;
+    if (job->tasks->len > 1 || problem->question != QUESTION_HYPER)
+        return diag_error(&job->diagnostics, NO_SPAN, "--smt2 needs one HyperTWTL formula with a time bound");
+    g_autoptr(GString) text = g_string_new(NULL);
+    return budget_stopped(job->budget) || !unroll_write_smt2(problem, text) ||
+           output_write(path, text->str, text->len, &job->diagnostics);
+}
+
+bool job_write_product(Job *job, const char *path) {
+    if (job->model->kind != MODEL_NETWORK)
+        return diag_error(&job->diagnostics, NO_SPAN, "--product needs a network (.tck or .ta files)");
+    g_autoptr(GString) text = g_string_new(NULL);
+    return !network_export(job->model, job->budget, text) ||
+           output_write(path, text->str, text->len, &job->diagnostics);
+}

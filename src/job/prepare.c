@@ -1,0 +1,83 @@
+/* Everything that can be wrong with the input is found here, before any solving. */
+#include "job/job.h"
+#include "model/plan.h"
+#include "model/read/read.h"
+#include <string.h>
+
+bool job_read_model(Job *job) {
+    const HypertwtlRequest *request = &job->request;
+    const size_t count = request->models ? g_strv_length((char **)request->models) : 0;
+    if (!count) return diag_error(&job->diagnostics, NO_SPAN, "there is no model file");
+    job->model =
+        model_read(request->models, count,
+                   &(ReadOptions){.agents = request->agents, .system = request->system}, &job->diagnostics);
+    return job->model;
+}
+
+static bool choose_engine(Job *job) {
+    const char *name = job->request.engine ? job->request.engine : job->request.assume ? "assume" : "auto";
+    if (job->request.assume && strcmp(name, "assume") != 0)
+        return diag_error(&job->diagnostics, NO_SPAN, "--assume needs --engine assume");
+    if ((job->engine = engine_named(name))) return true;
+    size_t count;
+    const Engine *engines = engine_list(&count);
+    g_autofree const char **names = g_new(const char *, count);
+    for (size_t i = 0; i < count; i++) names[i] = engines[i].name;
+    return diag_unknown(&job->diagnostics, NO_SPAN, "engine", name, names, count);
+}
+
+static bool follow_plan(Job *job, Task *task, GivenPlan *given) {
+    const Spec *spec = task->spec;
+    g_autofree const char **names = g_new(const char *, spec->binder_count);
+    for (size_t frame = 0; frame < spec->binder_count; frame++) {
+        if (strcmp(names[frame] = spec->binders[frame].name, given->trace) != 0) continue;
+        if (!given->machine)
+            given->machine = plan_machine(given->plan, task->machines[frame],
+                                          given->goes_on ? THEN_GOES_ON : THEN_STAYS, &job->diagnostics);
+        return (task->machines[frame] = given->machine);
+    }
+    return diag_unknown(&job->diagnostics, NO_SPAN, "trace", given->trace, names, spec->binder_count);
+}
+
+static bool needs_machines(const Problem *problem) {
+    const ModelKind kind = problem->model->kind;
+    return kind != MODEL_SYSTEM &&
+           (kind != MODEL_NETWORK || problem->spec || problem->question == QUESTION_CTL);
+}
+
+/* The self-composition. If the budget stops it, the task is left without machines and is never solved. */
+static bool compose(Job *job, Task *task) {
+    if (!needs_machines(&task->problem))
+        return !task->spec || !job->plans->len ||
+               diag_error(&job->diagnostics, NO_SPAN, "--given and --begin need a finite model");
+    const size_t count = task->spec ? task->spec->binder_count : 1;
+    task->problem.machines = task->machines = g_new(const Machine *, count);
+    for (size_t frame = 0; frame < count; frame++) {
+        task->machines[frame] = model_machine(
+            job->model, task->spec ? task->spec->binders[frame].range : WHOLE_MODEL, job->budget);
+        if (!task->machines[frame])
+            return budget_stopped(job->budget) ||
+                   diag_error(&job->diagnostics, NO_SPAN, "the model has no runs to explore");
+    }
+    for (size_t i = 0; task->spec && i < job->plans->len; i++)
+        if (!follow_plan(job, task, &g_array_index(job->plans, GivenPlan, i))) return false;
+    return true;
+}
+
+static bool prepare_task(Job *job, Task *task) {
+    const char *refusal = job->engine->refuses(&task->problem);
+    if (refusal)
+        return diag_error(&job->diagnostics, NO_SPAN, "the %s engine %s", job->engine->name, refusal);
+    return (!job->request.assume || assume_check_input(&task->problem, &job->diagnostics)) &&
+           compose(job, task);
+}
+
+bool job_prepare(Job *job) {
+    if (job->prepared || job->diagnostics.error) return job->prepared;
+    if (!choose_engine(job) || !job_read_model(job) || !job_read_properties(job)) return false;
+    for (size_t i = 0; i < job->tasks->len; i++)
+        if (!prepare_task(job, job->tasks->pdata[i])) return false;
+    job->read_seconds = budget_elapsed(job->budget);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    return job->prepared = true;
+}

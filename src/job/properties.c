@@ -1,0 +1,182 @@
+/* From the formulas of a request, or the model's own properties, to tasks. */
+#include "analysis/analysis.h"
+#include "job/job.h"
+#include "job/sweep.h"
+#include "model/plan.h"
+#include <string.h>
+
+static Task *add_task(Job *job, Question question, const char *name) {
+    const HypertwtlRequest *request = &job->request;
+    Task *task = g_new0(Task, 1);
+    task->name = g_strdup(name);
+    task->problem = (Problem){.question = question,
+                              .model = job->model,
+                              .assumptions = request->assume,
+                              .depth = request->has_depth ? (int)MIN(request->depth, G_MAXINT) : -1,
+                              .budget = job->budget};
+    g_ptr_array_add(job->tasks, task);
+    return task;
+}
+
+void task_free(Task *task) {
+    g_free(task->name);
+    if (task->spec) spec_free(task->spec);
+    if (task->temporal) temporal_free(task->temporal);
+    g_free(task->machines);
+    g_free(task);
+}
+
+static const Vocabulary *vocabulary(const Job *job) { return job->model ? &job->model->vocabulary : NULL; }
+
+static Source *keep_source(Job *job, Source *source) {
+    if (source) g_ptr_array_add(job->sources, source);
+    return source;
+}
+
+static Source *option_source(Job *job, const char *option, const char *text) {
+    return keep_source(job, source_new(option, text, strlen(text), &job->diagnostics));
+}
+
+static bool read_plans(Job *job, const char *const *list, bool goes_on, GArray *lengths) {
+    for (; list && *list; list++) {
+        const char *equals = strchr(*list, '=');
+        if (!equals || equals == *list)
+            return diag_error(&job->diagnostics, NO_SPAN, "%s takes TRACE=FILE, not '%s'",
+                              goes_on ? "--begin" : "--given", *list);
+        GivenPlan given = {g_strndup(*list, (size_t)(equals - *list)), .goes_on = goes_on};
+        given.plan = plan_read(equals + 1, given.trace, &job->diagnostics);
+        g_array_append_val(job->plans, given);
+        if (!given.plan) return false;
+        for (size_t i = 0; i < lengths->len; i++)
+            if (strcmp(g_array_index(lengths, NamedNumber, i).name, given.trace) == 0)
+                return diag_error(&job->diagnostics, NO_SPAN, "the trace '%s' is given two plans",
+                                  given.trace);
+        g_array_append_vals(lengths, (&(NamedNumber){given.trace, (int64_t)plan_length(given.plan) - 1}), 1);
+    }
+    return true;
+}
+
+static Command stated_command(const Job *job) {
+    if (job->request.command == HYPERTWTL_AS_STATED)
+        return job->model ? job->model->command : COMMAND_UNSTATED;
+    return job->request.command == HYPERTWTL_SYNTH ? COMMAND_SYNTH : COMMAND_VERIFY;
+}
+
+static bool add_hyper(Job *job, const Source *source, const Sweep *sweep, const GArray *lengths) {
+    const Command command = stated_command(job);
+    const SpecOptions options = {.defines = (NamedNumber *)sweep->values->data,
+                                 .define_count = sweep->values->len,
+                                 .lengths = (NamedNumber *)lengths->data,
+                                 .length_count = lengths->len,
+                                 .implicit = command == COMMAND_SYNTH ? EXISTS : FORALL,
+                                 .literal = job->request.literal};
+    Spec *spec = spec_parse(source, vocabulary(job), &options, &job->diagnostics);
+    if (!spec) return false;
+    g_autofree char *label = sweep->has_range ? sweep_label(sweep) : NULL;
+    Task *task = add_task(job, spec->body ? QUESTION_HYPER : QUESTION_ALWAYS, label);
+    task->problem.spec = task->spec = spec;
+    task->problem.earliest =
+        spec->body &&
+        (command == COMMAND_UNSTATED ? spec->binders[0].quantifier == EXISTS : command == COMMAND_SYNTH);
+    return true;
+}
+
+static bool read_hyper(Job *job) {
+    const HypertwtlRequest *request = &job->request;
+    Diagnostics *diagnostics = &job->diagnostics;
+    if (request->formula && request->formula_file)
+        return diag_error(diagnostics, NO_SPAN, "there are two formulas: -e, and the file '%s'",
+                          request->formula_file);
+    const Source *source = request->formula
+                               ? option_source(job, "-e", request->formula)
+                               : keep_source(job, source_load(request->formula_file, NO_SPAN, diagnostics));
+    g_autoptr(GArray) lengths = g_array_new(false, false, sizeof(NamedNumber));
+    g_auto(Sweep) sweep = {0};
+    if (!source || !read_plans(job, request->given, false, lengths) ||
+        !read_plans(job, request->begin, true, lengths) || !sweep_init(&sweep, request->defines, diagnostics))
+        return false;
+    job->swept = sweep.has_range;
+    do {
+        if (!add_hyper(job, source, &sweep, lengths)) return false;
+    } while (sweep_next(&sweep));
+    return true;
+}
+
+static bool add_temporal(Job *job, Span text, TemporalLogic logic, const char *name) {
+    const bool over_events = logic == LOGIC_LTL && job->model && job->model->kind == MODEL_NETWORK;
+    TemporalSpec *spec = temporal_parse(text, logic, vocabulary(job), over_events, &job->diagnostics);
+    if (!spec) return false;
+    Task *task = add_task(job, logic == LOGIC_CTL ? QUESTION_CTL : QUESTION_LTL, name);
+    task->problem.temporal = task->temporal = spec;
+    return true;
+}
+
+static bool read_temporal(Job *job, const char *const *list, TemporalLogic logic) {
+    for (; list && *list; list++) {
+        const Source *source = option_source(job, logic == LOGIC_CTL ? "--ctl" : "--ltl", *list);
+        if (!source || !add_temporal(job, span_at(source, 0, source->length), logic, NULL)) return false;
+    }
+    return true;
+}
+
+static bool add_never(Job *job, const char *event) {
+    if (!job->model || job->model->kind != MODEL_NETWORK)
+        return diag_error(&job->diagnostics, NO_SPAN, "--never needs a network (.tck or .ta files)");
+    const Variable *action = signature_variable(job->model->vocabulary.signature, VAR_ACTION);
+    g_autofree const char **events = g_new(const char *, action->symbol_count);
+    for (size_t i = 0; i < action->symbol_count; i++) {
+        if (strcmp(events[i] = g_quark_to_string(action->symbols[i]), event) != 0) continue;
+        add_task(job, QUESTION_NEVER, NULL)->problem.event = action->symbols[i];
+        return true;
+    }
+    const Source *source = option_source(job, "--never", event);
+    return source && diag_unknown(&job->diagnostics, span_at(source, 0, source->length), "event", event,
+                                  events, action->symbol_count);
+}
+
+static bool read_own_properties(Job *job) {
+    const Model *model = job->model;
+    job->listed = true;
+    if (model && model->ctl.source) return add_temporal(job, model->ctl, LOGIC_CTL, "ctlf");
+    if (model && model->claim_count) return add_task(job, QUESTION_CLAIMS, NULL);
+    return diag_error(&job->diagnostics, NO_SPAN,
+                      "there is no property: name a formula file, or give -e, --ctl, --ltl or --never");
+}
+
+static bool is_set(const char *const *list) { return list && *list; }
+
+bool job_read_properties(Job *job) {
+    const HypertwtlRequest *request = &job->request;
+    const char *needy = is_set(request->defines) ? "-D"
+                        : is_set(request->given) ? "--given"
+                        : is_set(request->begin) ? "--begin"
+                        : request->relax         ? "--relax"
+                                                 : NULL;
+    if (request->formula || request->formula_file) {
+        if (!read_hyper(job)) return false;
+    } else if (needy) {
+        return diag_error(&job->diagnostics, NO_SPAN, "%s needs a HyperTWTL formula", needy);
+    }
+    if (!read_temporal(job, request->ctl, LOGIC_CTL) || !read_temporal(job, request->ltl, LOGIC_LTL))
+        return false;
+    for (const char *const *event = request->never; is_set(event); event++)
+        if (!add_never(job, *event)) return false;
+    job->listed = job->swept || job->tasks->len > 1;
+    return job->tasks->len || read_own_properties(job);
+}
+
+bool job_explain(Job *job, GString *out) {
+    if ((is_set(job->request.models) && !job_read_model(job)) || !job_read_properties(job)) return false;
+    for (size_t i = 0; i < job->tasks->len; i++) {
+        const Task *task = job->tasks->pdata[i];
+        if (i) g_string_append_c(out, '\n');
+        if (task->name) g_string_append_printf(out, "%s\n", task->name);
+        if (task->spec)
+            analysis_explain(task->spec, out);
+        else if (task->temporal)
+            temporal_explain(task->temporal, out);
+        else
+            return diag_error(&job->diagnostics, NO_SPAN, "explain needs a HyperTWTL, CTL or LTL formula");
+    }
+    return true;
+}

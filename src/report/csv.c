@@ -1,0 +1,112 @@
+/* The traces as RFC 4180 CSV: a row for each trace and step. */
+#include "report/report.h"
+#include "report/values.h"
+#include <string.h>
+
+/* Ends the field that began at `start`. Text that a spreadsheet would run as a formula gets an apostrophe. */
+static void end_field(GString *row, size_t start) {
+    const char *field = row->str + start;
+    if (*field && strchr("=+-@", *field) && field[strspn(field, "-0123456789./e")])
+        g_string_insert_c(row, (gssize)start, '\'');
+    if (strpbrk(row->str + start, ",\"\n")) {
+        for (size_t at = row->len; at-- > start;)
+            if (row->str[at] == '"') g_string_insert_c(row, (gssize)at, '"');
+        g_string_append_c(g_string_insert_c(row, (gssize)start, '"'), '"');
+    }
+    g_string_append_c(row, ',');
+}
+
+static void add_text(GString *row, const char *text) {
+    const size_t start = row->len;
+    end_field(g_string_append(row, text ? text : ""), start);
+}
+
+static void add_value(GString *row, const Model *model, const Trace *trace, size_t step,
+                      VariableId variable) {
+    const size_t start = row->len;
+    append_value(row, model, variable, trace_value(trace, step, variable));
+    end_field(row, start);
+}
+
+static void end_row(GString *row, FILE *out) {
+    row->str[row->len - 1] = '\n';
+    fwrite(row->str, 1, row->len, out);
+    g_string_truncate(row, 0);
+}
+
+/* The names in the tables of all traces, which may be of different systems. */
+static GPtrArray *table_columns(const Report *report) {
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < report->count; i++)
+        for (size_t k = 0; k < report->results[i]->traces->len; k++) {
+            const Table *table = result_trace(report->results[i], k)->table;
+            for (size_t column = 0; table && column < table->column_count; column++)
+                if (g_hash_table_add(seen, (char *)table->names[column]))
+                    g_ptr_array_add(names, (char *)table->names[column]);
+        }
+    return names;
+}
+
+static void add_header(GString *row, const Model *model, const GPtrArray *columns) {
+    g_string_append(row, "trace,role,step,");
+    if (!columns->len) g_string_append(row, "state,");
+    if (model->grid) g_string_append(row, model->grid->cell_metres == 0 ? "x,y," : "x,y,world_x,world_y,");
+    g_string_append(row, "action,");
+    for (size_t i = 0; i < columns->len; i++) add_text(row, columns->pdata[i]);
+    for (size_t i = 0; !columns->len && i < model->shown_count; i++) add_text(row, model->shown[i].name);
+}
+
+static void add_step(GString *row, const Model *model, const Trace *trace, size_t step) {
+    add_value(row, model, trace, step, VAR_POS);
+    if (model->grid) {
+        add_value(row, model, trace, step, VAR_X);
+        add_value(row, model, trace, step, VAR_Y);
+    }
+    if (model->grid && model->grid->cell_metres != 0) {
+        double world[2];
+        grid_world(model->grid, (Cell)trace_value(trace, step, VAR_POS), &world[0], &world[1]);
+        for (size_t axis = 0; axis < 2; axis++) append_decimal(row, world[axis]), g_string_append_c(row, ',');
+    }
+    add_value(row, model, trace, step, VAR_ACTION);
+    for (size_t i = 0; i < model->shown_count; i++)
+        add_value(row, model, trace, step, model->shown[i].variable);
+}
+
+static void add_table_row(GString *row, const GPtrArray *columns, const Table *table, size_t step) {
+    add_text(row, table && table->events ? table->events[step] : NULL);
+    for (size_t i = 0; i < columns->len; i++) {
+        const char *cell = NULL;
+        for (size_t tried = 0; table && tried < table->column_count && !cell; tried++) {
+            const size_t column = (i + tried) % table->column_count;
+            if (strcmp(table->names[column], columns->pdata[i]) == 0)
+                cell = table->cells[step * table->column_count + column];
+        }
+        add_text(row, cell);
+    }
+}
+
+void report_csv(const Report *report, FILE *out) {
+    g_autoptr(GPtrArray) columns = table_columns(report);
+    g_autoptr(GString) row = g_string_new(report->listed ? "property," : "");
+    add_header(row, report->model, columns);
+    end_row(row, out);
+    for (size_t i = 0; i < report->count; i++) {
+        const Result *result = report->results[i];
+        for (size_t k = 0; k < result->traces->len; k++) {
+            const Trace *trace = result_trace(result, k);
+            for (size_t step = 0; step < trace->length; step++) {
+                if (report->listed) add_text(row, result->name);
+                add_text(row, trace->name);
+                add_text(row, role_name(trace->role));
+                append_number(row, (int64_t)step);
+                g_string_append_c(row, ',');
+                if (columns->len || !trace->steps)
+                    add_table_row(row, columns, trace->table, step);
+                else
+                    add_step(row, report->model, trace, step);
+                end_row(row, out);
+            }
+        }
+    }
+}

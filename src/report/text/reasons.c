@@ -1,0 +1,81 @@
+#include "report/text/columns.h"
+#include "report/text/parts.h"
+
+enum { MOST_LISTED = 8, LONGEST_EVIDENCE = 1200, LONGEST_PHASE = 200 };
+
+static void write_places(GString *out, const Model *model, const Value *places, size_t count) {
+    for (size_t i = 0; i < MIN(count, MOST_LISTED); i++)
+        text_place(g_string_append(out, i ? ", " : ""), model, places[i]);
+    if (count > MOST_LISTED) g_string_append_printf(out, " and %zu more", count - MOST_LISTED);
+    g_string_append(out, ".\n");
+}
+
+static void write_leak(GString *out, const Model *model, const Leak *leak) {
+    g_string_append_printf(out, "The last alibi dies at step %d", leak->step);
+    if (leak->observed) g_string_append_printf(out, ", where the observer sees %s", leak->observed);
+    g_string_append(out, ".\n");
+    if (!leak->possible_count) return;
+    g_string_append(out, "One step earlier it still held possible: ");
+    write_places(out, model, leak->possible, leak->possible_count);
+}
+
+static void write_shortfall(GString *out, const Shortfall *shortfall) {
+    append_clipped(g_string_append(out, "The first phase that cannot be met is "), shortfall->phase,
+                   LONGEST_PHASE);
+    if (shortfall->earliest != ABSENT)
+        g_string_append_printf(out, "; it could be done at step %d at the earliest", shortfall->earliest);
+    g_string_append(out, ".\n");
+}
+
+static void write_difference(GString *out, const Difference *difference) {
+    const Time *steps = difference->steps;
+    g_string_append_printf(
+        out, "The formula compares %s only part of the time: %s and %s differ in it at step%s ",
+        difference->value, difference->first, difference->second, difference->step_count > 1 ? "s" : "");
+    size_t first = 0;
+    for (size_t listed = 0, next; first < difference->step_count && listed < MOST_LISTED;
+         first = next, listed++) {
+        for (next = first + 1; next < difference->step_count && steps[next] == steps[next - 1] + 1;) next++;
+        g_string_append_printf(out, "%s%d", first ? ", " : "", steps[first]);
+        if (next > first + 1) g_string_append_printf(out, "-%d", steps[next - 1]);
+    }
+    g_string_append(out, first < difference->step_count ? " and later.\n" : ".\n");
+}
+
+static void write_timing(GString *out, const Result *result) {
+    size_t pauses = 0;
+    g_string_append(out, "Timing:");
+    for (size_t at = 0; at < result->advance_steps * result->trace_name_count; at++)
+        if (!result->advances[at] && pauses++ < MOST_LISTED)
+            g_string_append_printf(out, "%s %s pauses after step %zu", pauses > 1 ? "," : "",
+                                   result->trace_names[at % result->trace_name_count],
+                                   at / result->trace_name_count);
+    g_string_append(out, !pauses                ? " the traces move in step.\n"
+                         : pauses > MOST_LISTED ? ", and so on.\n"
+                                                : ".\n");
+}
+
+void text_reasons(const Model *model, const Result *result, GString *out) {
+    if (result->vacuous)
+        g_string_append(out, "It holds only vacuously: the premise of its implication is never true.\n");
+    if (result->leak) write_leak(out, model, result->leak);
+    if (result->shortfall) write_shortfall(out, result->shortfall);
+    if (result->relaxation != ABSENT)
+        g_string_append_printf(out, "It would hold if every window ended %d step%s later.\n",
+                               result->relaxation, result->relaxation == 1 ? "" : "s");
+    for (size_t i = 0; i < MIN(result->differences->len, MOST_LISTED); i++)
+        write_difference(out, &g_array_index(result->differences, Difference, i));
+    if (result->advances) write_timing(out, result);
+    if (result->satisfying && !result->satisfying_count)
+        g_string_append(out, "No reachable state satisfies it.\n");
+    if (result->satisfying_count) {
+        g_string_append(out, "Reachable states that satisfy it: ");
+        write_places(out, model, result->satisfying, result->satisfying_count);
+    }
+    for (size_t i = 0; i < result->evidence->len; i++) {
+        const Evidence *evidence = &g_array_index(result->evidence, Evidence, i);
+        g_string_append_printf(out, "%c%s: ", g_ascii_toupper(evidence->name[0]), evidence->name + 1);
+        append_clipped(out, evidence->text, LONGEST_EVIDENCE);
+        if (out->str[out->len - 1] != '\n') g_string_append_c(out, '\n');
+    }
+}

@@ -1,0 +1,175 @@
+/* The report for a person: the verdict first, then why, then the traces. */
+#include "report/report.h"
+#include "report/text/columns.h"
+#include "report/text/parts.h"
+#include "report/values.h"
+#include <string.h>
+
+enum { LONGEST_FORMULA = 600, LONGEST_PHASE = 64, MOST_PHASE_ROWS = 24, MOST_DETAILED = 12 };
+
+/* Colours are marked by single bytes until the text is written, when every other control character goes. */
+enum { MARK_YELLOW = 1, MARK_GREEN, MARK_RED, MARK_PLAIN };
+
+static void write_verdict(GString *out, Verdict verdict, bool capital) {
+    const char *name = verdict_name(verdict);
+    g_string_append_printf(out, "%c%c%s%c", MARK_YELLOW + verdict, capital ? g_ascii_toupper(*name) : *name,
+                           name + 1, MARK_PLAIN);
+}
+
+static bool leads_with(const Result *result, Role role) {
+    return result->traces->len && result_trace(result, 0)->role == role;
+}
+
+static void write_holds(GString *out, const Result *result) {
+    if (result->done == ABSENT)
+        g_string_append(out, ".");
+    else if (result->lower_bound != ABSENT)
+        g_string_append_printf(
+            out, ": a plan is done at step %d, and none before step %d. It is not proved the earliest.",
+            result->done, result->lower_bound);
+    else if (leads_with(result, ROLE_WITNESS))
+        g_string_append_printf(out, ": %s is done at step %d.",
+                               result->earliest ? "the earliest plan" : "a plan", result->done);
+    else
+        g_string_append_printf(out, " for every run, by step %d%s.", result->done,
+                               result->earliest ? " and no sooner" : "");
+}
+
+static void write_headline(GString *out, const Result *result) {
+    if (result->name) g_string_append_printf(out, "%s: ", result->name);
+    write_verdict(out, result->verdict, !result->name);
+    if (result->verdict == VERDICT_HOLDS)
+        write_holds(out, result);
+    else if (result->verdict == VERDICT_UNKNOWN)
+        g_string_append_printf(out, ": %s.", result->reason);
+    else if (!leads_with(result, ROLE_COUNTEREXAMPLE))
+        g_string_append(out, result->bound == ABSENT ? "." : ": there is no plan.");
+    else if (result_trace(result, 0)->loop != ABSENT)
+        g_string_append(out, ": the counterexample goes round a loop.");
+    else
+        g_string_append_printf(out, ": the counterexample fails at step %zu.",
+                               result_trace(result, 0)->length - 1);
+    g_string_append_c(out, '\n');
+    if (result->known) g_string_append_printf(out, "Known so far: %s.\n", result->known);
+    if (result->objective)
+        g_string_append_printf(out, "Read as HyperSYM's objective \"%s\" (--literal reads it as written).\n",
+                               result->objective);
+    if (!result->formula) return;
+    append_clipped(g_string_append(out, result->objective ? "Solved as: " : "Formula: "), result->formula,
+                   LONGEST_FORMULA);
+    g_string_append_c(out, '\n');
+    if (result->bound != ABSENT) g_string_append_printf(out, "Time bound: %d\n", result->bound);
+}
+
+static void write_phases(GString *out, const GArray *phases) {
+    g_autoptr(Columns) columns = columns_new(4);
+    columns_add(columns, "phase");
+    columns_next(columns);
+    columns_add(columns, "window");
+    columns_add(columns, "done");
+    for (size_t i = 0; i < phases->len; i++) {
+        const Phase *phase = &g_array_index(phases, Phase, i);
+        columns_add(columns, "%zu", i + 1);
+        append_clipped(columns_next(columns), phase->formula, LONGEST_PHASE);
+        GString *window = columns_next(columns), *done = columns_next(columns);
+        if (phase->opens != ABSENT) g_string_printf(window, "%d-%d", phase->opens, phase->closes);
+        if (phase->done != ABSENT)
+            append_number(done, phase->done);
+        else
+            g_string_append(done, phase->start == ABSENT ? "not reached" : "not met");
+    }
+    g_string_append_c(out, '\n');
+    columns_write(columns, MOST_PHASE_ROWS, out);
+}
+
+static const char *role_heading(const Result *result, Role role) {
+    switch (role) {
+    case ROLE_WITNESS: return result->bound == ABSENT ? "Witness" : "Plan";
+    case ROLE_COUNTEREXAMPLE: return "Counterexample";
+    case ROLE_EXAMPLE:
+        return result->relaxation != ABSENT ? "Example, with the later windows"
+                                            : "Example: runs that satisfy the body together";
+    case ROLE_REFUTATION: return "Refutation: the runs that defeat this example";
+    case ROLE_INDUCTION: return "States that break the induction step; they need not be reachable";
+    }
+    return NULL;
+}
+
+static void write_groups(GString *out, const Model *model, const Result *result) {
+    for (size_t first = 0, next; first < result->traces->len; first = next) {
+        const Role role = result_trace(result, first)->role;
+        for (next = first + 1; next < result->traces->len && result_trace(result, next)->role == role;)
+            next++;
+        const Group group = {model, result, (Trace **)result->traces->pdata + first, next - first};
+        g_string_append_printf(out, "\n%s\n", role_heading(result, role));
+        text_traces(&group, out);
+        text_maps(&group, out);
+    }
+}
+
+static void write_stats(GString *out, const Result *result) {
+    g_string_append_printf(out, "\nEngine: %s\n", result->engine ? result->engine : "none");
+    for (size_t i = 0; i < result->statistics->len; i++) {
+        const Statistic *statistic = &g_array_index(result->statistics, Statistic, i);
+        g_string_append_printf(out, "  %s: ", statistic->name);
+        append_decimal(out, statistic->value);
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void write_result(GString *out, const Report *report, const Result *result) {
+    write_headline(out, result);
+    text_reasons(report->model, result, out);
+    if (result->phases->len) write_phases(out, result->phases);
+    write_groups(out, report->model, result);
+    if (report->stats) write_stats(out, result);
+}
+
+static void write_overview(GString *out, const Report *report) {
+    g_autoptr(Columns) columns = columns_new(3);
+    size_t counts[3] = {0};
+    columns_add(columns, "property");
+    columns_add(columns, "verdict");
+    columns_next(columns);
+    for (size_t i = 0; i < report->count; i++) {
+        const Result *result = report->results[i];
+        counts[result->verdict]++;
+        append_clipped(columns_next(columns), result->name ? result->name : "", LONGEST_PHASE);
+        columns_add(columns, "%s", verdict_name(result->verdict));
+        GString *remark = columns_next(columns);
+        if (result->done != ABSENT) g_string_printf(remark, "done at step %d", result->done);
+        if (result->vacuous) g_string_append(remark, ", vacuously");
+        if (result->relaxation != ABSENT) g_string_printf(remark, "relaxation %d", result->relaxation);
+        if (leads_with(result, ROLE_COUNTEREXAMPLE) && result_trace(result, 0)->loop == ABSENT)
+            g_string_printf(remark, "fails at step %zu", result_trace(result, 0)->length - 1);
+        if (result->verdict == VERDICT_UNKNOWN) g_string_append(remark, result->reason);
+    }
+    write_verdict(out, report_verdict(report), true);
+    g_string_append_printf(out, ": of %zu properties, %zu hold, %zu violated, %zu unknown.\n\n",
+                           report->count, counts[VERDICT_HOLDS], counts[VERDICT_VIOLATED],
+                           counts[VERDICT_UNKNOWN]);
+    columns_write(columns, SIZE_MAX, out);
+}
+
+static void write_out(const GString *text, bool colour, FILE *out) {
+    static const char *const escapes[] = {[MARK_YELLOW] = "\33[1;33m", "\33[1;32m", "\33[1;31m", "\33[0m"};
+    for (const char *at = text->str; *at; at++) {
+        if (*at < MARK_YELLOW || *at > MARK_PLAIN)
+            fputc(g_ascii_iscntrl(*at) && *at != '\n' ? ' ' : *at, out);
+        else if (colour)
+            fputs(escapes[(int)*at], out);
+    }
+}
+
+void report_text(const Report *report, FILE *out) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (report->count != 1) write_overview(text, report);
+    for (size_t i = 0; i < report->count; i++) {
+        const Result *result = report->results[i];
+        const bool table_suffices =
+            report->swept || (report->count > MOST_DETAILED && result->verdict == VERDICT_HOLDS);
+        if (report->count == 1 || report->stats || !table_suffices)
+            write_result(g_string_append(text, text->len ? "\n" : ""), report, result);
+    }
+    write_out(text, report->colour, out);
+}

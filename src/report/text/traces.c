@@ -1,0 +1,156 @@
+#include "report/text/columns.h"
+#include "report/text/parts.h"
+#include "report/values.h"
+#include <string.h>
+
+enum { FEW_TRACES = 4, MOST_ROWS = 40, MOST_AGENT_ROWS = 24, LONGEST_VALUE = 40 };
+
+void text_place(GString *out, const Model *model, Value pos) {
+    if (model->grid)
+        g_string_append_printf(out, "(%d, %d)", grid_x(model->grid, (Cell)pos),
+                               grid_y(model->grid, (Cell)pos));
+    else
+        append_place(out, model, pos);
+}
+
+static bool phase_ends(const Result *result, size_t step, GString *out) {
+    bool ends = false;
+    for (size_t i = 0; i < result->phases->len; i++) {
+        if (g_array_index(result->phases, Phase, i).done != (Time)step) continue;
+        if (out) g_string_append_printf(out, ends ? ", %zu" : "phase %zu", i + 1);
+        ends = true;
+    }
+    return ends;
+}
+
+/* A row stands for the steps in which every trace keeps its action, on a grid, or its state elsewhere. */
+static bool starts_row(const Group *group, size_t step) {
+    if (phase_ends(group->result, step, NULL) || phase_ends(group->result, step - 1, NULL)) return true;
+    for (size_t i = 0; i < group->count; i++) {
+        const Trace *trace = group->traces[i];
+        if (step > trace->length) continue;
+        if (step + 1 >= trace->length || (Time)step == trace->loop) return true;
+        if (trace->steps[step].action != trace->steps[step - 1].action) return true;
+        const VariableId kept = group->model->grid ? VAR_CRASHED : VAR_POS;
+        if (trace_value(trace, step, kept) != trace_value(trace, step - 1, kept)) return true;
+    }
+    return false;
+}
+
+static void describe_step(GString *cell, const Model *model, const Trace *trace, size_t step) {
+    if (step >= trace->length) return;
+    text_place(cell, model, trace_value(trace, step, VAR_POS));
+    const Step now = trace->steps[step];
+    if (model->grid && trace_value(trace, step, VAR_CRASHED))
+        g_string_append(cell, " crashed");
+    else if (model->grid || now.action != machine_pos(trace->machine, now.to))
+        g_string_append_printf(cell, " %s", g_quark_to_string(now.action));
+}
+
+static void write_steps(const Group *group, GString *out) {
+    const bool has_phases =
+        group->result->phases->len > 0 && group->traces[0] == result_trace(group->result, 0);
+    g_autoptr(Columns) columns = columns_new(group->count + 2);
+    size_t length = 0;
+    columns_add(columns, "step");
+    for (size_t i = 0; i < group->count; i++) {
+        columns_add(columns, "%s", group->traces[i]->name);
+        length = MAX(length, group->traces[i]->length);
+    }
+    columns_add(columns, "%s", has_phases ? "done" : "");
+    for (size_t first = 0, next; first < length; first = next) {
+        for (next = first + 1; next < length && !starts_row(group, next);) next++;
+        GString *steps = columns_add(columns, "%zu", first);
+        if (next > first + 1) g_string_append_printf(steps, "-%zu", next - 1);
+        for (size_t i = 0; i < group->count; i++)
+            describe_step(columns_next(columns), group->model, group->traces[i], first);
+        GString *done = columns_next(columns);
+        if (has_phases) phase_ends(group->result, first, done);
+    }
+    columns_write(columns, MOST_ROWS, out);
+}
+
+static void write_summary(const Group *group, GString *out) {
+    static const char *const headings[] = {"trace", "from", "to", "arrives", "moves", "waits"};
+    g_autoptr(Columns) columns = columns_new(G_N_ELEMENTS(headings));
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++) columns_add(columns, "%s", headings[i]);
+    for (size_t i = 0; i < group->count; i++) {
+        const Trace *trace = group->traces[i];
+        size_t moves = 0, arrives = 0;
+        for (size_t step = 1; step < trace->length; step++)
+            if (trace_value(trace, step, VAR_POS) != trace_value(trace, step - 1, VAR_POS))
+                moves++, arrives = step;
+        columns_add(columns, "%s", trace->name);
+        text_place(columns_next(columns), group->model, trace_value(trace, 0, VAR_POS));
+        text_place(columns_next(columns), group->model, trace_value(trace, arrives, VAR_POS));
+        columns_add(columns, "%zu", arrives);
+        columns_add(columns, "%zu", moves);
+        columns_add(columns, "%zu", arrives - moves);
+    }
+    columns_write(columns, MOST_AGENT_ROWS, out);
+}
+
+/* The value, if it is new at that step. */
+static const char *change(const Table *table, size_t step, size_t column) {
+    const char *const *cell = &table->cells[step * table->column_count + column];
+    return step && g_strcmp0(*cell, *(cell - table->column_count)) == 0 ? NULL : *cell;
+}
+
+/* A column for each variable. */
+static Columns *wide_changes(const Trace *trace) {
+    const Table *table = trace->table;
+    Columns *columns = columns_new(table->column_count + 2);
+    columns_add(columns, "step");
+    for (size_t column = 0; column < table->column_count; column++)
+        columns_add(columns, "%s", table->names[column]);
+    columns_add(columns, "%s", table->events ? "then" : "");
+    for (size_t step = 0; step < trace->length; step++) {
+        columns_add(columns, "%zu", step);
+        for (size_t column = 0; column < table->column_count; column++) {
+            const char *value = change(table, step, column);
+            append_clipped(columns_next(columns), value ? value : "·", LONGEST_VALUE);
+        }
+        columns_add(columns, "%s", table->events && table->events[step] ? table->events[step] : "");
+    }
+    return columns;
+}
+
+/* As many `name = value` as fit on each row. */
+static Columns *listed_changes(const Trace *trace) {
+    const Table *table = trace->table;
+    Columns *columns = columns_new(2);
+    columns_add(columns, "step");
+    columns_add(columns, "what changes");
+    for (size_t step = 0; step < trace->length; step++) {
+        columns_add(columns, "%zu", step);
+        GString *row = columns_next(columns);
+        if (step && table->events && table->events[step - 1])
+            g_string_printf(row, "after %s", table->events[step - 1]);
+        for (size_t column = 0; column < table->column_count; column++) {
+            const char *value = change(table, step, column), *name = table->names[column];
+            if (!value) continue;
+            if (row->len && row->len + strlen(name) + strlen(value) > LINE_WIDTH - 16)
+                columns_next(columns), row = columns_next(columns);
+            g_string_append_printf(row, "%s%s = ", row->len ? ", " : "", name);
+            append_clipped(row, value, LONGEST_VALUE);
+        }
+    }
+    return columns;
+}
+
+static void write_changes(const Trace *trace, GString *out) {
+    g_autoptr(Columns) wide = wide_changes(trace);
+    g_autoptr(Columns) listed = columns_width(wide) > LINE_WIDTH ? listed_changes(trace) : NULL;
+    columns_write(listed ? listed : wide, listed ? 3 * MOST_ROWS : MOST_ROWS, out);
+}
+
+void text_traces(const Group *group, GString *out) {
+    const Trace *first = group->traces[0];
+    for (size_t i = 0; first->table && i < group->count; i++) {
+        if (group->count > 1) g_string_append_printf(out, " %s\n", group->traces[i]->name);
+        write_changes(group->traces[i], out);
+    }
+    if (!first->table) (group->count <= FEW_TRACES ? write_steps : write_summary)(group, out);
+    if (first->loop != ABSENT)
+        g_string_append_printf(out, "  and then again from step %d, for ever\n", first->loop);
+}
