@@ -25,6 +25,7 @@ struct Formula {
     FormulaOp op;
     uint32_t id; /* 0, 1, … in its pool, and larger than those of its arguments */
     Time bound;
+    Time soonest; /* it is never done in fewer steps after its start; `bound` at most */
     Time low, high;
     const Expr *state; /* its frames are indices into the prefix */
     uint32_t count;
@@ -41,7 +42,8 @@ ExprPool *formula_pool_exprs(FormulaPool *pool);
 /* One more than the largest id. */
 size_t formula_pool_size(const FormulaPool *pool);
 
-/* The constructors keep the meaning and the bound exactly. */
+/* The constructors keep the meaning and the bound exactly. H^0 is dropped, and the state formulas among the
+ * arguments of an AND or an OR become one. The caller keeps bounds far below NEVER. */
 const Formula *formula_state(FormulaPool *pool, const Expr *state);
 const Formula *formula_hold(FormulaPool *pool, Time duration, const Formula *body);
 const Formula *formula_within(FormulaPool *pool, const Formula *body, Time low, Time high);
@@ -49,5 +51,11 @@ const Formula *formula_not(FormulaPool *pool, const Formula *body);
 const Formula *formula_while(FormulaPool *pool, const Formula *body, const Expr *state);
 /* CONCAT, AND and OR of one or more; BY and BEFORE of two. */
 const Formula *formula_apply(FormulaPool *pool, FormulaOp op, const Formula *const *args, size_t count);
+const Formula *formula_binary(FormulaPool *pool, FormulaOp op, const Formula *left, const Formula *right);
+/* The operator, window and state of `like` over other arguments, as many as it has. */
+const Formula *formula_rebuild(FormulaPool *pool, const Formula *like, const Formula *const *args);
 /* The same formula with frame f read in `frames[f]`. */
 const Formula *formula_reframe(FormulaPool *pool, const Formula *formula, const Frame *frames);
+/* Sets `read[f]` for each frame f that it reads. */
+void formula_mark_frames(const Formula *formula, bool *read);
+void state_mark_frames(const Expr *state, bool *read);

@@ -24,6 +24,8 @@ typedef struct Always {
     const Expr *start, *assumption, *goal;
 } Always;
 
+typedef struct Spelling Spelling;
+
 /* A copy with another prefix or body, made in the same pool, states a side question; it is not freed. */
 typedef struct Spec {
     FormulaPool *pool;
@@ -32,6 +34,10 @@ typedef struct Spec {
     Timing timing;
     const Formula *body; /* NULL for `always` */
     Always always;
+    const Formula *premise, *conclusion; /* where the body was written as an implication, else NULL */
+    Spelling *spelling;                  /* the names that the printer uses */
+    /* On a symbolic model: the same before its named predicates were replaced, which alone can be printed. */
+    const struct Spec *written;
     const char *text;      /* what is solved, in a form that parses again */
     const char *objective; /* the HyperSYM objective that was recognised, or NULL */
 } Spec;
@@ -43,7 +49,7 @@ typedef struct NamedNumber {
 } NamedNumber;
 
 typedef struct SpecOptions {
-    const NamedNumber *defines; /* each must name a `let` constant */
+    const NamedNumber *defines; /* each must name a `let` constant, or a number that the formula uses */
     size_t define_count;
     const NamedNumber *lengths;
     size_t length_count;

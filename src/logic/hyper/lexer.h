@@ -1,0 +1,27 @@
+/* The words and signs of a formula, as typed or as pasted from a paper. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/diagnostics.h"
+
+typedef enum TokenKind {
+    TOKEN_END,
+    TOKEN_WORD,   /* a name or a keyword */
+    TOKEN_NUMBER, /* digits, perhaps with a decimal point */
+    TOKEN_QUOTED, /* `text` is what stands between the quotes */
+    TOKEN_SIGN,   /* `text` is its ASCII spelling */
+    TOKEN_BAD,    /* `text` says what is wrong */
+} TokenKind;
+
+typedef struct Token {
+    TokenKind kind;
+    const char *text;
+    Span at;
+} Token;
+
+/* The first token from `offset` on. Its text lives in `arena`. */
+Token lexer_next(const Source *source, size_t offset, Arena *arena);
+
+bool lexer_is_keyword(const char *word);
+/* Whether the text reads back as one TOKEN_WORD with the same spelling. */
+bool lexer_is_word(const char *text);

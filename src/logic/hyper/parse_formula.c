@@ -1,0 +1,258 @@
+/* The grammar of formulas and values, by recursive descent: tightest first. */
+#include "base/limits.h"
+#include "logic/hyper/parser.h"
+#include <string.h>
+
+#define NODE(kind, token, ...)                                                                               \
+    parser_node(parser, kind, token, (const Syntax *[]){__VA_ARGS__},                                        \
+                sizeof((const Syntax *[]){__VA_ARGS__}) / sizeof(Syntax *))
+
+static void descend(Parser *parser, int *depth, Token token) {
+    if (++*depth > LIMIT_NESTING)
+        diag_error(parser->diagnostics, token.at, "the formula is nested deeper than the limit of %d",
+                   LIMIT_NESTING);
+}
+
+/* "(" inner ")" | "[" inner "]" */
+static const Syntax *bracketed(Parser *parser, const Syntax *inner(Parser *)) {
+    const Token opener = parser_take(parser);
+    descend(parser, &parser->brackets, opener);
+    const Syntax *node = inner(parser);
+    parser->brackets--;
+    const char *closer = *opener.text == '(' ? ")" : "]";
+    if (parser->ahead[0].kind == TOKEN_END)
+        diag_error(parser->diagnostics, opener.at, "this '%s' is never closed", opener.text);
+    parser_expect(parser, closer, "or an operator");
+    return node;
+}
+
+/* "(" formula ")" | "[" formula "]" [ ["^"] "[" sum "," sum "]" ] */
+static const Syntax *group(Parser *parser) {
+    const bool square = parser_sees(parser, 0, "[");
+    const Syntax *body = bracketed(parser, parse_formula);
+    if (!square && parser_sees(parser, 0, "^"))
+        diag_error(parser->diagnostics, parser->ahead[0].at, "a window needs square brackets: [f]^[a,b]");
+    if (!square || !(parser_accept(parser, "^") || parser_sees(parser, 0, "["))) return body;
+    const Token window = parser->ahead[0];
+    parser_expect(parser, "[", "to start the window [a,b]");
+    descend(parser, &parser->brackets, window);
+    const Syntax *low = parse_sum(parser);
+    parser_expect(parser, ",", "between the two ends of the window");
+    const Syntax *high = parse_sum(parser);
+    parser->brackets--;
+    parser_expect(parser, "]", "to end the window");
+    return NODE(SYNTAX_WITHIN, window, body, low, high);
+}
+
+/* NAME [ "(" NAME {"," NAME} ")" ] */
+static const Syntax *let_use(Parser *parser, Token name, const Let *let) {
+    const uint32_t wanted = let->head->count;
+    Syntax *use = wanted && parser_sees(parser, 0, "(") ? parser_call(parser, SYNTAX_LET, name, "a trace")
+                                                        : parser_node(parser, SYNTAX_LET, name, NULL, 0);
+    use->let = let;
+    if (use->count != wanted)
+        diag_error(parser->diagnostics, name.at, "'%s' takes %u trace%s, not %u", name.text, wanted,
+                   wanted == 1 ? "" : "s", use->count);
+    return use;
+}
+
+/* A use of a `let` or a -D, or a call of a built-in function; NULL, with nothing taken, for another word. */
+static const Syntax *known_word(Parser *parser) {
+    static const struct {
+        const char *name;
+        SyntaxKind kind;
+    } functions[] = {{"length", SYNTAX_LENGTH}, {"dist", SYNTAX_DIST}, {"apart", SYNTAX_APART}};
+    const Token word = parser->ahead[0];
+    const Let *let = g_hash_table_lookup(parser->lets, word.text);
+    if (let) return let_use(parser, parser_take(parser), let);
+    const Syntax *defined = parser_defined(parser, word);
+    if (defined) parser_take(parser);
+    if (defined || !parser_sees(parser, 1, "(")) return defined;
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
+        if (parser_sees(parser, 0, functions[i].name))
+            return parser_call(parser, functions[i].kind, parser_take(parser), "a trace");
+    if (!parser_accept(parser, "bound")) return NULL;
+    const Syntax *formula = bracketed(parser, parse_formula);
+    return NODE(SYNTAX_BOUND, word, formula);
+}
+
+static const Syntax *free_name(Parser *parser) {
+    const Syntax *name = parser_node(parser, SYNTAX_NAME, parser_take(parser), NULL, 0);
+    if (parser->free_names && !g_hash_table_contains(parser->free_names, name->text))
+        g_hash_table_insert(parser->free_names, (void *)name->text, (void *)name);
+    return name;
+}
+
+static void unknown_function(Parser *parser, Token name) {
+    g_autoptr(GPtrArray) known = g_ptr_array_copy(parser->let_names, NULL, NULL);
+    static const char *const built_in[] = {"apart", "bound", "dist", "length"};
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) g_ptr_array_add(known, (void *)built_in[i]);
+    diag_unknown(parser->diagnostics, name.at, "function or earlier 'let'", name.text, (void *)known->pdata,
+                 known->len);
+}
+
+/* group | NUMBER | truth | known_word | (NAME | QUOTED) [ "[" NAME "]" ] */
+static const Syntax *primary(Parser *parser) {
+    if (parser_sees(parser, 0, "(") || parser_sees(parser, 0, "[")) return group(parser);
+    const Token token = parser->ahead[0];
+    const bool is_word = token.kind == TOKEN_WORD && !lexer_is_keyword(token.text);
+    if (parser_sees(parser, 0, "exists") || parser_sees(parser, 0, "forall"))
+        diag_error(parser->diagnostics, token.at, "every quantifier must stand at the start of the formula");
+    if (parser_sees(parser, 0, "let"))
+        diag_error(parser->diagnostics, token.at, "every 'let' must come before the quantifiers");
+    if (!is_word && token.kind != TOKEN_QUOTED) {
+        if (token.kind != TOKEN_NUMBER) parser_missing(parser, "a formula or a value");
+        return parser_node(parser, SYNTAX_NUMBER, parser_take(parser), NULL, 0);
+    }
+    if (is_word && (!g_ascii_strcasecmp(token.text, "true") || !g_ascii_strcasecmp(token.text, "false")))
+        return parser_node(parser, SYNTAX_TRUTH, parser_take(parser), NULL, 0);
+    const Syntax *known = is_word ? known_word(parser) : NULL;
+    if (known) return known;
+    if (is_word && parser_sees(parser, 1, "(")) unknown_function(parser, token);
+    if (!parser_sees(parser, 1, "["))
+        return is_word ? free_name(parser) : parser_node(parser, SYNTAX_SYMBOL, parser_take(parser), NULL, 0);
+    parser_take(parser);
+    parser_take(parser);
+    const Syntax *trace = parser_name(parser, "a trace");
+    parser_expect(parser, "]", "after the trace");
+    return NODE(SYNTAX_NAME, token, trace);
+}
+
+/* ["-"] primary { ("+" | "-") primary } */
+const Syntax *parse_sum(Parser *parser) {
+    const Token first = parser->ahead[0];
+    const Syntax *term = parser_sees(parser, 0, "-") ? NULL : primary(parser);
+    if (term && !parser_sees(parser, 0, "+") && !parser_sees(parser, 0, "-")) return term;
+    g_autoptr(GPtrArray) terms = g_ptr_array_new();
+    if (term) g_ptr_array_add(terms, (void *)term);
+    while (parser_sees(parser, 0, "+") || parser_sees(parser, 0, "-")) {
+        const Token sign = parser_take(parser);
+        term = primary(parser);
+        g_ptr_array_add(terms, (void *)(*sign.text == '-' ? NODE(SYNTAX_MINUS, sign, term) : term));
+    }
+    return parser_node(parser, SYNTAX_SUM, first, (void *)terms->pdata, terms->len);
+}
+
+static bool starts_operand(const Parser *parser, size_t ahead) {
+    const Token *token = &parser->ahead[ahead];
+    if (token->kind == TOKEN_SIGN) return strchr("([!", *token->text) && !token->text[1];
+    return token->kind != TOKEN_END && !(token->kind == TOKEN_WORD && lexer_is_keyword(token->text));
+}
+
+/* "H" "^" (NUMBER | NAME | call | "(" sum ")" | "[" sum "]"), or H1. NULL, with nothing taken, if not. */
+static const Syntax *duration(Parser *parser) {
+    Token token = parser->ahead[0];
+    if (token.kind != TOKEN_WORD || *token.text++ != 'H') return NULL;
+    if (*token.text && !token.text[strspn(token.text, "0123456789")] && starts_operand(parser, 1)) {
+        parser_take(parser);
+        return parser_node(parser, SYNTAX_NUMBER, token, NULL, 0);
+    }
+    if (*token.text || !parser_sees(parser, 1, "^")) return NULL;
+    parser_take(parser);
+    parser_take(parser);
+    if (parser_sees(parser, 0, "(") || parser_sees(parser, 0, "[")) return bracketed(parser, parse_sum);
+    if (parser->ahead[0].kind == TOKEN_WORD) {
+        const Syntax *known = known_word(parser);
+        return known ? known : free_name(parser);
+    }
+    if (parser->ahead[0].kind != TOKEN_NUMBER) parser_missing(parser, "a duration, as in H^2 or H^(T-1)");
+    return parser_node(parser, SYNTAX_NUMBER, parser_take(parser), NULL, 0);
+}
+
+static bool sees_comparison(const Parser *parser) {
+    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">=", NULL};
+    return parser->ahead[0].kind == TOKEN_SIGN && g_strv_contains(signs, parser->ahead[0].text);
+}
+
+/* sum [ COMPARISON [duration] sum ]. `held` is the duration of the hold that it stands in, or NULL. */
+static const Syntax *comparison(Parser *parser, const Syntax *held) {
+    const Syntax *left = parse_sum(parser);
+    if (!sees_comparison(parser)) return left;
+    const Token sign = parser_take(parser), next = parser->ahead[0];
+    const Syntax *again = duration(parser);
+    if (again && !held)
+        diag_error(parser->diagnostics, next.at, "a hold on the right of '%s' needs the same one on its left",
+                   sign.text);
+    const Syntax *right = parse_sum(parser);
+    if (sees_comparison(parser))
+        diag_error(parser->diagnostics, parser->ahead[0].at, "comparisons do not chain; join them with '&'");
+    return again ? NODE(SYNTAX_COMPARE, sign, left, right, held, again)
+                 : NODE(SYNTAX_COMPARE, sign, left, right);
+}
+
+/* ("!" | "always" | duration | ("all" | "any") NAME ":") prefixed | comparison */
+static const Syntax *prefixed(Parser *parser, const Syntax *held) {
+    Token token = parser->ahead[0];
+    const bool over_agents = (parser_sees(parser, 0, "all") || parser_sees(parser, 0, "any")) &&
+                             parser->ahead[1].kind == TOKEN_WORD;
+    SyntaxKind kind = SYNTAX_HOLD;
+    if (parser_accept(parser, "!")) {
+        kind = SYNTAX_NOT;
+    } else if (parser_accept(parser, "always")) {
+        kind = SYNTAX_ALWAYS;
+    } else if (over_agents) {
+        kind = g_str_equal(parser_take(parser).text, "all") ? SYNTAX_ALL : SYNTAX_ANY;
+        token.text = parser_name(parser, "a name for each agent")->text;
+        parser_expect(parser, ":", "after the name");
+    } else {
+        const Syntax *steps = parser->diagnostics->error ? NULL : duration(parser);
+        if (!steps) return comparison(parser, held);
+        held = steps;
+    }
+    descend(parser, &parser->prefixes, token);
+    const Syntax *operand = prefixed(parser, kind == SYNTAX_HOLD || kind == SYNTAX_NOT ? held : NULL);
+    parser->prefixes--;
+    return kind == SYNTAX_HOLD ? NODE(kind, token, operand, held) : NODE(kind, token, operand);
+}
+
+/* The operators that take any number of operands, loosest first: "|", "&", "*". */
+static const Syntax *chain(Parser *parser, SyntaxKind kind) {
+    if (kind < SYNTAX_CONCAT) return prefixed(parser, NULL);
+    const char *sign = kind == SYNTAX_OR ? "|" : kind == SYNTAX_AND ? "&" : "*";
+    const Syntax *first = chain(parser, kind - 1);
+    if (!parser_sees(parser, 0, sign)) return first;
+    const Token token = parser->ahead[0];
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    g_ptr_array_add(operands, (void *)first);
+    while (parser_accept(parser, sign)) g_ptr_array_add(operands, (void *)chain(parser, kind - 1));
+    return parser_node(parser, kind, token, (void *)operands->pdata, operands->len);
+}
+
+/* chain { ("while" | "by" | "before") chain } */
+static const Syntax *ordered(Parser *parser) {
+    const Syntax *left = chain(parser, SYNTAX_OR);
+    for (;;) {
+        SyntaxKind kind = SYNTAX_WHILE;
+        if (parser_sees(parser, 0, "by"))
+            kind = SYNTAX_BY;
+        else if (parser_sees(parser, 0, "before"))
+            kind = SYNTAX_BEFORE;
+        else if (!parser_sees(parser, 0, "while"))
+            return left;
+        const Token token = parser_take(parser);
+        const Syntax *right = chain(parser, SYNTAX_OR);
+        left = NODE(kind, token, left, right);
+    }
+}
+
+/* ordered [ "->" implication ] */
+static const Syntax *implication(Parser *parser) {
+    const Syntax *premise = ordered(parser);
+    if (!parser_sees(parser, 0, "->")) return premise;
+    const Token token = parser_take(parser);
+    descend(parser, &parser->prefixes, token);
+    const Syntax *conclusion = implication(parser);
+    parser->prefixes--;
+    return NODE(SYNTAX_IMPLIES, token, premise, conclusion);
+}
+
+/* implication { "<->" implication } */
+const Syntax *parse_formula(Parser *parser) {
+    const Syntax *left = implication(parser);
+    while (parser_sees(parser, 0, "<->")) {
+        const Token token = parser_take(parser);
+        const Syntax *right = implication(parser);
+        left = NODE(SYNTAX_IFF, token, left, right);
+    }
+    return left;
+}

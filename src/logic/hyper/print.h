@@ -1,0 +1,14 @@
+/* Formulas as text that parses again to the same formula, in the names that the user wrote. Every operand
+ * that has an operator of its own is bracketed, so the text shows the grouping. */
+#pragma once
+
+#include "logic/hyper/spec.h"
+
+/* Each appends to `out`. On a symbolic model they take `spec->written` and its parts. */
+void print_spec(const Spec *spec, GString *out);
+void print_formula(const Spec *spec, const Formula *formula, GString *out);
+void print_state(const Spec *spec, const Expr *state, GString *out);
+
+/* If `items` start with the same thing said of each agent in turn, as `all r:` gives them, their number;
+ * else 0. */
+size_t formulas_of_team(const Spec *spec, const Formula *const *items, size_t count);

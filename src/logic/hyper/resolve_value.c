@@ -1,0 +1,289 @@
+/* Values and their types: numbers, sums and comparisons. */
+#include "base/limits.h"
+#include "expr/exact.h"
+#include "logic/hyper/resolve.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* The constants of one sum stay below this together, so that no evaluation on a finite model overflows. */
+#define LARGEST_SUM INT64_C(1000000000000000000)
+
+typedef struct Term {
+    const Expr *expr;
+    int64_t weight; /* of the constants in it */
+} Term;
+
+static Term resolve_term(Resolver *resolver, Use use);
+
+static const Expr *integer(Resolver *resolver, Value value) {
+    return expr_const(resolver->exprs, SORT(SORT_INT), value);
+}
+
+static const char *sort_name(Sort sort) {
+    static const char *const names[] = {
+        [SORT_BOOL] = "a proposition", [SORT_INT] = "a number",    [SORT_REAL] = "a number",
+        [SORT_BITS] = "a bit-vector",  [SORT_SYMBOL] = "a symbol", [SORT_CELL] = "a position"};
+    return names[sort.kind];
+}
+
+static bool is_arithmetic(Sort sort) { return sort_is_number(sort) || sort.kind == SORT_BITS; }
+
+/* Without a model, a name has whatever type its place asks for. */
+static const Expr *guess_sort(Resolver *resolver, const Expr *expr, Sort sort) {
+    if (!resolver->spelling->guessed || expr->op != EXPR_VAR) return expr;
+    return expr_var(resolver->exprs, sort, expr->variable, expr->frame);
+}
+
+static Term number(Resolver *resolver, const Syntax *node) {
+    const bool decimal = strchr(node->text, '.');
+    const Expr *expr = expr_number(resolver->exprs, SORT(decimal ? SORT_REAL : SORT_INT), node->text);
+    if (resolver->spelling->vocabulary.is_symbolic || resolver->spelling->guessed) return (Term){expr, 0};
+    if (decimal)
+        diag_error(resolver->diagnostics, node->at, "this model has whole numbers only");
+    else if (expr->op != EXPR_CONST || llabs(expr->value) > LARGEST_SUM)
+        diag_error(resolver->diagnostics, node->at, "this number is larger than the limit of 10^18");
+    return (Term){expr, llabs(expr->value)};
+}
+
+/* An integer constant beside a bit-vector is one too. */
+static const Expr *beside(Resolver *resolver, const Expr *expr, const Expr *other, Span at) {
+    if (other->sort.kind != SORT_BITS || expr->sort.kind != SORT_INT || !expr_is_constant(expr)) return expr;
+    g_auto(Exact) exact = exact_evaluate(expr, NULL, NULL);
+    if (mpq_sgn(exact.number) < 0 || mpz_sizeinbase(mpq_numref(exact.number), 2) > other->sort.width)
+        diag_error(resolver->diagnostics, at, "a bit-vector of %u bits cannot have this value",
+                   other->sort.width);
+    g_autofree char *digits = exact_digits(exact.number);
+    return expr_number(resolver->exprs, other->sort, digits);
+}
+
+/* Gives both sides of an operator one type; false, after an error, if they have none. */
+static bool unify(Resolver *resolver, const Expr **left, const Expr **right, const Syntax *sign) {
+    *left = beside(resolver, *left, *right, sign->at);
+    *right = beside(resolver, *right, *left, sign->at);
+    const Sort a = (*left)->sort, b = (*right)->sort;
+    if (!sort_equal(a, b) && !(sort_is_number(a) && sort_is_number(b)))
+        diag_error(resolver->diagnostics, sign->at, "type mismatch: %s and %s%s", sort_name(a), sort_name(b),
+                   a.kind == b.kind ? " of another kind" : "");
+    return !resolver_failed(resolver);
+}
+
+static const Expr *total(Resolver *resolver, const GPtrArray *terms, const Expr *like) {
+    if (terms->len < 2) return terms->len ? terms->pdata[0] : expr_const(resolver->exprs, like->sort, 0);
+    return expr_apply(resolver->exprs, EXPR_ADD, (void *)terms->pdata, terms->len);
+}
+
+/* What is added, less what is subtracted: a long sum stays shallow. */
+static Term sum(Resolver *resolver, Use use) {
+    g_autoptr(GPtrArray) added = g_ptr_array_new(), subtracted = g_ptr_array_new();
+    Term whole = {NULL, 0}; /* its `expr` is a term that sets the type */
+    for (size_t i = 0; i < use.node->count && !resolver_failed(resolver); i++) {
+        const bool minus = use.node->args[i]->kind == SYNTAX_MINUS;
+        const Use operand = minus ? use_arg(use_arg(use, i), 0) : use_arg(use, i);
+        const Term term = resolve_term(resolver, operand);
+        const Expr *expr = guess_sort(resolver, term.expr, SORT(SORT_INT));
+        if (!is_arithmetic(expr->sort))
+            diag_error(resolver->diagnostics, operand.node->at, "'+' and '-' take numbers, and this is %s",
+                       sort_name(expr->sort));
+        if (!resolver_failed(resolver) && (whole.weight += term.weight) > LARGEST_SUM)
+            diag_error(resolver->diagnostics, operand.node->at, "this sum is larger than the limit of 10^18");
+        if (!whole.expr || expr->sort.kind == SORT_BITS) whole.expr = expr;
+        g_ptr_array_add(minus ? subtracted : added, (void *)expr);
+    }
+    for (GPtrArray *terms = added; terms; terms = terms == added ? subtracted : NULL)
+        for (guint i = 0; i < terms->len; i++)
+            unify(resolver, (const Expr **)&terms->pdata[i], &whole.expr, use.node);
+    if (resolver_failed(resolver)) return (Term){integer(resolver, 0), 0};
+    const Expr *plus = total(resolver, added, whole.expr);
+    whole.expr = subtracted->len
+                     ? expr_binary(resolver->exprs, EXPR_SUB, plus, total(resolver, subtracted, plus))
+                     : plus;
+    return whole;
+}
+
+static const Expr *same_state(Resolver *resolver, Frame a, Frame b, Span at) {
+    const Signature *signature = resolver->spelling->vocabulary.signature;
+    g_autoptr(GPtrArray) equal = g_ptr_array_new();
+    resolver_count(resolver, signature_size(signature), at);
+    for (VariableId id = 0; id < signature_size(signature); id++) {
+        const Variable *variable = signature_variable(signature, id);
+        if (variable->is_input || variable->definition) continue;
+        g_ptr_array_add(equal, (void *)expr_binary(resolver->exprs, EXPR_EQ,
+                                                   expr_var(resolver->exprs, variable->sort, id, a),
+                                                   expr_var(resolver->exprs, variable->sort, id, b)));
+    }
+    return expr_join(resolver->exprs, EXPR_AND, equal);
+}
+
+static const Expr *related(Resolver *resolver, const Syntax *sign, const Expr *left, const Expr *right) {
+    ExprPool *exprs = resolver->exprs;
+    if (*sign->text == '<') return expr_binary(exprs, sign->text[1] ? EXPR_LE : EXPR_LT, left, right);
+    if (*sign->text == '>') return expr_binary(exprs, sign->text[1] ? EXPR_LE : EXPR_LT, right, left);
+    const Expr *equal = left->sort.kind == SORT_CELL && resolver->spelling->vocabulary.is_symbolic
+                            ? same_state(resolver, left->frame, right->frame, sign->at)
+                            : expr_binary(exprs, EXPR_EQ, left, right);
+    return *sign->text == '!' ? expr_not(exprs, equal) : equal;
+}
+
+/* HyperSYM's `H^d p_a = H^d q_b`: both are true, and the two traces are in the same place. */
+static const Expr *paired(Resolver *resolver, const Syntax *sign, const Expr *left, const Expr *right) {
+    if (left->op != EXPR_VAR || right->op != EXPR_VAR) {
+        diag_error(resolver->diagnostics, sign->at,
+                   "in HyperSYM's notation each side of this comparison is one proposition");
+        return left;
+    }
+    const Expr *place = related(resolver, sign, resolve_position(resolver, left->frame),
+                                resolve_position(resolver, right->frame));
+    return expr_apply(resolver->exprs, EXPR_AND, (const Expr *[]){left, right, place}, 3);
+}
+
+static void check_durations(Resolver *resolver, Use use) {
+    const Time left = resolve_steps(resolver, use_arg(use, 2), "a duration");
+    const Time right = resolve_steps(resolver, use_arg(use, 3), "a duration");
+    if (left != right)
+        diag_error(resolver->diagnostics, use.node->args[3]->at,
+                   "both sides of '%s' need the same duration, not %d and %d", use.node->text, left, right);
+}
+
+/* A symbol takes its meaning from the other side, which is therefore resolved first. */
+static void resolve_sides(Resolver *resolver, Use use, const Expr *sides[2]) {
+    const Use uses[] = {resolver_unfold(resolver, use_arg(use, 0)),
+                        resolver_unfold(resolver, use_arg(use, 1))};
+    const size_t first = uses[0].node->kind == SYNTAX_SYMBOL, second = !first;
+    sides[first] = resolve_term(resolver, uses[first]).expr;
+    if (uses[second].node->kind == SYNTAX_SYMBOL) {
+        sides[first] = guess_sort(resolver, sides[first], SORT(SORT_SYMBOL));
+        sides[second] = resolve_symbol(resolver, uses[second].node, sides[first]);
+        return;
+    }
+    sides[second] = resolve_term(resolver, uses[second]).expr;
+    const bool ordered = strchr("<>", *use.node->text);
+    for (size_t i = 0; i < 2; i++)
+        sides[i] = guess_sort(resolver, sides[i], ordered ? SORT(SORT_INT) : sides[!i]->sort);
+}
+
+static const Expr *comparison(Resolver *resolver, Use use) {
+    const Syntax *sign = use.node;
+    const Expr *sides[2];
+    resolve_sides(resolver, use, sides);
+    if (sign->count > 2) check_durations(resolver, use);
+    if (unify(resolver, &sides[0], &sides[1], sign) && strchr("<>", *sign->text) &&
+        !is_arithmetic(sides[0]->sort))
+        diag_error(resolver->diagnostics, sign->at, "'%s' compares numbers, and this is %s", sign->text,
+                   sort_name(sides[0]->sort));
+    if (resolver_failed(resolver)) return expr_bool(resolver->exprs, true);
+    const bool is_paired = sign->count > 2 && resolver->file->hypersym && sides[0]->sort.kind == SORT_BOOL;
+    return (is_paired ? paired : related)(resolver, sign, sides[0], sides[1]);
+}
+
+static const Expr *distance(Resolver *resolver, Use use) {
+    if (!resolver->spelling->vocabulary.is_grid)
+        diag_error(resolver->diagnostics, use.node->at, "'dist' needs a grid");
+    if (use.node->count != 2)
+        diag_error(resolver->diagnostics, use.node->at, "'dist' takes 2 traces, not %u", use.node->count);
+    if (resolver_failed(resolver)) return integer(resolver, 0);
+    const Frame a = resolve_trace(resolver, use_arg(use, 0)), b = resolve_trace(resolver, use_arg(use, 1));
+    return expr_binary(resolver->exprs, EXPR_DIST, resolve_position(resolver, a),
+                       resolve_position(resolver, b));
+}
+
+static const Expr *apart(Resolver *resolver, Use use) {
+    const Span at = use.node->at;
+    if (resolver->file->has_timing)
+        diag_error(resolver->diagnostics, at, "'apart' has no meaning under a timing, where traces pause");
+    if (resolver->spelling->vocabulary.is_symbolic)
+        diag_error(resolver->diagnostics, at, "'apart' needs a model whose states are places");
+    if (use.node->count == 1 && !syntax_is_agents(use.node->args[0]))
+        diag_error(resolver->diagnostics, at, "'apart' takes two or more traces, or 'agents'");
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    g_autofree bool *named = g_new0(bool, resolver->spec->binder_count);
+    bool twice = false;
+    for (size_t i = 0; i < use.node->count && !resolver_failed(resolver); i++) {
+        const bool team = syntax_is_agents(use.node->args[i]);
+        const size_t count = team ? resolve_team(resolver, use.node->args[i]->at) : 1;
+        resolver_count(resolver, count, at);
+        for (size_t j = 0; j < count; j++) {
+            const Frame frame = team ? resolver->spelling->team[j] : resolve_trace(resolver, use_arg(use, i));
+            twice |= named[frame];
+            named[frame] = true;
+            g_ptr_array_add(places, (void *)resolve_position(resolver, frame));
+        }
+    }
+    return twice ? expr_bool(resolver->exprs, false)
+                 : expr_apply(resolver->exprs, EXPR_APART, (void *)places->pdata, places->len);
+}
+
+static Value plan_length(Resolver *resolver, Use use) {
+    if (use.node->count != 1)
+        diag_error(resolver->diagnostics, use.node->at, "'length' takes 1 trace, not %u", use.node->count);
+    const char *name = resolver->spec->binders[resolve_trace(resolver, use_arg(use, 0))].name;
+    for (size_t i = 0; i < resolver->options->length_count; i++)
+        if (g_str_equal(resolver->options->lengths[i].name, name)) return resolver->options->lengths[i].value;
+    diag_error(resolver->diagnostics, use.node->at, "'length' needs a plan for '%s': add --given %s=FILE",
+               name, name);
+    return 0;
+}
+
+static Value bound_of(Resolver *resolver, Use use) {
+    const size_t temporals = resolver->temporals;
+    const Time bound = resolve_formula(resolver, use)->bound;
+    resolver->temporals = temporals;
+    return bound;
+}
+
+static const Expr *leaf(Resolver *resolver, Use use) {
+    switch (use.node->kind) {
+    case SYNTAX_TRUTH: return expr_bool(resolver->exprs, g_ascii_tolower(*use.node->text) == 't');
+    case SYNTAX_SYMBOL: return resolve_symbol(resolver, use.node, NULL);
+    case SYNTAX_NAME: return resolve_variable(resolver, use);
+    case SYNTAX_BOUND: return integer(resolver, bound_of(resolver, use_arg(use, 0)));
+    case SYNTAX_LENGTH: return integer(resolver, plan_length(resolver, use));
+    case SYNTAX_DIST: return distance(resolver, use);
+    case SYNTAX_APART: return apart(resolver, use);
+    default: return comparison(resolver, use);
+    }
+}
+
+static Term resolve_term(Resolver *resolver, Use use) {
+    use = resolver_unfold(resolver, use);
+    if (syntax_is_operator(use.node)) return (Term){resolve_state(resolver, use, "a value"), 0};
+    if (!resolver_enter(resolver, use.node)) return (Term){expr_bool(resolver->exprs, true), 0};
+    const Term term = use.node->kind == SYNTAX_NUMBER ? number(resolver, use.node)
+                      : use.node->kind == SYNTAX_SUM  ? sum(resolver, use)
+                                                      : (Term){leaf(resolver, use), 0};
+    resolver->depth--;
+    return term;
+}
+
+const Expr *resolve_condition(Resolver *resolver, Use use) {
+    const Expr *expr = guess_sort(resolver, resolve_term(resolver, use).expr, SORT(SORT_BOOL));
+    if (expr->sort.kind != SORT_BOOL)
+        diag_error(resolver->diagnostics, use.node->at,
+                   "this is %s, and a formula is needed here; compare it with something",
+                   sort_name(expr->sort));
+    return resolver_failed(resolver) ? expr_bool(resolver->exprs, true) : expr;
+}
+
+/* A bare word among numbers was meant as a constant, whatever names the model has. */
+static void check_constants(Resolver *resolver, const Syntax *node) {
+    const SyntaxFile *file = resolver->file;
+    if (node->kind == SYNTAX_NAME && !node->count && !strchr(node->text, '_'))
+        diag_unknown(resolver->diagnostics, node->at, "constant", node->text, file->let_names,
+                     file->let_count);
+    for (size_t i = 0; (node->kind == SYNTAX_SUM || node->kind == SYNTAX_MINUS) && i < node->count; i++)
+        check_constants(resolver, node->args[i]);
+}
+
+Time resolve_steps(Resolver *resolver, Use use, const char *what) {
+    check_constants(resolver, use.node);
+    const Expr *expr = resolve_term(resolver, use).expr;
+    const Span at = use.node->at;
+    if (!expr_is_constant(expr) || expr->sort.kind != SORT_INT)
+        diag_error(resolver->diagnostics, at, "%s must be a whole number that does not depend on the run",
+                   what);
+    else if (expr->digits ? *expr->digits == '-' : expr->value < 0)
+        diag_error(resolver->diagnostics, at, "%s cannot be negative", what);
+    else if (expr->digits || expr->value > LIMIT_BOUND)
+        diag_error(resolver->diagnostics, at, "%s cannot be more than the limit of %d steps", what,
+                   LIMIT_BOUND);
+    return resolver_failed(resolver) ? 0 : (Time)expr->value;
+}
