@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 INCLUDES  = -Isrc -Iinclude -D_GNU_SOURCE -DHYPERTWTL_VERSION='"$(VERSION)"' \
             $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(MODULE_FLAGS)))
 COMPILE   = $(CC) -std=c17 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
-LIBRARIES = -Wl,--as-needed $(MODULE_LIBS) -lbdd -lnetpbm -lm -pthread
+LIBRARIES = -Wl,--as-needed $(MODULE_LIBS) -lbdd -lm -pthread
 
 # Asked once, and only when first used: `make demo` may have to install them beforehand.
 MODULE_FLAGS = $(eval MODULE_FLAGS := $$(shell pkg-config --cflags $(MODULES)))$(MODULE_FLAGS)

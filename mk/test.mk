@@ -11,6 +11,7 @@ SANITIZERS      := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-o
 .PHONY: test check sanitize $(TESTS:%=run/%)
 test: packages
 	@$(MAKE) $(JOBS) --output-sync check
+	@MAKE='$(MAKE)' tests/installed.sh
 
 check: $(CHOSEN_TESTS:%=run/%)
 
