@@ -19,6 +19,8 @@ typedef struct Vocabulary {
     const Signature *signature;
     const char *const *agents; /* without `crash` and `bump` */
     size_t agent_count;
+    const char *const *events; /* of a network */
+    size_t event_count;
     bool is_grid;     /* it has `dist`, `crash` and `bump` */
     bool is_symbolic; /* it has no VAR_POS, …, and so no `apart`; its `pos` is the whole state */
 
