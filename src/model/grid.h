@@ -3,22 +3,7 @@
 #pragma once
 
 #include "expr/expr.h"
-
-typedef uint32_t Cell;
-
-typedef struct CellRun {
-    Cell first;
-    uint32_t length;
-} CellRun;
-
-/* Runs in rising order, which neither touch nor overlap. */
-typedef struct CellSet {
-    const CellRun *runs;
-    size_t run_count;
-    size_t size;
-} CellSet;
-
-bool cell_set_has(const CellSet *set, Cell cell);
+#include "model/cell_set.h"
 
 typedef struct Region {
     const char *name;
@@ -59,8 +44,25 @@ static inline Cell grid_cell(const Grid *grid, int x, int y) {
 }
 static inline int grid_x(const Grid *grid, Cell cell) { return (int)(cell % grid->stride) - 1; }
 static inline int grid_y(const Grid *grid, Cell cell) { return (int)(cell / grid->stride) - 1; }
+static inline bool grid_contains(const Grid *grid, int64_t x, int64_t y) {
+    return x >= 0 && x < grid->width && y >= 0 && y < grid->height;
+}
+/* From a row of the picture, counted from its top, to y; and back. */
+static inline int grid_flip(const Grid *grid, int row) { return grid->y_up ? grid->height - 1 - row : row; }
+
 /* The centre of a cell, in metres. */
 void grid_world(const Grid *grid, Cell cell, double *x, double *y);
+/* The cell that holds a point in metres. False if it is off the map. */
+bool grid_cell_at_world(const Grid *grid, double x, double y, Cell *cell);
+
+enum { CELL_NAME_SIZE = 32 };
+
+/* Writes "s_<y>_<x>", and returns `name`. */
+const char *grid_cell_name(const Grid *grid, Cell cell, char name[CELL_NAME_SIZE]);
+/* The reverse. False for any other text, and for a cell off the map. */
+bool grid_cell_named(const Grid *grid, const char *name, Cell *cell);
+/* Reads "s_<y>_<x>" at the start of `text`, whatever the map. Returns its length, or 0. */
+size_t grid_scan_cell_name(const char *text, int *x, int *y);
 
 typedef enum Blocked { BLOCKED_FORBID, BLOCKED_STAY, BLOCKED_CRASH } Blocked;
 
@@ -70,7 +72,11 @@ typedef struct GridMove {
     int32_t offset; /* dy * stride + dx */
 } GridMove;
 
-enum { MOST_GRID_MOVES = 9 };
+enum { FOUR_MOVES = 5, MOST_GRID_MOVES = 9 }; /* with `stay` */
+
+/* The first FOUR_MOVES are `moves: four`. */
+extern const char *const grid_move_names[MOST_GRID_MOVES];
+GridMove grid_move(const Grid *grid, size_t index);
 
 /* How one agent moves on the grid. Where no move is possible the cell repeats, with action `stay`. */
 typedef struct Terrain {
@@ -86,3 +92,10 @@ static inline bool terrain_passes(const Terrain *terrain, Cell cell, const GridM
     const uint8_t *here = terrain->open + cell;
     return here[move->offset] & here[move->dx] & here[move->offset - move->dx];
 }
+
+/* Gives the terrain the first `count` of grid_move_names. */
+void terrain_set_moves(Terrain *terrain, size_t count);
+/* The move that leads from a free cell to `to`, or NULL. */
+const GridMove *terrain_move_to(const Terrain *terrain, Cell from, Cell to);
+/* Why no move leads from one cell of the map to another, as "[2, 3] is a wall". The caller frees it. */
+char *terrain_describe_refusal(const Terrain *terrain, Cell from, Cell to);

@@ -50,6 +50,13 @@ static inline Value machine_pos(const Machine *machine, State state) {
     return machine_value(machine, VAR_POS, (Step){.state = state});
 }
 
+/* The state's name, which may be written in `buffer`. */
+static inline const char *machine_state_name(const Machine *machine, State state,
+                                             char buffer[CELL_NAME_SIZE]) {
+    const Value pos = machine_pos(machine, state);
+    return machine->grid ? grid_cell_name(machine->grid, (Cell)pos, buffer) : g_quark_to_string((Symbol)pos);
+}
+
 /* With a terrain: the cells where a region, or VAR_INITIAL, is true. NULL for any other variable. */
 static inline const CellSet *machine_region(const Machine *machine, VariableId variable) {
     return machine->ops->region ? machine->ops->region(machine, variable) : NULL;

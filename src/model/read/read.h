@@ -16,6 +16,9 @@ Model *model_read(const char *const *paths, size_t count, const ReadOptions *opt
  */
 typedef Model *ModelReader(GPtrArray *sources, const ReadOptions *options, Diagnostics *diagnostics);
 
+/* model_read for files that are in memory already. Their names stand for their paths. */
+ModelReader model_read_sources;
+
 ModelReader mcmt_read, mkn_read, tck_read;
 
 /* Whether the extension is one of those of which several files make one model. */

@@ -1,0 +1,51 @@
+/* A graph of named states as a model. A reader adds states, each with its values, then edges, and
+ * finishes it. */
+#pragma once
+
+#include "model/model.h"
+
+typedef struct GraphPosition {
+    double x, y;
+} GraphPosition;
+
+typedef struct Graph Graph;
+
+Graph *graph_new(void);
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+/* States are numbered from 0 as they are added. False if the name is taken. */
+bool graph_add_state(Graph *graph, const char *name);
+bool graph_find_state(const Graph *graph, const char *name, State *state);
+/* The names of the states, by number. */
+const char *const *graph_state_names(const Graph *graph, size_t *count);
+
+/* False if that name already has values of another sort, which `known` then tells. */
+bool graph_set_value(Graph *graph, State state, const char *name, SortKind sort, Value value,
+                     SortKind *known);
+/* The name of a value that is no proposition and that some state, the one returned, lacks; or NULL. */
+const char *graph_find_missing_value(const Graph *graph, State *state);
+
+void graph_set_initial(Graph *graph, State state);
+/* Where a figure draws the state. */
+void graph_set_position(Graph *graph, State state, GraphPosition position);
+
+typedef struct GraphEdge {
+    State from, to;
+    const char *action; /* NULL: the name of `to` */
+    size_t duration;    /* it passes through one state fewer than this */
+    bool may_wait;      /* in those states */
+} GraphEdge;
+
+/* After every state has been added. False if edges would pass through more than LIMIT_NODES states in all. */
+bool graph_add_edge(Graph *graph, GraphEdge edge);
+
+void graph_set_title(Graph *graph, const char *title);
+/* The formula that comes with the model. The graph keeps a reference to `sources`, which hold its text. */
+void graph_set_ctl(Graph *graph, Span formula, GPtrArray *sources);
+
+/* Takes the graph, which has an initial state. */
+Model *graph_finish(Graph *graph);
+
+/* For a MODEL_GRAPH: where its file puts each state of its machine, or NULL unless it places them all. */
+const GraphPosition *graph_positions(const Model *model);

@@ -1,0 +1,236 @@
+#include "model/grid_model.h"
+
+#include "model/follower.h"
+#include "model/grid_machine.h"
+#include <string.h>
+
+static void add_builtins(Signature *signature) {
+    static const Variable builtins[] = {
+        [VAR_POS] = {.name = "pos", .sort = {SORT_CELL, 0}},
+        [VAR_ACTION] = {.name = "action", .sort = {SORT_SYMBOL, 0}},
+        [VAR_INITIAL] = {.name = "initial", .sort = {SORT_BOOL, 0}},
+        [VAR_PASSAGE] = {.sort = {SORT_INT, 0}},
+        [VAR_X] = {.name = "x", .sort = {SORT_INT, 0}},
+        [VAR_Y] = {.name = "y", .sort = {SORT_INT, 0}},
+        [VAR_CRASHED] = {.name = "crashed", .sort = {SORT_BOOL, 0}},
+    };
+    Symbol actions[MOST_GRID_MOVES];
+    for (size_t i = 0; i < MOST_GRID_MOVES; i++) actions[i] = g_quark_from_string(grid_move_names[i]);
+    for (VariableId id = 0; id < G_N_ELEMENTS(builtins); id++) {
+        Variable variable = builtins[id];
+        if (id == VAR_ACTION) variable.symbols = actions, variable.symbol_count = MOST_GRID_MOVES;
+        signature_add(signature, variable);
+    }
+    signature_alias(signature, "A", VAR_ACTION);
+    signature_alias(signature, "O", VAR_Y);
+    signature_alias(signature, "I", VAR_INITIAL);
+}
+
+GridModel *grid_model_new(int width, int height, bool y_up) {
+    GridModel *model = g_new0(GridModel, 1);
+    const uint32_t stride = (uint32_t)width + 2, cell_count = stride * ((uint32_t)height + 2);
+    model->arena = arena_new();
+    model->open = ARENA_NEW(model->arena, uint8_t, cell_count);
+    model->grid = (Grid){.width = width,
+                         .height = height,
+                         .stride = stride,
+                         .cell_count = cell_count,
+                         .y_up = y_up,
+                         .open = model->open};
+    model->signature = signature_new();
+    add_builtins(model->signature);
+    model->regions = g_array_new(false, false, sizeof(Region));
+    model->observers = g_array_new(false, false, sizeof(Observer));
+    model->agents = g_ptr_array_new();
+    model->agent_names = g_ptr_array_new();
+    model->zone_maps = g_hash_table_new(NULL, NULL);
+    model->whole.terrain = (Terrain){.grid = &model->grid, .open = model->open};
+    terrain_set_moves(&model->whole.terrain, FOUR_MOVES);
+    g_mutex_init(&model->lock);
+    return model;
+}
+
+static void free_machines(GridAgent *agent) {
+    machine_free(agent->on_path);
+    for (size_t i = 0; i < G_N_ELEMENTS(agent->machines); i++) machine_free(agent->machines[i]);
+}
+
+void grid_model_free(GridModel *model) {
+    if (!model) return;
+    free_machines(&model->whole);
+    for (size_t i = 0; i < model->agents->len; i++) free_machines(model->agents->pdata[i]);
+    g_mutex_clear(&model->lock);
+    g_hash_table_unref(model->zone_maps);
+    g_ptr_array_unref(model->agent_names);
+    g_ptr_array_unref(model->agents);
+    g_array_unref(model->observers);
+    g_array_unref(model->regions);
+    signature_free(model->signature);
+    arena_free(model->arena);
+    g_free(model);
+}
+
+void grid_model_open_all(GridModel *model) {
+    for (int row = 0; row < model->grid.height; row++)
+        memset(grid_model_row(model, row), 1, (size_t)model->grid.width);
+}
+
+static char *keep_name(GridModel *model, const char *name) {
+    return arena_text(model->arena, name, strlen(name));
+}
+
+GridAgent *grid_model_add_agent(GridModel *model, const char *name) {
+    GridAgent *agent = ARENA_NEW(model->arena, GridAgent, 1);
+    *agent = (GridAgent){.terrain = model->whole.terrain,
+                         .initial = model->whole.initial,
+                         .first_region = model->regions->len};
+    g_ptr_array_add(model->agents, agent);
+    g_ptr_array_add(model->agent_names, keep_name(model, name));
+    return agent;
+}
+
+static GridAgent *agent_at(const GridModel *model, int index) {
+    return index == NO_AGENT ? (GridAgent *)&model->whole : model->agents->pdata[index];
+}
+
+void grid_model_add_region(GridModel *model, const char *name, CellSet cells) {
+    Region region = {.name = keep_name(model, name), .agent = (int)model->agents->len - 1, .cells = cells};
+    if (!signature_find(model->signature, name, &region.variable) || region.variable <= VAR_CRASHED)
+        region.variable = signature_add(model->signature, (Variable){.name = name, .sort = SORT(SORT_BOOL)});
+    g_array_append_val(model->regions, region);
+    agent_at(model, region.agent)->region_count++;
+}
+
+void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis) {
+    signature_alias(model->signature, name, axis);
+    g_array_append_vals(model->observers, &(Observer){.name = keep_name(model, name), .variable = axis}, 1);
+}
+
+void grid_model_observe_zones(GridModel *model, const char *name, const Zone *zones, size_t count) {
+    const Symbol none = g_quark_from_string("none");
+    g_autofree Symbol *seen = g_new(Symbol, count + 1);
+    size_t seen_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (zones[i].name != none) seen[seen_count++] = zones[i].name;
+    seen[seen_count++] = none;
+    const VariableId variable = signature_add(
+        model->signature,
+        (Variable){.name = name, .sort = SORT(SORT_SYMBOL), .symbols = seen, .symbol_count = seen_count});
+    g_array_append_vals(model->observers, &(Observer){keep_name(model, name), variable, zones, count}, 1);
+    const ZoneMap map = zone_map_of(model->arena, zones, count, none);
+    g_hash_table_insert(model->zone_maps, GUINT_TO_POINTER(variable),
+                        arena_copy(model->arena, &map, sizeof map));
+}
+
+/* Reads the regions of `owner` as `agent` sees them: without its own walls. */
+static void read_regions(GridModel *model, const GridAgent *owner, const GridAgent *agent,
+                         CellReading *readings) {
+    for (size_t i = 0; i < owner->region_count; i++) {
+        const Region *region = &model->grid.regions[owner->first_region + i];
+        readings[region->variable].region = &region->cells;
+        if (agent->terrain.open == owner->terrain.open) continue;
+        const CellSet cells = cell_set_within(model->arena, &region->cells, agent->terrain.open);
+        readings[region->variable].region = arena_copy(model->arena, &cells, sizeof cells);
+    }
+}
+
+static CellReading *readings_of(GridModel *model, const GridAgent *agent) {
+    static const CellSet nowhere = {0};
+    CellReading *readings = g_new0(CellReading, signature_size(model->signature));
+    readings[VAR_INITIAL].region = &agent->initial;
+    for (VariableId id = VAR_CRASHED + 1; id < signature_size(model->signature); id++) {
+        readings[id].zones = g_hash_table_lookup(model->zone_maps, GUINT_TO_POINTER(id));
+        if (!readings[id].zones) readings[id].region = &nowhere;
+    }
+    read_regions(model, &model->whole, agent, readings);
+    if (agent != &model->whole) read_regions(model, agent, agent, readings);
+    return readings;
+}
+
+static const State *initial_states(GridModel *model, GridAgent *agent) {
+    if (agent->initial.runs == model->whole.initial.runs) agent = &model->whole;
+    if (agent->initial_states) return agent->initial_states;
+    State *next = agent->initial_states = ARENA_NEW(model->arena, State, agent->initial.size);
+    for (size_t i = 0; i < agent->initial.run_count; i++)
+        for (uint32_t k = 0; k < agent->initial.runs[i].length; k++)
+            *next++ = agent->initial.runs[i].first + k;
+    return agent->initial_states;
+}
+
+static const Machine *free_moving(GridModel *model, GridAgent *agent, Blocked blocked) {
+    if (!agent->machines[blocked]) {
+        Terrain terrain = agent->terrain;
+        terrain.blocked = blocked;
+        agent->machines[blocked] = grid_machine_new(model->signature, &terrain, readings_of(model, agent),
+                                                    initial_states(model, agent));
+    }
+    return agent->machines[blocked];
+}
+
+static const Machine *machine_for(const Model *base, Range range, G_GNUC_UNUSED Budget *budget) {
+    GridModel *model = (GridModel *)base;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&model->lock);
+    GridAgent *agent = agent_at(model, range.agent);
+    if (!agent->path)
+        return free_moving(model, agent,
+                           range.variant == VARIANT_CRASH  ? BLOCKED_CRASH
+                           : range.variant == VARIANT_BUMP ? BLOCKED_STAY
+                                                           : agent->terrain.blocked);
+    if (!agent->on_path)
+        agent->on_path = follower_of_path(free_moving(model, agent, BLOCKED_FORBID), agent->path,
+                                          agent->path_length, agent->path_loop);
+    return agent->on_path;
+}
+
+static bool has_runs(const void *context, Range range) {
+    return agent_at(context, range.agent)->initial.size;
+}
+
+static bool owns(const GridModel *model, const GridAgent *agent, VariableId variable) {
+    for (size_t i = 0; i < agent->region_count; i++)
+        if (model->grid.regions[agent->first_region + i].variable == variable) return true;
+    return false;
+}
+
+static bool defines(const void *context, Range range, VariableId variable) {
+    const GridModel *model = context;
+    return variable <= VAR_CRASHED || g_hash_table_contains(model->zone_maps, GUINT_TO_POINTER(variable)) ||
+           owns(model, agent_at(model, range.agent), variable) || owns(model, &model->whole, variable);
+}
+
+static bool cell_named(const void *context, const char *name, Value *value) {
+    Cell cell;
+    if (!grid_cell_named(&((const GridModel *)context)->grid, name, &cell)) return false;
+    *value = cell;
+    return true;
+}
+
+static void free_model(Model *model) { grid_model_free((GridModel *)model); }
+
+Model *grid_model_finish(GridModel *model) {
+    static const ModelOps ops = {.machine = machine_for, .free = free_model};
+    Grid *grid = &model->grid;
+    grid->regions = (const Region *)model->regions->data;
+    grid->region_count = model->regions->len;
+    grid->observers = (const Observer *)model->observers->data;
+    grid->observer_count = model->observers->len;
+    ShownValue *shown = ARENA_NEW(model->arena, ShownValue, grid->observer_count);
+    for (size_t i = 0; i < grid->observer_count; i++)
+        shown[i] = (ShownValue){grid->observers[i].name, grid->observers[i].variable};
+
+    Model *base = &model->model;
+    base->ops = &ops;
+    base->kind = MODEL_GRID;
+    base->grid = grid;
+    base->shown = shown;
+    base->shown_count = grid->observer_count;
+    base->vocabulary = (Vocabulary){.signature = model->signature,
+                                    .agents = (const char *const *)model->agent_names->pdata,
+                                    .agent_count = model->agent_names->len,
+                                    .is_grid = true,
+                                    .context = model,
+                                    .has_runs = has_runs,
+                                    .defines = defines,
+                                    .cell_named = cell_named};
+    return base;
+}

@@ -1,0 +1,55 @@
+/* A grid as a model. A reader makes one, opens its cells, adds regions, observers and agents, and finishes
+ * it. Machines are made when they are first asked for. */
+#pragma once
+
+#include "model/model.h"
+
+/* The model itself, or one of its agents. */
+typedef struct GridAgent {
+    Terrain terrain;
+    CellSet initial;  /* of free cells */
+    const Step *path; /* its only run, or NULL */
+    size_t path_length;
+    size_t path_loop; /* the step that follows the last */
+
+    size_t first_region, region_count;    /* its own, among the model's */
+    Machine *machines[BLOCKED_CRASH + 1]; /* by Blocked */
+    Machine *on_path;
+    State *initial_states;
+} GridAgent;
+
+typedef struct GridModel {
+    Model model;
+    Grid grid;
+    uint8_t *open; /* grid.open, for a reader to write */
+    Arena *arena;
+    Signature *signature;
+    GArray *regions, *observers;
+    GridAgent whole;
+    GPtrArray *agents, *agent_names;
+    GHashTable *zone_maps; /* by variable */
+    GMutex lock;           /* for making machines */
+} GridModel;
+
+/* All walls, with `moves: four` and no initial cell. */
+GridModel *grid_model_new(int width, int height, bool y_up);
+void grid_model_free(GridModel *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GridModel, grid_model_free)
+
+/* The `width` bytes of a row of the picture, counted from its top. */
+static inline uint8_t *grid_model_row(GridModel *model, int row) {
+    return model->open + grid_cell(&model->grid, 0, grid_flip(&model->grid, row));
+}
+void grid_model_open_all(GridModel *model);
+
+/* A copy of `whole`. The regions that are added until the next agent are its own. */
+GridAgent *grid_model_add_agent(GridModel *model, const char *name);
+/* Those of the model come before any agent. `cells` are free, and lie in the model's arena. */
+void grid_model_add_region(GridModel *model, const char *name, CellSet cells);
+/* An observer of VAR_X or VAR_Y. */
+void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis);
+/* `zones` do not overlap, and lie in the model's arena. */
+void grid_model_observe_zones(GridModel *model, const char *name, const Zone *zones, size_t count);
+
+/* Takes the model. */
+Model *grid_model_finish(GridModel *model);

@@ -1,0 +1,172 @@
+#include "model/read/cells.h"
+
+#include "base/limits.h"
+#include "model/read/text.h"
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_WORK = 16 * LIMIT_NODES, /* runs; a set with every other cell of the largest map has half as many */
+    CELLS_PER_WORK = 1024,        /* looking through so many cells costs about as much as sorting a run */
+};
+
+Scope scope_new(void) {
+    return (Scope){g_ptr_array_new_with_free_func(g_free), g_hash_table_new(g_str_hash, g_str_equal)};
+}
+
+void scope_clear(Scope *scope) {
+    g_ptr_array_unref(scope->sets);
+    g_hash_table_unref(scope->by_name);
+}
+
+NamedSet *scope_find(const Scope *scope, const char *name) {
+    return scope ? g_hash_table_lookup(scope->by_name, name) : NULL;
+}
+
+void scope_define(Scope *scope, const char *name, CellSet cells) {
+    NamedSet *set = scope_find(scope, name);
+    if (!set) {
+        g_ptr_array_add(scope->sets, set = g_new(NamedSet, 1));
+        g_hash_table_insert(scope->by_name, (char *)name, set);
+    }
+    *set = (NamedSet){.name = name, .cells = cells};
+}
+
+char *cell_complaint(const Grid *grid, const uint8_t *open, int64_t x, int64_t y, Cell *cell) {
+    if (!grid_contains(grid, x, y))
+        return g_strdup_printf("[%" PRId64 ", %" PRId64
+                               "] is off the map, where x is 0 to %d and y is 0 to %d",
+                               x, y, grid->width - 1, grid->height - 1);
+    *cell = grid_cell(grid, (int)x, (int)y);
+    return open && !open[*cell] ? g_strdup_printf("[%" PRId64 ", %" PRId64 "] is a wall", x, y) : NULL;
+}
+
+static bool read_numbers(const CellReader *reader, const Node *node, const char *what, size_t count,
+                         int64_t *numbers) {
+    if (!document_expect(reader->document, node, NODE_LIST, what)) return false;
+    if (node->count != count)
+        return document_error(reader->document, node, "expected %s, but this list has %u items", what,
+                              node->count);
+    for (size_t i = 0; i < count; i++)
+        if (!node_is_integer(&node->items[i], &numbers[i]))
+            return document_expected(reader->document, &node->items[i], "a whole number");
+    return true;
+}
+
+static bool check_cell(const CellReader *reader, const Node *node, const uint8_t *open, const int64_t *xy,
+                       Cell *cell) {
+    g_autofree char *complaint = cell_complaint(&reader->model->grid, open, xy[0], xy[1], cell);
+    return !complaint || document_error(reader->document, node, "%s", complaint);
+}
+
+bool cells_read_one(const CellReader *reader, const Node *node, const uint8_t *open, Cell *cell) {
+    int64_t xy[2] = {0};
+    return read_numbers(reader, node, "a cell [x, y]", 2, xy) && check_cell(reader, node, open, xy, cell);
+}
+
+static bool charge(CellReader *reader, const Node *node, size_t work) {
+    return (reader->work += work) <= MOST_WORK ||
+           document_error(reader->document, node, "the sets of cells pass the limit of %d stretches of a row",
+                          MOST_WORK);
+}
+
+/* The runs of one set, as they are met. */
+typedef struct Gathering {
+    CellReader *reader;
+    const uint8_t *open;
+    bool follows_names;
+    GArray *runs;
+} Gathering;
+
+static bool add_rectangle(Gathering *into, const Node *node) {
+    static const char *const keys[] = {"rect"};
+    CellReader *reader = into->reader;
+    const Node *rect;
+    int64_t corners[4] = {0};
+    Cell first, last;
+    if (!document_fields(reader->document, node, "a set of cells", keys, 1, &rect) ||
+        !document_require(reader->document, node, "rect") ||
+        !read_numbers(reader, rect, "a rectangle [x0, y0, x1, y1]", 4, corners) ||
+        !check_cell(reader, &rect->items[0], NULL, corners, &first) ||
+        !check_cell(reader, &rect->items[2], NULL, corners + 2, &last))
+        return false;
+    if (corners[0] > corners[2] || corners[1] > corners[3])
+        return document_error(reader->document, rect,
+                              "a rectangle [x0, y0, x1, y1] needs x0 <= x1 and y0 <= y1");
+    if (!charge(reader, node, (size_t)(corners[3] - corners[1] + 1))) return false;
+    for (Cell row = first; row <= last; row += reader->model->grid.stride)
+        cell_runs_add(into->runs, row, (uint32_t)(corners[2] - corners[0] + 1));
+    return true;
+}
+
+static const NamedSet *find_region(const CellReader *reader, const Node *node) {
+    if (!document_text(reader->document, node, "a set of cells")) return NULL;
+    NamedSet *set = scope_find(reader->own, node->text);
+    if (set || (set = scope_find(reader->common, node->text))) {
+        set->used |= !reader->own;
+        return set;
+    }
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    const Scope *scopes[] = {reader->common, reader->own};
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++)
+        for (size_t k = 0; scopes[i] && k < scopes[i]->sets->len; k++)
+            g_ptr_array_add(known, (char *)((const NamedSet *)scopes[i]->sets->pdata[k])->name);
+    if (strchr(node->text, ','))
+        document_expected(reader->document, node, "a region's name, or a cell in brackets as [x, y]");
+    diag_unknown(reader->document->diagnostics, document_span(reader->document, node), "region", node->text,
+                 (const char *const *)known->pdata, known->len);
+    return NULL;
+}
+
+static bool add_region(Gathering *into, const Node *node) {
+    const NamedSet *set = find_region(into->reader, node);
+    if (!set || !charge(into->reader, node, set->cells.run_count)) return false;
+    g_array_append_vals(into->runs, set->cells.runs, (guint)set->cells.run_count);
+    return true;
+}
+
+/* A list is a cell if it starts with a number, unless a region has that number for its name, as a mark may.
+ */
+static bool is_cell(const CellReader *reader, const Node *list) {
+    if (!list->count || list->items[0].kind != NODE_SCALAR || list->items[0].style != STYLE_PLAIN)
+        return false;
+    double number;
+    const Node *first = &list->items[0];
+    if (!text_to_real((Text){first->text, first->count}, &number)) return false;
+    return list->count == 2 || !scope_find(reader->common, first->text);
+}
+
+static bool gather(Gathering *into, const Node *node) {
+    if (node->kind == NODE_SCALAR) return !into->follows_names || add_region(into, node);
+    if (node->kind == NODE_MAPPING) return add_rectangle(into, node);
+    if (is_cell(into->reader, node)) {
+        Cell cell;
+        if (!cells_read_one(into->reader, node, into->open, &cell)) return false;
+        cell_runs_add(into->runs, cell, 1);
+        return true;
+    }
+    for (size_t i = 0; i < node->count; i++)
+        if (!gather(into, &node->items[i])) return false;
+    return true;
+}
+
+static bool read_set(Gathering into, const Node *node, CellSet *set) {
+    g_autoptr(GArray) runs = into.runs = cell_runs_new();
+    if (!gather(&into, node)) return false;
+    *set = cell_set_of(into.reader->model->arena, runs);
+    return true;
+}
+
+bool cells_read(CellReader *reader, const Node *node, const uint8_t *open, CellSet *set) {
+    return read_set((Gathering){.reader = reader, .open = open, .follows_names = true}, node, set);
+}
+
+bool cells_read_unnamed(CellReader *reader, const Node *node, CellSet *set) {
+    return read_set((Gathering){.reader = reader}, node, set);
+}
+
+bool cells_keep(CellReader *reader, const Node *node, const uint8_t *mask, CellSet *set) {
+    const CellSet whole = *set;
+    *set = cell_set_within(reader->model->arena, &whole, mask);
+    return charge(reader, node, whole.size / CELLS_PER_WORK + (set->runs == whole.runs ? 0 : set->run_count));
+}

@@ -1,0 +1,68 @@
+/* A YAML or JSON file as a tree whose nodes know their position. Scalars stay text until their place gives
+ * them a type. Each function that returns bool or a pointer reports its own error. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/diagnostics.h"
+
+typedef enum NodeKind { NODE_SCALAR, NODE_LIST, NODE_MAPPING } NodeKind;
+typedef enum ScalarStyle { STYLE_PLAIN, STYLE_QUOTED, STYLE_LITERAL } ScalarStyle;
+
+typedef struct Node Node;
+struct Node {
+    union {
+        const char *text;
+        const Node *items; /* of a mapping: key, value, key, …; the keys are scalars, and differ */
+    };
+    uint32_t count;        /* bytes, items or pairs */
+    uint32_t line, column; /* from 1 */
+    NodeKind kind : 8;
+    ScalarStyle style : 8;
+};
+
+typedef struct Document {
+    const Source *source;
+    Diagnostics *diagnostics;
+    Arena *arena;
+    Node root;
+} Document;
+
+/* Resolves aliases and `<<`, and ignores tags. Borrows both arguments. */
+Document *document_parse(const Source *source, Diagnostics *diagnostics);
+void document_free(Document *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
+
+static inline const Node *node_key(const Node *mapping, size_t index) { return &mapping->items[2 * index]; }
+static inline const Node *node_value(const Node *mapping, size_t index) {
+    return node_key(mapping, index) + 1;
+}
+/* The value of a key; NULL if there is none, or if the node is no mapping. */
+const Node *node_get(const Node *mapping, const char *key);
+/* Nothing, `~` or `null`. */
+bool node_is_null(const Node *node);
+/* Whether it is an unquoted whole number, or `true` or `false`. These report nothing. */
+bool node_is_integer(const Node *node, int64_t *value);
+bool node_is_boolean(const Node *node, bool *value);
+
+/* It scans the text: use it for errors. */
+Span document_span(const Document *document, const Node *node);
+#define document_error(document, node, ...)                                                                  \
+    diag_error((document)->diagnostics, document_span(document, node), __VA_ARGS__)
+
+/* "expected WHAT, but found …". */
+bool document_expected(const Document *document, const Node *node, const char *what);
+bool document_expect(const Document *document, const Node *node, NodeKind kind, const char *what);
+/* The text of a scalar that is not empty. */
+const char *document_text(const Document *document, const Node *node, const char *what);
+bool document_integer(const Document *document, const Node *node, const char *what, int64_t least,
+                      int64_t most, int64_t *value);
+bool document_real(const Document *document, const Node *node, const char *what, double *value);
+bool document_boolean(const Document *document, const Node *node, bool *value);
+/* The index of a scalar among `names`. */
+bool document_choice(const Document *document, const Node *node, const char *what, const char *const *names,
+                     size_t count, size_t *index);
+/* Sets `values[i]` to the value of `keys[i]`, or to NULL if it is absent or null. Other keys are errors. */
+bool document_fields(const Document *document, const Node *mapping, const char *what, const char *const *keys,
+                     size_t count, const Node **values);
+/* The value of a key that the mapping must have. */
+const Node *document_require(const Document *document, const Node *mapping, const char *key);

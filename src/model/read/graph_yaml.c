@@ -1,0 +1,83 @@
+/* A graph's YAML: `states` with their values, `initial` and `edges`. */
+#include "model/read/formats.h"
+#include "model/read/graph_nodes.h"
+#include "model/read/text.h"
+
+static bool read_value(const GraphReader *reader, State state, const Node *name) {
+    const Node *node = name + 1;
+    bool truth;
+    int64_t number;
+    double real;
+    if (node_is_boolean(node, &truth)) return graph_read_value(reader, state, name, SORT_BOOL, truth);
+    if (node_is_integer(node, &number)) return graph_read_value(reader, state, name, SORT_INT, number);
+    if (node->kind != NODE_SCALAR || (node->style == STYLE_PLAIN &&
+                                      (!node->count || text_to_real((Text){node->text, node->count}, &real))))
+        return document_expected(reader->document, node,
+                                 "true, false, an integer of up to 18 digits, or a symbol");
+    return graph_read_value(reader, state, name, SORT_SYMBOL, g_quark_from_string(node->text));
+}
+
+static bool read_state(const GraphReader *reader, State state, const Node *name) {
+    const Node *values = name + 1;
+    if (!graph_declare_state(reader, name)) return false;
+    if (values->kind == NODE_SCALAR && !node_is_null(values))
+        return document_expected(reader->document, values,
+                                 "propositions, as [safe], or values, as {output: 3}");
+    if (values->kind != NODE_MAPPING) return graph_read_propositions(reader, state, values);
+    for (size_t i = 0; i < values->count; i++)
+        if (!read_value(reader, state, node_key(values, i))) return false;
+    return true;
+}
+
+static bool read_states(const GraphReader *reader, const Node *states) {
+    if (!document_expect(reader->document, states, NODE_MAPPING,
+                         "states and their values, as {idle: [safe]}"))
+        return false;
+    for (State state = 0; state < states->count; state++)
+        if (!read_state(reader, state, node_key(states, state))) return false;
+    State lacking;
+    const char *missing = graph_find_missing_value(reader->graph, &lacking);
+    return !missing || document_error(reader->document, node_key(states, lacking),
+                                      "this state has no '%s'; only a proposition may be left out", missing);
+}
+
+static bool read_edge(const GraphReader *reader, const Node *node) {
+    enum { FROM, TO, ACTION, DURATION, KEY_COUNT };
+    static const char *const keys[KEY_COUNT] = {"from", "to", "action", "duration"};
+    const Document *document = reader->document;
+    const Node *fields[KEY_COUNT] = {NULL};
+    if (node->kind == NODE_LIST && node->count == 2) {
+        fields[FROM] = &node->items[0];
+        fields[TO] = &node->items[1];
+    } else if (!document_fields(document, node, "an edge, as [from, to] or {from: …, to: …}", keys, KEY_COUNT,
+                                fields) ||
+               !document_require(document, node, "from") || !document_require(document, node, "to")) {
+        return false;
+    }
+    GraphEdge edge = {0};
+    return graph_read_state(reader, fields[FROM], &edge.from) &&
+           graph_read_state(reader, fields[TO], &edge.to) &&
+           (!fields[ACTION] || (edge.action = document_text(document, fields[ACTION], "an action's name"))) &&
+           graph_read_edge(reader, edge, fields[DURATION]);
+}
+
+static bool read_graph(const GraphReader *reader) {
+    enum { STATES, INITIAL, EDGES, NAME, KEY_COUNT };
+    static const char *const keys[KEY_COUNT] = {"states", "initial", "edges", "name"};
+    const Document *document = reader->document;
+    const Node *root = &document->root, *fields[KEY_COUNT];
+    if (!document_fields(document, root, "a graph", keys, KEY_COUNT, fields) ||
+        !document_require(document, root, "states") || !document_require(document, root, "initial") ||
+        !read_states(reader, fields[STATES]) || !graph_read_initial(reader, fields[INITIAL]) ||
+        (fields[EDGES] && !document_expect(document, fields[EDGES], NODE_LIST, "a list of edges")))
+        return false;
+    for (size_t i = 0; fields[EDGES] && i < fields[EDGES]->count; i++)
+        if (!read_edge(reader, &fields[EDGES]->items[i])) return false;
+    return graph_read_title(reader);
+}
+
+Model *graph_yaml_read(const Document *document, G_GNUC_UNUSED GPtrArray *sources,
+                       G_GNUC_UNUSED const ReadOptions *options) {
+    g_autoptr(Graph) graph = graph_new();
+    return read_graph(&(GraphReader){document, graph}) ? graph_finish(g_steal_pointer(&graph)) : NULL;
+}

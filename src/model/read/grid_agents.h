@@ -1,0 +1,11 @@
+/* The keys that a grid's YAML shares with each of its agents, and the agents themselves. */
+#pragma once
+
+#include "model/read/cells.h"
+
+/* The model's own `regions`, `obstacles`, `initial`, `moves` and `blocked`, from the root. */
+bool grid_read_whole(CellReader *reader);
+/* The value of `agents`. */
+bool grid_read_agents(CellReader *reader, const Node *agents);
+/* Whether a region or an observer may have this name. */
+bool grid_check_name(const CellReader *reader, const Node *at, const char *name);

@@ -1,0 +1,187 @@
+/* A grid's YAML: its cells, from one of four places, then what the model and its agents make of them. */
+#include "base/limits.h"
+#include "model/read/formats.h"
+#include "model/read/grid_agents.h"
+#include "model/read/movingai.h"
+#include "model/read/picture.h"
+#include "model/read/ros.h"
+#include "model/read/text.h"
+#include <string.h>
+
+enum { MAP, SIZE, MAP_FILE, SCENARIO, LEGEND, ORIGIN, CELL_SIZE, OBSERVE, AGENTS, NAME, INITIAL };
+
+static const char *const keys[] = {"map",     "size",      "map_file",  "scenario", "legend",
+                                   "origin",  "cell_size", "observe",   "agents",   "name",
+                                   "initial", "regions",   "obstacles", "moves",    "blocked"};
+
+typedef struct GridFile {
+    const Document *document;
+    const Node *fields[G_N_ELEMENTS(keys)];
+    const Source *scenario;
+    bool y_up;
+} GridFile;
+
+static Source *load_named(const Document *document, const Node *name) {
+    if (!document_text(document, name, "a file's name")) return NULL;
+    g_autofree char *path = path_beside(document->source, name->text);
+    return source_load(path, document_span(document, name), document->diagnostics);
+}
+
+static bool names_ros_map(const Node *file) {
+    return file && file->kind == NODE_SCALAR &&
+           (path_has_extension(file->text, "yaml") || path_has_extension(file->text, "yml"));
+}
+
+static bool check_keys(GridFile *file) {
+    static const char *const origins[] = {"top-left", "bottom-left"};
+    const Document *document = file->document;
+    const Node *const *fields = file->fields;
+    const int sources = !!fields[MAP] + !!fields[SIZE] + !!fields[MAP_FILE];
+    if (sources > 1)
+        return document_error(document, fields[fields[MAP_FILE] ? MAP_FILE : SIZE] - 1,
+                              "give only one of 'map', 'size' and 'map_file'");
+    if (!sources && !fields[SCENARIO])
+        return document_error(document, &document->root,
+                              "a grid needs 'map', 'size' or 'map_file', and a graph 'states'");
+    if (fields[LEGEND] && !fields[MAP])
+        return document_error(document, fields[LEGEND] - 1, "'legend' needs a 'map'");
+    size_t origin = names_ros_map(fields[MAP_FILE]);
+    if (fields[CELL_SIZE] && !origin)
+        return document_error(document, fields[CELL_SIZE] - 1,
+                              "'cell_size' needs a ROS map's .yaml as 'map_file'");
+    if (fields[ORIGIN] && !document_choice(document, fields[ORIGIN], "corner", origins, 2, &origin))
+        return false;
+    file->y_up = origin;
+    return true;
+}
+
+static GridModel *read_size(const GridFile *file) {
+    const Node *size = file->fields[SIZE];
+    int64_t sides[2];
+    if (size->kind != NODE_LIST || size->count != 2) {
+        document_expected(file->document, size, "two numbers, as [width, height]");
+        return NULL;
+    }
+    for (size_t i = 0; i < 2; i++)
+        if (!document_integer(file->document, &size->items[i], "a side within the limits,", 1, LIMIT_MAP_SIDE,
+                              &sides[i]))
+            return NULL;
+    GridModel *model = grid_model_new((int)sides[0], (int)sides[1], file->y_up);
+    grid_model_open_all(model);
+    return model;
+}
+
+static GridModel *read_map_file(const GridFile *file) {
+    const Document *document = file->document;
+    const Node *name = file->fields[MAP_FILE], *cell_size = file->fields[CELL_SIZE];
+    if (name->kind == NODE_SCALAR &&
+        (path_has_extension(name->text, "pgm") || path_has_extension(name->text, "png"))) {
+        document_error(document, name, "name the ROS map's .yaml here, not its image");
+        return NULL;
+    }
+    g_autoptr(Source) source = load_named(document, name);
+    if (!source) return NULL;
+    if (!names_ros_map(name)) return movingai_map(source, file->y_up, document->diagnostics);
+    CellSize size = {0};
+    if (cell_size) {
+        if (!document_real(document, cell_size, "a length in metres", &size.metres)) return NULL;
+        size.at = document_span(document, cell_size);
+    }
+    g_autoptr(Document) ros = document_parse(source, document->diagnostics);
+    return ros ? ros_map(ros, size, file->y_up) : NULL;
+}
+
+static GridModel *read_cells(const GridFile *file, Scope *regions) {
+    const Node *const *fields = file->fields;
+    if (fields[MAP]) return picture_read(file->document, fields[MAP], fields[LEGEND], file->y_up, regions);
+    if (fields[SIZE]) return read_size(file);
+    if (fields[MAP_FILE]) return read_map_file(file);
+    return scenario_map(file->scenario, file->y_up, file->document->diagnostics);
+}
+
+static bool read_zones(CellReader *reader, const char *name, const Node *list) {
+    GridModel *model = reader->model;
+    Zone *zones = ARENA_NEW(model->arena, Zone, list->count);
+    g_autofree uint8_t *unclaimed = g_memdup2(model->open, model->grid.cell_count);
+    for (size_t i = 0; i < list->count; i++) {
+        const Node *cells = node_value(list, i);
+        if (!document_text(reader->document, node_key(list, i), "a zone's name") ||
+            !cells_read(reader, cells, model->open, &zones[i].cells) ||
+            !cells_keep(reader, cells, unclaimed, &zones[i].cells))
+            return false;
+        zones[i].name = g_quark_from_string(node_key(list, i)->text);
+        cell_set_paint(&zones[i].cells, unclaimed, 0);
+    }
+    grid_model_observe_zones(model, name, zones, list->count);
+    return true;
+}
+
+static bool read_observer(CellReader *reader, const Node *name) {
+    const Node *seen = name + 1;
+    if (!grid_check_name(reader, name, name->text)) return false;
+    if (scope_find(reader->common, name->text))
+        return document_error(reader->document, name, "'%s' is both a region and an observer", name->text);
+    if (seen->kind == NODE_MAPPING && !node_get(seen, "rect")) return read_zones(reader, name->text, seen);
+    if (seen->kind != NODE_SCALAR || (strcmp(seen->text, "x") != 0 && strcmp(seen->text, "y") != 0))
+        return document_expected(reader->document, seen,
+                                 "x, y, or named zones as {west: {rect: [0, 0, 2, 2]}}");
+    grid_model_observe_axis(reader->model, name->text, *seen->text == 'x' ? VAR_X : VAR_Y);
+    return true;
+}
+
+static bool read_observers(CellReader *reader, const Node *observe) {
+    if (!document_expect(reader->document, observe, NODE_MAPPING, "names and what each sees, as {row: y}"))
+        return false;
+    for (size_t i = 0; i < observe->count; i++)
+        if (!read_observer(reader, node_key(observe, i))) return false;
+    return true;
+}
+
+/* `count` comes from --agents, which wins, and is 0 for all. */
+static Source *load_scenario(const Document *document, const Node *scenario, size_t *count) {
+    static const char *const scenario_keys[] = {"file", "agents"};
+    const Node *fields[2];
+    int64_t agents = 0;
+    if (!document_fields(document, scenario, "{file: …, agents: …}", scenario_keys, 2, fields) ||
+        !document_require(document, scenario, "file") ||
+        (fields[1] && !document_integer(document, fields[1], "a number of agents", 1, LIMIT_TRACES, &agents)))
+        return NULL;
+    if (!*count) *count = (size_t)agents;
+    return load_named(document, fields[0]);
+}
+
+static bool read_contents(const GridFile *file, CellReader *reader, size_t agent_count) {
+    const Document *document = file->document;
+    const Node *const *fields = file->fields;
+    GridModel *model = reader->model;
+    if (!grid_read_whole(reader) || (fields[OBSERVE] && !read_observers(reader, fields[OBSERVE])))
+        return false;
+    if (file->scenario && (!grid_check_name(reader, fields[SCENARIO], "goal") ||
+                           !scenario_add_agents(file->scenario, agent_count, model, document->diagnostics)))
+        return false;
+    if (fields[AGENTS] && !grid_read_agents(reader, fields[AGENTS])) return false;
+    if (!fields[INITIAL] && !model->agents->len)
+        return document_require(document, &document->root, "initial");
+    if (!fields[NAME]) return true;
+    if (!document_text(document, fields[NAME], "a title")) return false;
+    model->model.name = arena_text(model->arena, fields[NAME]->text, fields[NAME]->count);
+    return true;
+}
+
+Model *grid_yaml_read(const Document *document, G_GNUC_UNUSED GPtrArray *sources,
+                      const ReadOptions *options) {
+    GridFile file = {.document = document};
+    if (!document_fields(document, &document->root, "a grid", keys, G_N_ELEMENTS(keys), file.fields) ||
+        !check_keys(&file))
+        return NULL;
+    size_t agent_count = options->agents;
+    g_autoptr(Source) scenario = NULL;
+    if (file.fields[SCENARIO] &&
+        !(file.scenario = scenario = load_scenario(document, file.fields[SCENARIO], &agent_count)))
+        return NULL;
+    g_auto(Scope) regions = scope_new();
+    g_autoptr(GridModel) model = read_cells(&file, &regions);
+    CellReader reader = {.document = document, .model = model, .common = &regions};
+    return model && read_contents(&file, &reader, agent_count) ? grid_model_finish(g_steal_pointer(&model))
+                                                               : NULL;
+}

@@ -1,0 +1,23 @@
+/* The samples of a PGM, PPM or PNG image, as they are stored: no gamma, no blending. */
+#pragma once
+
+#include "base/diagnostics.h"
+
+typedef struct Image {
+    size_t width, height;
+    size_t channels;        /* grey, grey and alpha, RGB, or RGB and alpha */
+    uint32_t white;         /* the largest sample; past 255 each takes two bytes, the high one first */
+    const uint8_t *samples; /* row by row from the top */
+    uint8_t *decoded;       /* the samples, unless they lie in the file's bytes */
+} Image;
+
+/* Errors stand at `named_at`. The image borrows `bytes`; clear it after an error too. */
+bool image_decode(GBytes *bytes, Image *image, Span named_at, Diagnostics *diagnostics);
+void image_clear(Image *image);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Image, image_clear)
+
+static inline uint32_t image_sample(const Image *image, size_t index) {
+    const uint8_t *samples = image->samples;
+    return image->white > UINT8_MAX ? (uint32_t)samples[2 * index] << 8 | samples[2 * index + 1]
+                                    : samples[index];
+}

@@ -1,0 +1,13 @@
+/* The maps of ROS's map_server: a YAML file that names an image. */
+#pragma once
+
+#include "model/grid_model.h"
+#include "model/read/document.h"
+
+typedef struct CellSize {
+    double metres;
+    Span at; /* NO_SPAN: a cell is a pixel */
+} CellSize;
+
+/* NULL after an error. */
+GridModel *ros_map(const Document *document, CellSize size, bool y_up);
