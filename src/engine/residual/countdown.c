@@ -74,8 +74,7 @@ static Residual relax_conjunction(Residuals *store, const Node *node, Change how
     Residual throughout = RESIDUAL_NOW;
     for (size_t i = 0; i < node->count; i++) {
         const Node *part = residual_node(store, node->parts[i]);
-        const bool lasts = part->countdown > how.longest && part->countdown == node->latest;
-        const bool holds = lasts && part->kind == NODE_HOLD && residual_node(store, part->parts[0])->is_state;
+        const bool holds = part->countdown > how.longest && node_holds_throughout(store, part, node);
         if (holds) throughout = node_pair(store, NODE_AND, throughout, part->parts[0]);
         parts[i] = holds ? RESIDUAL_NOW : change(store, node->parts[i], how);
     }

@@ -19,16 +19,16 @@ void interner_clear(Interner *interner) {
 }
 
 static uint32_t hash_words(const uint32_t *words, size_t length) {
-    uint64_t hash = length;
-    for (size_t i = 0; i < length; i++) hash = (hash ^ hash >> 29 ^ words[i]) * 0x9E3779B97F4A7C15U;
-    return hash >> 32;
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    uint64_t hash = length % 2 ? words[length - 1] * odd : 0;
+    for (size_t i = 1; i < length; i += 2)
+        hash = (hash ^ hash >> 29 ^ (words[i - 1] | (uint64_t)words[i] << 32)) * odd + 1;
+    return (hash ^ hash >> 32) * odd >> 32;
 }
 
 static bool same_words(const Sequence *sequence, const uint32_t *words, size_t length) {
-    if (sequence->length != length) return false;
-    for (size_t i = 0; i < length; i++)
-        if (sequence->words[i] != words[i]) return false;
-    return true;
+    return sequence->length == length &&
+           (!length || memcmp(sequence->words, words, length * sizeof *words) == 0);
 }
 
 static void grow(Interner *interner) {

@@ -57,6 +57,12 @@ static inline const Atom *node_atom(const Residuals *store, const Node *literal)
     return store->atoms->pdata[literal->detail / 2];
 }
 
+/* Whether a part of a conjunction is a state formula that is held for as long as any of it can last. */
+static inline bool node_holds_throughout(const Residuals *store, const Node *part, const Node *whole) {
+    return part->kind == NODE_HOLD && part->countdown == whole->latest &&
+           residual_node(store, part->parts[0])->is_state;
+}
+
 static inline Time time_add(Time a, Time b) { return MIN(a + b, FOREVER); }
 
 /* The node exactly as given. */

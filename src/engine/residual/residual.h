@@ -29,6 +29,10 @@ typedef uint64_t FrameSet;
 
 static inline FrameSet frame_set_of(Frame frame) { return (FrameSet)1 << MIN(frame, 63); }
 
+static inline bool frame_set_is_only(FrameSet frames, Frame frame) {
+    return frame < 63 && frames == frame_set_of(frame);
+}
+
 /* A comparison or a proposition: a state formula with no connective on top. */
 typedef struct Atom {
     const Expr *expr;

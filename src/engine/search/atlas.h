@@ -1,0 +1,40 @@
+/* Sets of a machine's states, and distance maps to them. Each is computed once, whichever trace asks. */
+#pragma once
+
+#include "engine/search/bits.h"
+#include "engine/search/query.h"
+
+typedef uint32_t StateSet;
+enum { SET_EMPTY, SET_ALL };
+
+/* The distance from each state to `targets`, through `allowed` states only. */
+typedef struct Field {
+    Frame frame; /* one with its machine */
+    StateSet targets, allowed;
+    int32_t *distances; /* NULL until atlas_survey */
+} Field;
+
+typedef struct Atlas Atlas;
+
+Atlas *atlas_new(Solver *solver);
+void atlas_free(Atlas *atlas);
+
+/* Where an atom of that trace alone, which reads no action, has that value. */
+StateSet atlas_atom(Atlas *atlas, const Atom *atom, Frame frame, bool value);
+StateSet atlas_union(Atlas *atlas, Frame frame, StateSet a, StateSet b);
+StateSet atlas_intersection(Atlas *atlas, Frame frame, StateSet a, StateSet b);
+
+/* The same pointer for the same question. `targets` is not SET_ALL. */
+Field *atlas_field(Atlas *atlas, Frame frame, StateSet targets, StateSet allowed);
+void atlas_survey(Atlas *atlas, Field *field);
+/* The least distance from a state that follows one of `from`, which is not SET_ALL; or UNREACHABLE. */
+int32_t atlas_nearest_after(Atlas *atlas, Field *field, StateSet from);
+
+/* The value of an expression that reads one trace, and no action. */
+Value state_value(const Machine *machine, const Expr *expr, State state);
+/* False for the number of a wall. */
+static inline bool state_exists(const Machine *machine, State state) {
+    if (!machine->terrain) return true;
+    const uint32_t cells = machine->grid->cell_count;
+    return machine->terrain->open[state < cells ? state : state - cells];
+}

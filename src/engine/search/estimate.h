@@ -1,0 +1,71 @@
+/* Lower bounds on the step at which a residual is done, from where the traces are. */
+#pragma once
+
+#include "engine/search/atlas.h"
+
+/* It takes at least the trace's distance in the field plus `extra`, and fails beyond `farthest`. */
+typedef struct Errand {
+    Field *field;
+    Frame frame;
+    Time extra, farthest;
+} Errand;
+
+/* One way to be done: every errand is needed, and `least` steps anyway. */
+typedef struct Way {
+    Time least;
+    uint32_t count;
+    const Errand *errands;
+} Way;
+
+typedef struct Estimate {
+    uint32_t count; /* with no way, it is never done */
+    Way ways[];
+} Estimate;
+
+typedef struct Estimator Estimator;
+
+/* Borrows the query, whose prefix may let it assume what universal traces will do. */
+Estimator *estimator_new(const Query *query);
+void estimator_free(Estimator *estimator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Estimator, estimator_free)
+
+/* Lasts as long as the estimator. */
+const Estimate *estimate_of(Estimator *estimator, Residual residual);
+
+static inline bool estimate_reads(const Estimate *estimate, Frame frame) {
+    for (const Way *way = estimate->ways; way < estimate->ways + estimate->count; way++)
+        for (size_t i = 0; i < way->count; i++)
+            if (way->errands[i].frame == frame) return true;
+    return false;
+}
+
+typedef struct Outlook {
+    Time steps;    /* FOREVER if it cannot be done */
+    Time distance; /* the sum over its errands, to break ties */
+} Outlook;
+
+/* With each trace in `states[frame] + shift`. */
+static inline Outlook estimate_at(const Estimate *estimate, const State *states, State shift) {
+    Outlook best = {FOREVER, 0};
+    for (const Way *way = estimate->ways; way < estimate->ways + estimate->count; way++) {
+        Outlook outlook = {way->least, 0};
+        for (const Errand *errand = way->errands; errand < way->errands + way->count; errand++) {
+            const int32_t distance = errand->field->distances[(State)(states[errand->frame] + shift)];
+            if (distance > errand->farthest) {
+                outlook.steps = FOREVER;
+                break;
+            }
+            outlook.steps = MAX(outlook.steps, distance + errand->extra);
+            outlook.distance = MIN(outlook.distance + distance + errand->extra, FOREVER);
+        }
+        if (outlook.steps < best.steps || (outlook.steps == best.steps && outlook.distance < best.distance))
+            best = outlook;
+    }
+    return best;
+}
+
+/* For cases that must all be done, and for cases of which one is enough. */
+static inline Outlook outlook_of_both(Outlook a, Outlook b) {
+    return (Outlook){MAX(a.steps, b.steps), MIN(a.distance + b.distance, FOREVER)};
+}
+static inline Outlook outlook_of_either(Outlook a, Outlook b) { return b.steps < a.steps ? b : a; }

@@ -1,0 +1,124 @@
+#include "engine/search/masks.h"
+
+enum { MOST_BYTES = 24 << 20 };
+
+typedef struct Read {
+    VariableId variable;
+    Frame frame;
+} Read;
+
+typedef struct Usage {
+    GArray *reads; /* of the leading traces */
+    bool reads_state;
+} Usage;
+
+typedef struct MaskWord {
+    BitWord known, value;
+} MaskWord;
+
+struct Masks {
+    Scene *scene;
+    Frame frame;
+    const Machine *machine;
+    Usage *usages; /* by atom */
+    size_t atom_count;
+    Interner keys;
+    GPtrArray *masks; /* by key */
+    GArray *key;
+};
+
+Masks *masks_new(Scene *scene, Frame frame) {
+    Masks *masks = g_new(Masks, 1);
+    const size_t atom_count = residuals_atom_count(scene->solver->store);
+    *masks = (Masks){.scene = scene,
+                     .frame = frame,
+                     .machine = solver_machine(scene->solver, frame),
+                     .usages = g_new0(Usage, atom_count),
+                     .atom_count = atom_count,
+                     .masks = g_ptr_array_new_with_free_func(g_free),
+                     .key = g_array_new(false, false, sizeof(Value))};
+    interner_init(&masks->keys);
+    return masks;
+}
+
+void masks_free(Masks *masks) {
+    for (size_t i = 0; i < masks->atom_count; i++) g_clear_pointer(&masks->usages[i].reads, g_array_unref);
+    g_free(masks->usages);
+    interner_clear(&masks->keys);
+    g_ptr_array_unref(masks->masks);
+    g_array_unref(masks->key);
+    g_free(masks);
+}
+
+static void note_usage(const Masks *masks, const Expr *expr, Usage *usage) {
+    if (expr->op == EXPR_VAR && expr->frame == masks->frame)
+        usage->reads_state |= expr->variable != VAR_ACTION;
+    else if (expr->op == EXPR_VAR)
+        g_array_append_val(usage->reads, ((Read){expr->variable, expr->frame}));
+    for (size_t i = 0; i < expr->count; i++) {
+        note_usage(masks, expr->args[i], usage);
+        if (expr->op == EXPR_APART && expr->args[i]->frame != masks->frame)
+            g_array_append_val(usage->reads, ((Read){VAR_PASSAGE, expr->args[i]->frame}));
+    }
+}
+
+static const Usage *usage_of(Masks *masks, const Atom *atom) {
+    Usage *usage = &masks->usages[atom->id];
+    if (!usage->reads) {
+        usage->reads = g_array_new(false, false, sizeof(Read));
+        note_usage(masks, atom->expr, usage);
+    }
+    return usage;
+}
+
+static VariableReader *reader_for(int reading) {
+    return reading == READ_NEXT_STATE ? scene_read_next : scene_read;
+}
+
+bool masks_test(Masks *masks, const Atom *atom, int reading, State state) {
+    const Terrain *terrain = masks->machine->terrain;
+    masks->scene->states[masks->frame] = state;
+    masks->scene->steps[masks->frame] =
+        reading < 0 ? (Step){.state = state} : terrain_step(terrain, state, &terrain->moves[reading]);
+    masks->scene->solver->ticks++;
+    return expr_evaluate(atom->expr, reader_for(reading), masks->scene);
+}
+
+static MaskWord *mask_for(Masks *masks, const Atom *atom, int reading) {
+    const size_t words = bits_words_for(masks->machine->state_count);
+    if (masks->masks->len * (words + 4) * sizeof(MaskWord) > MOST_BYTES) {
+        g_ptr_array_set_size(masks->masks, 0);
+        interner_clear(&masks->keys);
+        interner_init(&masks->keys);
+    }
+    const GArray *reads = usage_of(masks, atom)->reads;
+    Value *key = (Value *)g_array_set_size(masks->key, reads->len + 1)->data;
+    const bool acts = atom->acting & frame_set_of(masks->frame);
+    key[0] = (Value)atom->id * (MOST_GRID_MOVES + 1) + (acts ? reading + 1 : 0);
+    for (guint i = 0; i < reads->len; i++) {
+        const Read read = g_array_index(reads, Read, i);
+        key[i + 1] = reader_for(reading)(masks->scene, read.variable, read.frame);
+    }
+    const uint32_t number = interner_add(&masks->keys, (uint32_t *)key, 2 * (size_t)masks->key->len);
+    if (number == masks->masks->len) g_ptr_array_add(masks->masks, g_new0(MaskWord, words));
+    return masks->masks->pdata[number];
+}
+
+void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas *states) {
+    const Bits bits = canvas_bits(states);
+    if (bits.first == bits.end) return;
+    if (!usage_of(masks, atom)->reads_state) {
+        if (masks_test(masks, atom, reading, bits_next(bits, 0)) != value) canvas_wipe(states);
+        return;
+    }
+    MaskWord *mask = mask_for(masks, atom, reading);
+    const BitWord flip = value ? 0 : ~0ULL;
+    for (size_t i = bits.first; i < bits.end; i++) {
+        for (BitWord fresh = states->words[i] & ~mask[i].known; fresh; fresh &= fresh - 1) {
+            const unsigned bit = __builtin_ctzll(fresh);
+            mask[i].value |= (BitWord)masks_test(masks, atom, reading, 64 * i + bit) << bit;
+            mask[i].known |= 1ULL << bit;
+        }
+        states->words[i] &= mask[i].value ^ flip;
+    }
+}

@@ -1,0 +1,69 @@
+/* What the parts of the engine share. Every problem comes down to queries of one form: can the leading
+ * traces be chosen so that the body is done, whatever the inner quantifiers do? */
+#pragma once
+
+#include "engine/residual/residual.h"
+#include "engine/search/search.h"
+
+/* The state of a trace that the formula no longer mentions. */
+#define NO_STATE UINT32_MAX
+
+/* Work is counted in ticks, of which a unit of Effort has this many. */
+enum { TICKS_PER_EFFORT = 32 };
+
+typedef struct Solver {
+    const Problem *problem;
+    const SearchRules *rules;
+    Residuals *store;
+    struct Atlas *atlas;
+    size_t trace_count; /* a timing counts as one more trace, with this number as its frame */
+    GArray **runs;      /* for each frame, the Steps found so far; of a timing, `action` is who advances */
+    uint64_t ticks, most_ticks;
+    size_t expanded;
+    Time noted_step;
+    uint64_t next_note; /* in ticks */
+    Symbol stay;
+} Solver;
+
+/* Once this is true, whatever was computed since it was last false is void. */
+static inline bool solver_stopped(const Solver *solver) {
+    return solver->ticks > solver->most_ticks || budget_stopped(solver->problem->budget);
+}
+
+static inline const Machine *solver_machine(const Solver *solver, Frame frame) {
+    return solver->problem->machines[frame];
+}
+
+/* Ends a run where its trace was dropped. `initial` is where it began. */
+void solver_trim_run(Solver *solver, Frame frame, State initial);
+/* Cuts a trace's run to `length` steps, or lengthens it, waiting where it can. */
+void solver_fit_run(Solver *solver, Frame frame, size_t length);
+
+/* Neighbours in the prefix with one quantifier. Blocks alternate, and the first is existential. */
+typedef struct Block {
+    const Frame *frames;
+    size_t count;
+} Block;
+
+static inline bool block_is_universal(size_t depth) { return depth % 2; }
+
+typedef struct Query {
+    Solver *solver;
+    const Block *blocks;
+    size_t block_count;
+    Residual body;
+    Time horizon;         /* it must be done by this step */
+    bool earliest;        /* and as early as it can be */
+    const char *progress; /* words for "… before step N", or NULL to keep quiet */
+} Query;
+
+typedef enum Status {
+    STATUS_OPEN,  /* not settled so far */
+    STATUS_FOUND, /* the runs of the first block are in the solver */
+    STATUS_NONE,
+} Status;
+
+/* STATUS_OPEN only if the solver stopped. Unless it finds runs, the solver's stay as they were. */
+Status query_solve(const Query *query, Time *done);
+/* Tells the budget that nothing is done before `step`. */
+void query_note(const Query *query, Time step);

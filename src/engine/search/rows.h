@@ -1,0 +1,41 @@
+/* The inside of `rows_new`. A rest is a list of rows: the inner trace's states that share a residual. */
+#pragma once
+
+#include "engine/search/inner.h"
+#include "engine/search/masks.h"
+#include "engine/search/movement.h"
+
+typedef struct Row {
+    Residual residual;
+    uint32_t states; /* an interned set; empty where the residual does not mention the inner trace */
+} Row;
+
+/* A row of the rest being made. */
+typedef struct Sheet {
+    Residual residual;
+    Canvas states;
+} Sheet;
+
+typedef struct Rows {
+    Inner inner;
+    Frame frame; /* of the inner trace */
+    Masks *masks;
+    Movement movement;
+    Interner sets, rests, shapes;
+    GArray *facts;  /* by rest */
+    GArray *sizes;  /* by set */
+    GArray *sheets; /* the first `sheet_count` are in use */
+    size_t sheet_count;
+    bool failed;       /* a case of the rest being made has */
+    GPtrArray *spares; /* empty canvases */
+} Rows;
+
+static inline const Row *rows_of(const Rows *rows, Rest rest, size_t *count) {
+    *count = rows->rests.sequences[rest]->length / 2;
+    return (const Row *)rows->rests.sequences[rest]->words;
+}
+
+/* Makes the rest from the sheets, and leaves them empty. */
+Rest rows_gather(Rows *rows);
+Rest rows_start(Inner *inner);
+Rest rows_step(Inner *inner, Rest rest);

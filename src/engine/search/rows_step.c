@@ -1,0 +1,177 @@
+/* Stepping rows. The states of a row are cut into parts on which the residual's atoms agree; each part
+ * makes one step of the residual, and is moved as a whole. */
+#include "engine/search/rows.h"
+
+#include "engine/residual/node.h"
+
+enum { TICKS_PER_PART = 10 };
+
+static Canvas *borrow_copy(Rows *rows, Bits bits) {
+    Canvas *canvas =
+        rows->spares->len ? g_ptr_array_steal_index_fast(rows->spares, rows->spares->len - 1) : NULL;
+    if (!canvas) *(canvas = g_new(Canvas, 1)) = canvas_new(rows->movement.machine->state_count);
+    canvas_unite(canvas, bits);
+    rows->inner.query.solver->ticks += TICKS_PER_PART + (bits.end - bits.first) / 8;
+    return canvas;
+}
+
+static void give_back(Rows *rows, Canvas *canvas) {
+    canvas_wipe(canvas);
+    g_ptr_array_add(rows->spares, canvas);
+}
+
+/* Where the states go that have this residual left, or NULL if they need not be kept. */
+static Canvas *sheet_for(Rows *rows, Residual residual) {
+    rows->failed |= residual == RESIDUAL_FAILED;
+    if (residual_is_settled(residual)) return NULL;
+    size_t at = rows->sheet_count;
+    while (at && g_array_index(rows->sheets, Sheet, at - 1).residual != residual) at--;
+    if (at == 0) {
+        if (rows->sheet_count == rows->sheets->len)
+            g_array_append_val(rows->sheets,
+                               ((Sheet){.states = canvas_new(rows->movement.machine->state_count)}));
+        g_array_index(rows->sheets, Sheet, rows->sheet_count).residual = residual;
+        at = ++rows->sheet_count;
+    }
+    const bool mentioned =
+        residual_frames(rows->inner.query.solver->store, residual) & frame_set_of(rows->frame);
+    return mentioned ? &g_array_index(rows->sheets, Sheet, at - 1).states : NULL;
+}
+
+typedef struct Cut {
+    Rows *rows;
+    int reading;
+    State sample;
+    Canvas *part; /* the states that agree with the sample so far */
+    bool *needs_action;
+} Cut;
+
+static bool test_sample(const void *context, const Atom *atom) {
+    const Cut *cut = context;
+    *cut->needs_action |= cut->reading == READ_STATE && atom->acting & frame_set_of(cut->rows->frame);
+    if (*cut->needs_action) return false;
+    const bool value = masks_test(cut->rows->masks, atom, cut->reading, cut->sample);
+    masks_keep(cut->rows->masks, atom, cut->reading, value, cut->part);
+    return value;
+}
+
+static void step_state(Rows *rows, Residual residual, State state) {
+    Scene *scene = rows->inner.scene;
+    const size_t count = machine_moves(rows->movement.machine, state, scene->moves[rows->frame]);
+    rows->inner.query.solver->ticks += 2 * count;
+    for (size_t i = 0; i < count; i++) {
+        const Step step = scene->moves[rows->frame][i];
+        scene_set(scene, rows->frame, step);
+        Canvas *sheet = sheet_for(rows, scene_step(scene, residual));
+        if (sheet) canvas_add(sheet, step.to);
+    }
+}
+
+static void step_part(Rows *rows, Residual residual, Bits states, int reading);
+
+static void step_by_action(Rows *rows, Residual residual, Bits states) {
+    const Movement *movement = &rows->movement;
+    const Terrain *terrain = movement->machine->terrain;
+    for (size_t m = 0; terrain && m < terrain->move_count; m++) {
+        Canvas *able = borrow_copy(rows, states);
+        const BitWord *mask = terrain->blocked == BLOCKED_FORBID ? movement->passes[m] : movement->regular;
+        canvas_intersect(able, (Bits){mask, 0, states.end});
+        step_part(rows, residual, canvas_bits(able), (int)m);
+        give_back(rows, able);
+    }
+    Canvas *others = borrow_copy(rows, states);
+    if (terrain) canvas_subtract(others, (Bits){movement->regular, 0, states.end});
+    const Bits irregular = canvas_bits(others);
+    FOR_EACH_BIT(state, irregular) step_state(rows, residual, state);
+    give_back(rows, others);
+}
+
+static void step_part(Rows *rows, Residual residual, Bits states, int reading) {
+    Solver *solver = rows->inner.query.solver;
+    Canvas *left = borrow_copy(rows, states);
+    while (!canvas_is_empty(left) && !rows->failed && !solver_stopped(solver)) {
+        bool needs_action = false;
+        const Bits all = canvas_bits(left);
+        const Cut cut = {rows, reading, bits_next(all, 0), borrow_copy(rows, all), &needs_action};
+        const Residual rest = residual_step(solver->store, residual, test_sample, &cut);
+        const Bits part = canvas_bits(cut.part);
+        Canvas *sheet = needs_action ? NULL : sheet_for(rows, rest);
+        if (needs_action)
+            step_by_action(rows, residual, part);
+        else if (sheet && reading == READ_STATE)
+            movement_by_all(&rows->movement, part, sheet);
+        else if (sheet)
+            movement_by(&rows->movement, reading, part, sheet);
+        canvas_subtract(left, part);
+        give_back(rows, cut.part);
+    }
+    give_back(rows, left);
+}
+
+/* Leaves the states in which the state formula surely has that value at the next step, or those in which it
+ * may not. */
+static void keep_sure(Rows *rows, Residual state, bool value, bool sure, Canvas *states) {
+    const Residuals *store = rows->inner.query.solver->store;
+    const Node *node = residual_node(store, state);
+    if (node->kind == NODE_LITERAL && !node_atom(store, node)->acting) {
+        masks_keep(rows->masks, node_atom(store, node), READ_NEXT_STATE, (value == sure) != node->detail % 2,
+                   states);
+    } else if (node->count == 0) {
+        if (sure != (state == (value ? RESIDUAL_NOW : RESIDUAL_FAILED))) canvas_wipe(states);
+    } else if (((node->kind == NODE_AND) == value) == sure) {
+        for (size_t i = 0; i < node->count; i++) keep_sure(rows, node->parts[i], value, sure, states);
+    } else {
+        Canvas *opposite = borrow_copy(rows, canvas_bits(states));
+        keep_sure(rows, state, value, !sure, opposite);
+        canvas_subtract(states, canvas_bits(opposite));
+        give_back(rows, opposite);
+    }
+}
+
+/* As scene_look_ahead, for every state of a sheet. */
+static void look_ahead(Rows *rows, Sheet *sheet) {
+    Residuals *store = rows->inner.query.solver->store;
+    if (canvas_is_empty(&sheet->states)) {
+        sheet->residual = scene_look_ahead(rows->inner.scene, sheet->residual);
+        rows->failed |= sheet->residual == RESIDUAL_FAILED;
+        return;
+    }
+    const Residual guard = residual_guard(store, sheet->residual);
+    if (guard != RESIDUAL_NOW) {
+        Canvas *doomed = borrow_copy(rows, canvas_bits(&sheet->states));
+        keep_sure(rows, guard, false, true, doomed);
+        rows->failed |= !canvas_is_empty(doomed);
+        give_back(rows, doomed);
+    }
+    keep_sure(rows, residual_release(store, sheet->residual), true, false, &sheet->states);
+    if (canvas_is_empty(&sheet->states)) sheet->residual = RESIDUAL_NOW;
+}
+
+static Rest finish(Rows *rows) {
+    for (size_t i = 0;
+         i < rows->sheet_count && !rows->failed && rows->inner.query.solver->rules->looking_ahead; i++)
+        look_ahead(rows, &g_array_index(rows->sheets, Sheet, i));
+    return rows_gather(rows);
+}
+
+Rest rows_start(Inner *inner) {
+    Rows *rows = (Rows *)inner;
+    const Machine *machine = rows->movement.machine;
+    Canvas *sheet = sheet_for(rows, inner->query.body);
+    for (size_t i = 0; sheet && i < machine->initial_count; i++) canvas_add(sheet, machine->initial[i]);
+    return finish(rows);
+}
+
+Rest rows_step(Inner *inner, Rest rest) {
+    Rows *rows = (Rows *)inner;
+    size_t count;
+    const Row *row = rows_of(rows, rest, &count);
+    for (; count && !rows->failed; count--, row++) {
+        const Bits states = bits_interned(&rows->sets, row->states);
+        if (states.end)
+            step_part(rows, row->residual, states, READ_STATE);
+        else
+            sheet_for(rows, scene_step(inner->scene, row->residual));
+    }
+    return finish(rows);
+}

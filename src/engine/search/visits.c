@@ -1,0 +1,111 @@
+#include "engine/search/visits.h"
+
+/* How many of a place's latest visits a new one is compared with. */
+enum { RIVALS_OF_RESIDUAL = 8, RIVALS_OF_SET = 256 };
+
+void visits_init(Visits *visits, Inner *inner, Strategy strategy) {
+    const size_t width = inner->query.blocks[0].count;
+    *visits = (Visits){.inner = inner,
+                       .strategy = strategy,
+                       .width = width,
+                       .visits = g_array_set_size(g_array_new(false, false, sizeof(Visit)), 1),
+                       .moves = g_array_set_size(g_array_new(false, false, width * sizeof(Step)), 1),
+                       .newest = g_array_new(false, true, sizeof(VisitId)),
+                       .crowded_times = g_array_new(false, false, sizeof(Time)),
+                       .key = g_new(uint32_t, width + 1)};
+    interner_init(&visits->places);
+    interner_init(&visits->crowded);
+}
+
+void visits_clear(Visits *visits) {
+    g_array_unref(visits->visits);
+    g_array_unref(visits->moves);
+    g_array_unref(visits->newest);
+    g_array_unref(visits->crowded_times);
+    interner_clear(&visits->places);
+    interner_clear(&visits->crowded);
+    g_free(visits->key);
+}
+
+static uint32_t size_of(const Visits *visits, const Visit *visit) {
+    return visits->inner->ops->facts(visits->inner, visit->rest).size;
+}
+
+/* Depth first, any way to be done will do, and the rest itself holds the deadline. */
+static bool is_as_good(const Visits *visits, const Visit *a, const Visit *b) {
+    const Inner *inner = visits->inner;
+    if (a->time > b->time && visits->strategy != STRATEGY_DEEPEST) return false;
+    if (a->rest == b->rest) return true;
+    if (visits->strategy == STRATEGY_NARROW)
+        return a->time < b->time || size_of(visits, a) <= size_of(visits, b);
+    inner->query.solver->ticks++;
+    return inner->ops->dominates(inner, a->rest, b->rest);
+}
+
+static bool is_repeat(Visits *visits, const Visit *visit) {
+    const uint32_t number = interner_add(&visits->crowded, (uint32_t[]){visit->place, visit->rest}, 2);
+    if (number == visits->crowded_times->len) g_array_append_val(visits->crowded_times, (Time){FOREVER});
+    Time *earliest = &g_array_index(visits->crowded_times, Time, number);
+    if (*earliest <= visit->time) return true;
+    *earliest = visit->time;
+    return false;
+}
+
+static void merge_with(const Visits *visits, Visit *visit, const Visit *rival) {
+    const Rest shared = visits->inner->ops->meet(visits->inner, visit->rest, rival->rest);
+    if (shared != RESIDUAL_FAILED) visit->rest = shared;
+}
+
+/* On the way, it retires the visits that the new one is as good as. */
+static bool adds_something(Visits *visits, Visit *visit) {
+    size_t left = visits->inner->query.block_count > 1 ? RIVALS_OF_SET : RIVALS_OF_RESIDUAL;
+    for (VisitId *link = &g_array_index(visits->newest, VisitId, visit->place); *link; left--) {
+        if (left == 0) return !is_repeat(visits, visit);
+        Visit *rival = visit_at(visits, *link);
+        if (is_as_good(visits, rival, visit)) return false;
+        if (visits->strategy == STRATEGY_MERGING && visit->rest != RESIDUAL_NOW)
+            merge_with(visits, visit, rival);
+        rival->superseded = is_as_good(visits, visit, rival);
+        if (rival->superseded)
+            *link = rival->older;
+        else
+            link = &rival->older;
+    }
+    return true;
+}
+
+VisitId visits_add(Visits *visits, VisitId parent, Rest rest, Time time) {
+    const Inner *inner = visits->inner;
+    const Block *leading = &inner->query.blocks[0];
+    const RestFacts facts =
+        rest == RESIDUAL_NOW ? (RestFacts){.shape = UINT32_MAX} : inner->ops->facts(inner, rest);
+    scene_copy_states(inner->scene, leading, facts.frames, visits->key);
+    visits->key[visits->width] = facts.shape;
+    const uint32_t place = interner_add(&visits->places, visits->key, visits->width + 1);
+    if (place == visits->newest->len) g_array_set_size(visits->newest, place + 1);
+    Visit visit = {.parent = parent, .place = place, .rest = rest, .time = time};
+    if (!adds_something(visits, &visit)) return 0;
+
+    const VisitId id = visits->visits->len;
+    visit.older = g_array_index(visits->newest, VisitId, place);
+    g_array_index(visits->newest, VisitId, place) = id;
+    g_array_append_val(visits->visits, visit);
+    Step *moves = (Step *)g_array_set_size(visits->moves, id + 1)->data + id * visits->width;
+    for (size_t i = 0; i < visits->width; i++) moves[i] = inner->scene->steps[leading->frames[i]];
+    return id;
+}
+
+void visits_write_runs(const Visits *visits, VisitId last) {
+    const Inner *inner = visits->inner;
+    const Step *moves = (const Step *)visits->moves->data;
+    const Time done = visit_at(visits, last)->time;
+    for (size_t i = 0; i < visits->width; i++) {
+        const Frame frame = inner->query.blocks[0].frames[i];
+        GArray *run = g_array_set_size(inner->query.solver->runs[frame], done + 1);
+        g_array_index(run, Step, done) = inner->scene->steps[frame];
+        VisitId id = last;
+        for (Time time = done - 1; time >= 0; time--, id = visit_at(visits, id)->parent)
+            g_array_index(run, Step, time) = moves[id * visits->width + i];
+        solver_trim_run(inner->query.solver, frame, moves[id * visits->width + i].to);
+    }
+}
