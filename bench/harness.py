@@ -1,0 +1,15 @@
+"""What a file in cases/ builds on. Each defines `def cases() -> Iterator[Case]`."""
+import random
+from dataclasses import dataclass
+from typing import Callable, Literal, Optional
+
+Files = dict[str, str]  # name -> text
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    files: Callable[[random.Random], Files]  # called only if the case is chosen
+    arguments: str  # split as by a shell, and run in the folder of the files
+    verdict: Literal["holds", "violated"]
+    done: Optional[int] = None  # the least deadline, where it is known whatever the seed
