@@ -1,0 +1,97 @@
+/* Sizes the chart, stacks its rows, and marks the columns that matter to all of them. */
+#include "report/figure/chart/chart.h"
+
+#include "report/figure/page/axis.h"
+
+static const double LABEL_GAP_EMS = 0.5;
+static const double WIDEST_LABELS = 0.36; /* of the figure */
+
+void chart_label(const Chart *chart, const char *words, double y, Colour colour) {
+    Page *page = chart->plot->page;
+    const double right = chart->left - LABEL_GAP_EMS * page->em;
+    page_write(page, page_text(page, words, right - page->left + 0.01), (Point){right, y}, ALIGN_RIGHT,
+               colour);
+}
+
+/* Windows are shown to their ends, unless that would squeeze the traces into a corner. */
+static Time last_step(const Plot *plot, bool with_phases) {
+    const GArray *phases = plot->result->phases;
+    Time busy = plot->last;
+    Time last = plot->last;
+    for (guint i = 0; with_phases && i < phases->len; i++) {
+        const Phase *phase = &g_array_index(phases, Phase, i);
+        busy = MAX(busy, MAX(phase->done, phase->opens));
+        last = MAX(last, phase->closes);
+    }
+    return CLAMP(last, busy, busy + busy / 2 + 3);
+}
+
+/* Wider labels narrow the columns, which may turn a signal's boxes to levels, with other labels. */
+static void fit_labels(Chart *chart, const GArray *signals, bool with_phases) {
+    Page *page = chart->plot->page;
+    double width = with_phases ? page_textf(page, "phase %u", chart->plot->result->phases->len)->width : 0;
+    for (int round = 0; round < 3; round++) {
+        chart->left = page->left + fmin(width, WIDEST_LABELS * page->width) + LABEL_GAP_EMS * page->em;
+        for (guint i = 0; i < signals->len; i++)
+            width = fmax(width, rows_label_width(chart, &g_array_index(signals, Signal, i)));
+    }
+}
+
+static void mark_column(const Chart *chart, Time step, Box frame, Colour colour, const char *words) {
+    const Plot *plot = chart->plot;
+    const Box column = chart_box(chart, step, step, frame.top, frame.bottom);
+    const Ink ink = {.fill = style_tint(colour, 0.09), .stroke = colour, .width = plot->page->em / 14};
+    page_box(plot->page, LAYER_GROUND, column, 0, (Ink){.fill = ink.fill});
+    page_box(plot->page, LAYER_RULES, column, 0, (Ink){.stroke = ink.stroke, .width = ink.width});
+    legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = ink}, "%s", words);
+}
+
+static void mark_endings(const Chart *chart, Box frame) {
+    const Plot *plot = chart->plot;
+    for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++) {
+        const Time failing = plot_failing_step(plot, track);
+        if (failing != ABSENT) mark_column(chart, failing, frame, COLOUR_ALARM, "failing step");
+        if (track->trace->loop != ABSENT)
+            mark_column(chart, track->last, frame, COLOUR_SHADE,
+                        plot_text(plot, "step %d again, for ever", (int)track->trace->loop));
+        if (failing != ABSENT || track->trace->loop != ABSENT) return;
+    }
+}
+
+static void draw_cursor(const Chart *chart, Box frame) {
+    Page *page = chart->plot->page;
+    for (guint i = 0; i + 1 < page->frames->len; i++) {
+        const double x = chart->left + (page_enter_frame(page, i) + 0.5) * chart_slot(chart);
+        page_line(page, LAYER_LINES, (Point){x, frame.top}, (Point){x, frame.bottom},
+                  (Ink){.stroke = COLOUR_TEXT, .width = page->em / 12});
+    }
+    page->showing = SHOWING_ALWAYS;
+}
+
+bool chart_draw(const Plot *plot, const Ground *ground, bool timeline, bool observer) {
+    Page *page = plot->page;
+    const bool with_phases = timeline && plot->result->phases->len > 0;
+    const Signals signals = signals_gather(plot, ground, timeline, observer);
+    const bool has_rows = with_phases || signals.shown->len > 0;
+    if (has_rows) {
+        Chart chart = {.plot = plot, .last = last_step(plot, with_phases)};
+        fit_labels(&chart, signals.shown, with_phases);
+        Box frame = {chart.left, page->height, page->right, 0};
+        if (with_phases) phases_draw(&chart);
+        const double rows_top = page->height;
+        for (guint i = 0; i < signals.shown->len; i++)
+            rows_draw(&chart, &g_array_index(signals.shown, Signal, i));
+        frame.bottom = page->height + 0.15 * page->em;
+        draw_cursor(&chart, frame);
+        frame.top = rows_top;
+        mark_endings(&chart, frame);
+        page_line(page, LAYER_RULES, (Point){frame.left, frame.bottom}, (Point){frame.right, frame.bottom},
+                  (Ink){.stroke = COLOUR_QUIET, .width = page->em / 14});
+        axis_draw_bottom(page, (Axis){"step", -0.5, (double)chart.last + 0.5, 1}, frame);
+    }
+    if (signals.left_out > 0)
+        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "and %zu more values",
+                   signals.left_out);
+    signals_free(plot, signals);
+    return has_rows;
+}

@@ -1,0 +1,232 @@
+/* Each source of values has a reader, which gives the text at one step; equal texts are joined to spells. */
+#include "report/figure/chart/signal.h"
+
+#include "report/values.h"
+#include <string.h>
+
+enum { MOST_ROWS = 32 };
+
+typedef struct Gatherer {
+    const Plot *plot;
+    const Ground *ground;
+    GArray *signals;
+    GString *scratch;
+} Gatherer;
+
+/* The text need last only until the next call. */
+typedef const char *Reader(const Gatherer *gatherer, const Track *track, size_t which, Time step);
+
+static const char *read_variable(const Gatherer *gatherer, const Track *track, size_t variable, Time step) {
+    g_string_truncate(gatherer->scratch, 0);
+    append_value(gatherer->scratch, gatherer->plot->model, (VariableId)variable,
+                 track_value(track, (VariableId)variable, step));
+    return gatherer->scratch->str;
+}
+
+static const char *read_column(G_GNUC_UNUSED const Gatherer *gatherer, const Track *track, size_t column,
+                               Time step) {
+    const Table *table = track->trace->table;
+    if (column == SIZE_MAX) return table->events ? table->events[track->own[step]] : NULL;
+    return column < table->column_count
+               ? table->cells[(size_t)track->own[step] * table->column_count + column]
+               : NULL;
+}
+
+/* The smallest region that the track is in. */
+static const char *read_region(const Gatherer *gatherer, const Track *track, G_GNUC_UNUSED size_t which,
+                               Time step) {
+    const Ground *ground = gatherer->ground;
+    const Cell cell = (Cell)track_value(track, VAR_POS, step);
+    const Area *smallest = NULL;
+    if (track_value(track, VAR_CRASHED, step)) return "crashed";
+    for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
+        if (area->kind == AREA_ZONE || (area->kind == AREA_OWN && area->agent != track->trace->range.agent))
+            continue;
+        if ((!smallest || area->cells.size < smallest->cells.size) && cell_set_has(&area->cells, cell))
+            smallest = area;
+    }
+    return smallest ? smallest->name : NULL;
+}
+
+static const char *read_motion(G_GNUC_UNUSED const Gatherer *gatherer, const Track *track,
+                               G_GNUC_UNUSED size_t which, Time step) {
+    return track_value(track, VAR_POS, step) != track_value(track, VAR_POS, step + 1) ? "true" : NULL;
+}
+
+static GArray *spells_of(const Gatherer *gatherer, const Track *track, SortKind sort, Reader *read,
+                         size_t which) {
+    GArray *spells = g_array_new(false, false, sizeof(Spell));
+    for (Time step = 0; step <= track->last; step++) {
+        const char *text = read(gatherer, track, which, step);
+        if (sort == SORT_BOOL && g_strcmp0(text, "true") != 0) text = NULL;
+        Spell *open = step ? &g_array_index(spells, Spell, spells->len - 1) : NULL;
+        if (open && g_strcmp0(open->text, text) == 0)
+            open->last = step;
+        else
+            g_array_append_vals(
+                spells,
+                &(Spell){step, step, text ? arena_text(gatherer->plot->arena, text, strlen(text)) : NULL}, 1);
+    }
+    return spells;
+}
+
+static void add_signal(const Gatherer *gatherer, Signal signal, Reader *read, size_t which) {
+    const Plot *plot = gatherer->plot;
+    signal.spells = ARENA_NEW(plot->arena, GArray *, plot->track_count);
+    for (size_t i = 0; i < plot->track_count; i++)
+        signal.spells[i] = spells_of(gatherer, &plot->tracks[i], signal.sort, read, which);
+    g_array_append_val(gatherer->signals, signal);
+}
+
+static void add_variable(const Gatherer *gatherer, const char *name, VariableId variable, bool observed) {
+    const Variable *declared = signature_variable(gatherer->plot->model->vocabulary.signature, variable);
+    add_signal(gatherer, (Signal){name ? name : declared->name, declared->sort.kind, observed, NULL},
+               read_variable, variable);
+}
+
+static bool is_number(const char *text) {
+    return g_str_has_prefix(text, "#b") || (*text && !text[strspn(text, "-0123456789./?")]);
+}
+
+/* From its cells, since a saved result does not record sorts. False if it has none. */
+static bool sort_column(const Gatherer *gatherer, size_t column, SortKind *sort) {
+    const Plot *plot = gatherer->plot;
+    bool any = false, truths = true, numbers = true;
+    for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++)
+        for (Time step = 0; step <= track->last; step++) {
+            const char *text = read_column(gatherer, track, column, step);
+            if (!text) continue;
+            any = true;
+            truths = truths && (strcmp(text, "true") == 0 || strcmp(text, "false") == 0);
+            numbers = numbers && is_number(text);
+        }
+    *sort = truths ? SORT_BOOL : numbers ? SORT_REAL : SORT_SYMBOL;
+    return any;
+}
+
+static void add_table(const Gatherer *gatherer, const Table *table, bool observed) {
+    SortKind sort = SORT_SYMBOL;
+    if (sort_column(gatherer, SIZE_MAX, &sort))
+        add_signal(gatherer, (Signal){"event", SORT_SYMBOL, observed, NULL}, read_column, SIZE_MAX);
+    for (size_t i = 0; i < table->column_count && !budget_stopped(gatherer->plot->budget); i++)
+        if (sort_column(gatherer, i, &sort))
+            add_signal(gatherer, (Signal){table->names[i], sort, observed, NULL}, read_column, i);
+}
+
+static bool has_signal(const Gatherer *gatherer, const char *name) {
+    for (guint i = 0; i < gatherer->signals->len; i++)
+        if (strcmp(g_array_index(gatherer->signals, Signal, i).name, name) == 0) return true;
+    return false;
+}
+
+/* The model's observed values, and those that the formula compares; failing both, the actions. */
+static void add_observed(const Gatherer *gatherer, bool observed) {
+    const Model *model = gatherer->plot->model;
+    const GArray *differences = gatherer->plot->result->differences;
+    const guint before = gatherer->signals->len;
+    for (size_t i = 0; i < model->shown_count; i++)
+        add_variable(gatherer, model->shown[i].name, model->shown[i].variable, observed);
+    for (guint i = 0; observed && i < differences->len; i++) {
+        const char *name = g_array_index(differences, Difference, i).value;
+        VariableId variable = 0;
+        if (!has_signal(gatherer, name) && signature_find(model->vocabulary.signature, name, &variable))
+            add_variable(gatherer, name, variable, true);
+    }
+    if (gatherer->signals->len == before && observed && !has_signal(gatherer, "action"))
+        add_variable(gatherer, NULL, VAR_ACTION, true);
+}
+
+static bool actions_name_states(const Plot *plot) {
+    const Value stay = g_quark_from_static_string("stay");
+    for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++)
+        for (Time step = 0; step <= track->last; step++) {
+            const Step move = track_step(track, step);
+            if (move.action != stay && move.action != machine_pos(track->trace->machine, move.to))
+                return false;
+        }
+    return true;
+}
+
+static void add_propositions(const Gatherer *gatherer) {
+    const Signature *signature = gatherer->plot->model->vocabulary.signature;
+    for (VariableId i = VAR_PASSAGE + 1;
+         i < signature_size(signature) && !budget_stopped(gatherer->plot->budget); i++)
+        if (signature_variable(signature, i)->sort.kind == SORT_BOOL) add_variable(gatherer, NULL, i, false);
+}
+
+static void add_machine(const Gatherer *gatherer, bool timeline, bool observer) {
+    const Plot *plot = gatherer->plot;
+    const bool grid = gatherer->ground;
+    if (timeline && grid && !plot->crowd)
+        add_signal(gatherer, (Signal){.name = "region", .sort = SORT_SYMBOL}, read_region, 0);
+    if (timeline && grid) add_signal(gatherer, (Signal){.name = "moving", .sort = SORT_BOOL}, read_motion, 0);
+    if (timeline && plot->model->kind == MODEL_GRAPH) add_variable(gatherer, "state", VAR_POS, false);
+    if (timeline && !grid && !actions_name_states(plot)) add_variable(gatherer, NULL, VAR_ACTION, observer);
+    if (observer || !grid) add_observed(gatherer, observer);
+    if (timeline && !grid) add_propositions(gatherer);
+}
+
+static void signal_free(const Plot *plot, const Signal *signal) {
+    for (size_t i = 0; i < plot->track_count; i++) g_array_unref(signal->spells[i]);
+}
+
+typedef enum Interest { INTEREST_BLANK, INTEREST_STEADY, INTEREST_CHANGING } Interest;
+
+static Interest interest_of(const Plot *plot, const Signal *signal) {
+    const char *text = g_array_index(signal->spells[0], Spell, 0).text;
+    for (size_t i = 0; i < plot->track_count; i++)
+        if (signal->spells[i]->len > 1 ||
+            g_strcmp0(g_array_index(signal->spells[i], Spell, 0).text, text) != 0)
+            return INTEREST_CHANGING;
+    return text ? INTEREST_STEADY : INTEREST_BLANK;
+}
+
+/* Keeps as many as there are rows for, in their order; the dull ones give way first. */
+static Signals choose(const Plot *plot, GArray *all) {
+    size_t room = MAX(MOST_ROWS / (plot->track_count + (plot->track_count > 1)), 2);
+    g_autofree bool *kept = g_new0(bool, all->len);
+    const int dullest = plot->tracks[0].trace->table ? INTEREST_BLANK : INTEREST_STEADY;
+    Signals signals = {g_array_new(false, false, sizeof(Signal)), 0};
+    for (int interest = INTEREST_CHANGING; interest >= dullest; interest--)
+        for (guint i = 0; i < all->len; i++) {
+            if ((int)interest_of(plot, &g_array_index(all, Signal, i)) != interest) continue;
+            kept[i] = room > 0;
+            room -= kept[i];
+            signals.left_out += !kept[i];
+        }
+    for (guint i = 0; i < all->len; i++)
+        if (kept[i])
+            g_array_append_val(signals.shown, g_array_index(all, Signal, i));
+        else
+            signal_free(plot, &g_array_index(all, Signal, i));
+    return signals;
+}
+
+Signals signals_gather(const Plot *plot, const Ground *ground, bool timeline, bool observer) {
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Signal));
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    const Gatherer gatherer = {plot, ground, all, scratch};
+    if (plot->track_count == 0) return (Signals){g_array_ref(all), 0};
+    if (plot->tracks[0].trace->table)
+        add_table(&gatherer, plot->tracks[0].trace->table, observer);
+    else
+        add_machine(&gatherer, timeline, observer);
+    return choose(plot, all);
+}
+
+void signals_free(const Plot *plot, Signals signals) {
+    for (guint i = 0; i < signals.shown->len; i++)
+        signal_free(plot, &g_array_index(signals.shown, Signal, i));
+    g_array_unref(signals.shown);
+}
+
+double signal_number(const char *text) {
+    char *rest = NULL;
+    double value = 0;
+    if (g_str_has_prefix(text, "#b"))
+        for (const char *bit = text + 2; *bit; bit++) value = 2 * value + (*bit == '1');
+    else
+        value = g_ascii_strtod(text, &rest);
+    if (rest && *rest == '/') value /= g_ascii_strtod(rest + 1, NULL);
+    return isnan(value) ? 0 : CLAMP(value, -1e300, 1e300);
+}

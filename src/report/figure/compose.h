@@ -1,0 +1,8 @@
+/* A figure before it has a format. */
+#pragma once
+
+#include "report/figure/settings.h"
+
+/* The panels, one below the other, and their legends. NULL after an error. */
+Page *figure_compose(const Settings *settings, const Model *model, const Result *result, Budget *budget,
+                     Diagnostics *diagnostics);

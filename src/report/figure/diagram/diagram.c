@@ -1,0 +1,76 @@
+/* Finds the most detailed layout that fits the figure with the type at its full size. */
+#include "report/figure/diagram/diagram.h"
+
+#include <string.h>
+
+enum { MOST_STATES = 64, MOST_STATES_NAMED = 40, MOST_EDGES = 160 };
+
+/* Of the two directions, the one that need shrink less; if both fit, the one that is less tall. */
+static json_t *lay_out(const Plot *plot, const char *dot, Diagnostics *diagnostics) {
+    g_autoptr(json_t) sideways = graphviz_lay_out(dot, true, diagnostics);
+    if (!sideways || layout_shrink(plot->page, sideways) == 1) return g_steal_pointer(&sideways);
+    g_autoptr(json_t) downwards = graphviz_lay_out(dot, false, diagnostics);
+    if (!downwards) return NULL;
+    return json_incref(
+        layout_shrink(plot->page, sideways) > layout_shrink(plot->page, downwards) ? sideways : downwards);
+}
+
+static bool draw_assumptions(const Plot *plot, Diagnostics *diagnostics) {
+    g_autoptr(json_t) layout = lay_out(plot, plot->result->diagram, diagnostics);
+    if (!layout) return false;
+    const double shrink = layout_shrink(plot->page, layout);
+    if (shrink < 1)
+        diag_warning(
+            diagnostics, NO_SPAN,
+            "the diagram fits the figure only with its type at %d%% of the size; a larger --width would help",
+            (int)(100 * shrink));
+    layout_draw(plot, layout, NULL);
+    return true;
+}
+
+static void add_keys(const Plot *plot, const Excerpt *excerpt) {
+    const Ink satisfying = {
+        .fill = style_tint(COLOUR_SHADE, 0.3), .stroke = COLOUR_QUIET, .width = plot->page->em / 7};
+    if (excerpt->traced > 0) plot_name_tracks(plot);
+    if (plot->result->satisfying)
+        legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = satisfying}, "%s",
+                   plot_satisfying_words(plot));
+    if (!excerpt->whole)
+        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "%u of %zu states shown",
+                   excerpt->states->len, excerpt->machine->state_count);
+}
+
+static bool stopped(const Plot *plot, Diagnostics *diagnostics) {
+    g_autofree char *why = budget_describe_stop(plot->budget);
+    return diag_error(diagnostics, NO_SPAN, "the graph could not be drawn: %s", why);
+}
+
+bool diagram_draw(const Plot *plot, Diagnostics *diagnostics) {
+    if (plot->result->diagram) return draw_assumptions(plot, diagnostics);
+    g_auto(Excerpt) excerpt = excerpt_take(plot, MOST_STATES);
+    if (!excerpt.machine) return stopped(plot, diagnostics);
+    g_autoptr(json_t) layout = NULL;
+    g_autoptr(GString) tried = g_string_new(NULL);
+    for (Detail detail = excerpt.states->len > MOST_STATES_NAMED ? DETAIL_TRACED : DETAIL_ACTIONS;
+         detail <= DETAIL_DOTS; detail++) {
+        g_autoptr(GString) dot = dot_write(plot, &excerpt, detail, MOST_EDGES);
+        if (g_string_equal(dot, tried)) continue;
+        g_string_assign(tried, dot->str);
+        json_decref(layout);
+        layout = lay_out(plot, dot->str, diagnostics);
+        if (!layout) return false;
+        if (layout_shrink(plot->page, layout) == 1) break;
+    }
+    add_keys(plot, &excerpt);
+    layout_draw(plot, layout, &excerpt);
+    return true;
+}
+
+GBytes *diagram_export(const Plot *plot, Diagnostics *diagnostics) {
+    const char *assumptions = plot->result->diagram;
+    if (assumptions) return g_bytes_new(assumptions, strlen(assumptions));
+    g_auto(Excerpt) excerpt = excerpt_take(plot, SIZE_MAX);
+    if (excerpt.machine) return g_string_free_to_bytes(dot_write(plot, &excerpt, DETAIL_ACTIONS, SIZE_MAX));
+    stopped(plot, diagnostics);
+    return NULL;
+}

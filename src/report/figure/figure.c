@@ -1,0 +1,40 @@
+/* From the options to a page, and from the page to the bytes of a file. */
+#include "report/figure/compose.h"
+#include "report/figure/diagram/diagram.h"
+
+bool figure_check(const char *path, const FigureOptions *options, const Model *model,
+                  Diagnostics *diagnostics) {
+    g_auto(Settings) settings = {0};
+    if (!settings_read(path, options, model, &settings, diagnostics)) return false;
+    const bool has_graph =
+        settings.panels ? settings.panels & PANEL_MAP && !model->grid : model->kind == MODEL_GRAPH;
+    return !has_graph || settings.format == FORMAT_DOT || graphviz_check(diagnostics);
+}
+
+static GBytes *export_dot(const Settings *settings, const Model *model, const Result *result, Budget *budget,
+                          Diagnostics *diagnostics) {
+    g_autoptr(Page) page = page_new(settings->width, settings->em, settings->mono);
+    g_autoptr(Plot) plot = plot_new(model, result, page, budget);
+    return diagram_export(plot, diagnostics);
+}
+
+GBytes *figure_draw(const char *path, const FigureOptions *options, const Model *model, const Result *result,
+                    Budget *budget, Diagnostics *diagnostics) {
+    static Encoder *const encoders[] = {[FORMAT_PNG] = encode_png,
+                                        [FORMAT_PDF] = encode_pdf,
+                                        [FORMAT_SVG] = encode_svg,
+                                        [FORMAT_GIF] = encode_gif};
+    g_auto(Settings) settings = {0};
+    g_autoptr(Result) nothing = result_new();
+    if (!result) result = nothing;
+    if (!settings_read(path, options, model, &settings, diagnostics)) return NULL;
+    if (settings.format == FORMAT_DOT) return export_dot(&settings, model, result, budget, diagnostics);
+
+    g_autoptr(Page) page = figure_compose(&settings, model, result, budget, diagnostics);
+    if (!page) return NULL;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    const char *fault = encoders[settings.format](page, settings.pixels, bytes);
+    if (!fault) return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    diag_error(diagnostics, NO_SPAN, "cannot draw '%s': %s", path, fault);
+    return NULL;
+}

@@ -1,0 +1,115 @@
+/* Chooses the sets of cells that are worth showing. A region that says nothing new is left out: one of
+ * every cell, or one that only unites others, as `P` unites the stops of a dts.txt. */
+#include "report/figure/map/map.h"
+
+#include <string.h>
+
+enum { MOST_AGENTS_LABELLED = 4, MOST_AREAS_COMPARED = 64 };
+
+static bool same_cells(const CellSet *a, const CellSet *b) {
+    return a->run_count == b->run_count && memcmp(a->runs, b->runs, a->run_count * sizeof(CellRun)) == 0;
+}
+
+static bool lies_in(const CellSet *part, const CellSet *whole) {
+    const CellRun *around = whole->runs;
+    const CellRun *end = whole->runs + whole->run_count;
+    for (const CellRun *run = part->runs; run < part->runs + part->run_count; run++) {
+        while (around < end && around->first + around->length < run->first + run->length) around++;
+        if (around == end || around->first > run->first) return false;
+    }
+    return true;
+}
+
+/* Whether smaller shared regions cover the set. */
+static bool unites_regions(const Grid *grid, const CellSet *cells) {
+    if (grid->region_count > MOST_AREAS_COMPARED) return false;
+    g_autofree uint8_t *covered = g_malloc0(grid->cell_count);
+    size_t count = 0;
+    for (const Region *region = grid->regions; region < grid->regions + grid->region_count; region++) {
+        const CellSet *part = &region->cells;
+        if (region->agent != NO_AGENT || part->size >= cells->size || !lies_in(part, cells)) continue;
+        for (const CellRun *run = part->runs; run < part->runs + part->run_count; run++)
+            for (Cell cell = run->first; cell < run->first + run->length; cell++) {
+                count += !covered[cell];
+                covered[cell] = 1;
+            }
+    }
+    return count == cells->size;
+}
+
+static void add_area(Ground *ground, Area area) {
+    if (area.cells.size > 0) ground->areas[ground->area_count++] = area;
+}
+
+static bool is_shown(const Ground *ground, const CellSet *cells) {
+    for (size_t i = 0; i < MIN(ground->area_count, MOST_AREAS_COMPARED); i++)
+        if (same_cells(&ground->areas[i].cells, cells)) return true;
+    return false;
+}
+
+static void add_region(const Plot *plot, Ground *ground, const char *name, const CellSet *cells) {
+    const Grid *grid = plot->model->grid;
+    const size_t free_cells = (size_t)grid->width * (size_t)grid->height - ground->walls.size;
+    if (cells->size < free_cells && !is_shown(ground, cells) && !unites_regions(grid, cells))
+        add_area(ground,
+                 (Area){.kind = AREA_REGION, .name = name, .cells = *cells, .number = ground->area_count});
+}
+
+static void add_own_regions(const Plot *plot, Ground *ground) {
+    const Grid *grid = plot->model->grid;
+    const Vocabulary *vocabulary = &plot->model->vocabulary;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Region *region = grid->regions; region < grid->regions + grid->region_count; region++) {
+        if (region->agent == NO_AGENT) continue;
+        if (vocabulary->agent_count <= MOST_AGENTS_LABELLED) {
+            add_region(plot, ground,
+                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]),
+                       &region->cells);
+            continue;
+        }
+        guint number = names->len;
+        if (!g_ptr_array_find_with_equal_func(names, region->name, g_str_equal, &number))
+            g_ptr_array_add(names, (char *)region->name);
+        add_area(ground, (Area){AREA_OWN, region->name, region->cells, region->agent, number, false});
+    }
+}
+
+/* The initial cells, unless the one there is has a trace on it. */
+static void add_initial(const Plot *plot, Ground *ground) {
+    if (!plot_has_runs(plot, WHOLE_MODEL)) return;
+    const CellSet *initial =
+        machine_region(model_machine(plot->model, WHOLE_MODEL, plot->budget), VAR_INITIAL);
+    if (initial && (initial->size > 1 || plot->track_count == 0))
+        add_region(plot, ground, "initial", initial);
+}
+
+static void add_zones(const Plot *plot, Ground *ground) {
+    const Grid *grid = plot->model->grid;
+    for (size_t i = 0; i < grid->observer_count; i++) {
+        const Observer *observer = &grid->observers[i];
+        for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
+            add_area(ground, (Area){.kind = AREA_ZONE,
+                                    .name = g_quark_to_string(zone->name),
+                                    .cells = zone->cells,
+                                    .number = i});
+    }
+}
+
+Ground ground_gather(const Plot *plot) {
+    const Grid *grid = plot->model->grid;
+    const Result *result = plot->result;
+    size_t most = grid->region_count + 1;
+    for (size_t i = 0; i < grid->observer_count; i++) most += grid->observers[i].zone_count;
+    Ground ground = {.walls = cells_unlike(grid, grid->open, NULL, plot->arena),
+                     .areas = ARENA_NEW(plot->arena, Area, most)};
+    if (result->leak)
+        ground.shaded = cells_listed(grid, result->leak->possible, result->leak->possible_count, plot->arena);
+    else if (result->satisfying)
+        ground.shaded = cells_listed(grid, result->satisfying, result->satisfying_count, plot->arena);
+    for (const Region *region = grid->regions; region < grid->regions + grid->region_count; region++)
+        if (region->agent == NO_AGENT) add_region(plot, &ground, region->name, &region->cells);
+    add_own_regions(plot, &ground);
+    add_initial(plot, &ground);
+    add_zones(plot, &ground);
+    return ground;
+}

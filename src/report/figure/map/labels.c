@@ -1,0 +1,103 @@
+/* Names the areas on the map: inside them if the name fits there, else beside them. An area in many parts,
+ * or with no room near it, is left to the legend. */
+#include "report/figure/map/map.h"
+
+enum { MOST_PARTS_LABELLED = 3, MOST_AREAS_LABELLED = 100, MOST_PLACES_ACROSS = 40 };
+
+static const double LONGEST_LABEL_EMS = 12;
+
+static void claim_cells(Space *space, const MapView *view, const CellSet *cells, Use use) {
+    if (view_is_intricate(cells)) return;
+    for (const CellRun *run = cells->runs; run < cells->runs + cells->run_count; run++) {
+        Box box = view_box(view, run->first);
+        box.right = box.left + run->length * view->cell;
+        space_claim(space, box, use);
+    }
+}
+
+/* Moves *label to the free place in the part that is nearest to `wanted`. */
+static bool find_inside(const Space *space, const MapView *view, const Area *area, Box part, Point wanted,
+                        Box *label) {
+    const double width = box_width(*label);
+    const double height = box_height(*label);
+    const Point slack = {box_width(part) - width - 1e-3, box_height(part) - height - 1e-3};
+    const int across = 2 * (int)fmin(ceil(slack.x / (0.3 * height)), MOST_PLACES_ACROSS / 2.0);
+    const int down = 2 * (int)fmin(ceil(slack.y / (0.3 * height)), MOST_PLACES_ACROSS / 2.0);
+    double best = INFINITY;
+    for (int row = 0; across > 0 && down > 0 && row <= down; row++)
+        for (int column = 0; column <= across; column++) {
+            const Point at = {box_centre(part).x + slack.x * ((double)column / across - 0.5),
+                              box_centre(part).y + slack.y * ((double)row / down - 0.5)};
+            const Box box = box_around(at, width, height);
+            const double cost = hypot(1.5 * (at.x - wanted.x), at.y - wanted.y);
+            if (cost < best - 1e-6 && view_covers(view, &area->cells, box) &&
+                space_cost(space, box) < INFINITY) {
+                best = cost;
+                *label = box;
+            }
+        }
+    return best < INFINITY;
+}
+
+static bool label_inside(const Plot *plot, const Area *area, Box part, const Text *text, const MapView *view,
+                         Space *space) {
+    Page *page = plot->page;
+    const bool zone = area->kind == AREA_ZONE;
+    const Point wanted = zone ? (Point){box_centre(part).x, part.top} : box_centre(part);
+    static const double margins[] = {0.7, 0.2}; /* in ems: at ease, or squeezed */
+    for (size_t i = 0; i < (zone ? 1 : G_N_ELEMENTS(margins)); i++) {
+        Box box = {0, 0, text->width + margins[i] * page->em, text->height + (margins[i] - 0.2) * page->em};
+        if (!find_inside(space, view, area, part, wanted, &box)) continue;
+        page_write(page, text, box_centre(box), ALIGN_CENTRE, zone ? COLOUR_QUIET : COLOUR_TEXT);
+        space_claim(space, box, USE_INK);
+        return true;
+    }
+    return false;
+}
+
+typedef struct Part {
+    Area *area;
+    Box box;
+} Part;
+
+static const Text *name_of(const Plot *plot, const Area *area) {
+    return page_text(plot->page, area->name, LONGEST_LABEL_EMS * plot->page->em);
+}
+
+/* Adds the parts that cannot hold their label to `left_over`. */
+static void label_parts(const Plot *plot, Area *area, const MapView *view, Space *space, GArray *left_over) {
+    if (view_is_intricate(&area->cells)) return;
+    g_autoptr(GArray) parts = view_parts(view, &area->cells);
+    if (parts->len > MOST_PARTS_LABELLED && area->kind == AREA_REGION) return;
+    area->labelled = true;
+    for (guint i = 0; i < parts->len; i++) {
+        const Part part = {area, g_array_index(parts, Box, i)};
+        if (!label_inside(plot, area, part.box, name_of(plot, area), view, space) &&
+            parts->len <= MOST_PARTS_LABELLED)
+            g_array_append_val(left_over, part);
+    }
+}
+
+static void label_beside(const Plot *plot, Part part, Space *space) {
+    const double em = plot->page->em;
+    const Box least = box_around(box_centre(part.box), 0.9 * em, 0.9 * em);
+    const Box anchor = box_including(box_including(part.box, (Point){least.left, least.top}),
+                                     (Point){least.right, least.bottom});
+    Ink plate = ground_area_ink(plot, part.area);
+    plate.fill = plate.fill ? plate.fill : COLOUR_PAPER;
+    plate.hatch = HATCH_NONE;
+    if (!map_tag(plot->page, space, anchor, name_of(plot, part.area), COLOUR_TEXT, plate))
+        part.area->labelled = false;
+}
+
+void ground_label(const Plot *plot, Ground *ground, const MapView *view, Space *space) {
+    g_autoptr(GArray) left_over = g_array_new(false, false, sizeof(Part));
+    size_t count = 0;
+    claim_cells(space, view, &ground->walls, USE_WALL);
+    for (Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
+        if (area->kind != AREA_ZONE) claim_cells(space, view, &area->cells, USE_REGION);
+        if (area->kind != AREA_OWN && count++ < MOST_AREAS_LABELLED)
+            label_parts(plot, area, view, space, left_over);
+    }
+    for (guint i = 0; i < left_over->len; i++) label_beside(plot, g_array_index(left_over, Part, i), space);
+}

@@ -1,0 +1,72 @@
+/* The map panel. Routes claim their room first, so that labels go around them. */
+#include "report/figure/map/map.h"
+
+#include "report/figure/page/axis.h"
+
+static const double TALLEST = 1.2; /* times the figure's width */
+static const double LARGEST_CELL_EMS = 7;
+static const double REACH_EMS = 2.5; /* of a label from what it names */
+
+static Axis metres_axis(const Grid *grid, const char *title, double origin, int cells) {
+    return (Axis){title, origin, origin + cells * grid->cell_metres, 0};
+}
+
+/* The sides of a turned map are not the world's axes, so they are measured from its corner. */
+static Axis x_axis(const Grid *grid) {
+    if (grid->cell_metres == 0) return (Axis){"x (cells)", -0.5, grid->width - 0.5, 1};
+    if (grid->origin_yaw != 0) return metres_axis(grid, "x′ (m)", 0, grid->width);
+    return metres_axis(grid, "x (m)", grid->origin_x, grid->width);
+}
+
+static Axis y_axis(const Grid *grid) {
+    Axis axis = {"y (cells)", -0.5, grid->height - 0.5, 1};
+    if (grid->cell_metres != 0)
+        axis = grid->origin_yaw != 0 ? metres_axis(grid, "y′ (m)", 0, grid->height)
+                                     : metres_axis(grid, "y (m)", grid->origin_y, grid->height);
+    return grid->y_up ? axis : (Axis){axis.title, axis.last, axis.first, axis.finest};
+}
+
+bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colour, Ink plate) {
+    const double em = page->em;
+    Box box = {0, 0, text->width + (plate.stroke ? 0.45 : 0.2) * em,
+               text->height + (plate.stroke ? 0.15 * em : 0)};
+    if (!space_find_beside(space, anchor, REACH_EMS * em, &box)) return false;
+    const Point from = box_nearest(anchor, box_centre(box));
+    const Point to = box_nearest(box, from);
+    if (point_distance(from, to) > 0.6 * em) {
+        page_line(page, LAYER_LINES, from, to, (Ink){.stroke = colour, .width = em / 20});
+        space_claim_line(space, from, to, em / 10, USE_INK);
+    }
+    page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
+    page_write(page, text, box_centre(box), ALIGN_CENTRE, colour);
+    space_claim(space, box_grown(box, em / 10), USE_INK);
+    return true;
+}
+
+void map_draw(const Plot *plot, Ground *ground) {
+    const Grid *grid = plot->model->grid;
+    Page *page = plot->page;
+    const double em = page->em;
+    const double tallest = fmin(TALLEST * page->width, LARGEST_CELL_EMS * em * grid->height);
+    Box room = {page->left + axis_left_width(page, y_axis(grid)), page->height, page->right,
+                page->height + tallest};
+    const Box fitted = view_fit(grid, room).frame;
+    const bool has_labels = ground->area_count + plot->track_count > 0;
+    const double headroom = has_labels && box_height(fitted) < 3 * em ? 1.6 * em : 0; /* above a thin map */
+    const double elbow_room = box_width(fitted) < 6 * em ? page->right : fitted.right;
+    Space *space = space_new((Box){fitted.left, fitted.top, elbow_room, fitted.bottom + headroom}, em);
+    room.top += headroom;
+    room.bottom += headroom;
+    const MapView view = view_fit(grid, room);
+
+    const Routes routes = routes_lay_out(plot, &view);
+    routes_draw(plot, &routes, &view, space);
+    g_autoptr(GArray) stations = stations_mark(plot, &routes, &view, space);
+    ground_label(plot, ground, &view, space);
+    stations_label(plot, stations, &view, space);
+    ground_draw(plot, ground, &view);
+    axis_draw_left(page, y_axis(grid), view.frame);
+    axis_draw_bottom(page, x_axis(grid), view.frame);
+    g_ptr_array_unref(routes.trails);
+    space_free(space);
+}

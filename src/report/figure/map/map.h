@@ -1,0 +1,58 @@
+/* The panels that show a grid: the map, and snapshots of it at chosen steps. */
+#pragma once
+
+#include "report/figure/map/space.h"
+#include "report/figure/map/view.h"
+#include "report/figure/plot.h"
+
+typedef enum AreaKind {
+    AREA_REGION,
+    AREA_OWN,  /* a region of one agent among many: drawn in its colour, and named in the legend */
+    AREA_ZONE, /* of an observer */
+} AreaKind;
+
+/* A named set of cells. */
+typedef struct Area {
+    AreaKind kind;
+    const char *name;
+    CellSet cells;
+    int agent;     /* of an AREA_OWN */
+    size_t number; /* chooses the look */
+    bool labelled; /* on the map; the others are in the legend */
+} Area;
+
+/* What is under the routes, gathered once for the map and all its snapshots. */
+typedef struct Ground {
+    CellSet walls;
+    CellSet shaded; /* where an observer held the robot possible, or where a CTL formula is true */
+    Area *areas;
+    size_t area_count;
+} Ground;
+
+Ground ground_gather(const Plot *plot);
+/* Marks the walls and areas in `space`, and labels each area for which there is room. */
+void ground_label(const Plot *plot, Ground *ground, const MapView *view, Space *space);
+void ground_draw(const Plot *plot, const Ground *ground, const MapView *view);
+Ink ground_area_ink(const Plot *plot, const Area *area);
+
+/* The tracks on one view. */
+typedef struct Routes {
+    GPtrArray *trails;    /* a Trail for each track */
+    double width, radius; /* of lines and markers */
+} Routes;
+
+Routes routes_lay_out(const Plot *plot, const MapView *view);
+/* Draws each with its start, direction and end, and claims their room. */
+void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Space *space);
+/* The marker of a track that is under way or has arrived. */
+void routes_draw_robot(const Plot *plot, const Track *track, Point at, double radius);
+/* Marks, and then labels where there is room: failures, crashes, phases, waits and loops. */
+GArray *stations_mark(const Plot *plot, const Routes *routes, const MapView *view, Space *space);
+void stations_label(const Plot *plot, const GArray *stations, const MapView *view, Space *space);
+
+/* Puts a text on a plate beside the anchor, if there is room. */
+bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colour, Ink plate);
+
+void map_draw(const Plot *plot, Ground *ground);
+/* `steps` (Time) may be empty: then they are evenly spread. */
+void snapshots_draw(const Plot *plot, const Ground *ground, const GArray *steps);

@@ -1,0 +1,140 @@
+/* Draws the tracks: a hollow marker at the start, arrowheads on the way and a solid marker at the end.
+ * Lines and markers shrink with the cells, and more in a crowd, but never out of sight. */
+#include "report/figure/map/map.h"
+
+enum { MOST_STARTS_MARKED = 64 }; /* of one agent */
+
+static double crowding(const Plot *plot) {
+    const size_t count = MAX(plot->track_count, plot->model->vocabulary.agent_count);
+    return plot->crowd ? CLAMP(sqrt(12.0 / (double)count), 0.35, 0.8) : 1;
+}
+
+Routes routes_lay_out(const Plot *plot, const MapView *view) {
+    const double em = plot->page->em;
+    const double scale = crowding(plot);
+    g_autoptr(GPtrArray) spots = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++) {
+        Route *route = g_array_sized_new(false, false, sizeof(Spot), (guint)track->last + 1);
+        for (Time step = 0; step <= track->last; step++) {
+            const Spot spot = view_spot(view, (Cell)track_value(track, VAR_POS, step));
+            g_array_append_val(route, spot);
+        }
+        g_ptr_array_add(spots, route);
+    }
+    Routes routes = {
+        .width = CLAMP(view->cell / 14, em / 8, em / 4.6) * scale,
+        .radius = CLAMP(view->cell * (plot->crowd ? 0.27 : 0.115), 0.28 * em * fmax(scale, 0.5), 0.42 * em)};
+    const LaneSizes sizes = {.corner = {view->frame.left, view->frame.top},
+                             .cell = view->cell,
+                             .gap = plot->crowd ? 2 * routes.width : 2.4 * routes.radius,
+                             .marker = 2.35 * routes.radius};
+    routes.trails = lanes_lay_out(spots, sizes);
+    return routes;
+}
+
+/* Where cells are too small for lanes, earlier lines are wider, and show from under the later ones. */
+static double width_of(const Plot *plot, const Routes *routes, const MapView *view, size_t index) {
+    if (plot->crowd || plot->track_count == 1 || view->cell > 2.5 * routes->width) return routes->width;
+    return routes->width * (1.9 - (double)index / (double)(plot->track_count - 1));
+}
+
+static void draw_arrowhead(const Plot *plot, const Track *track, const Trail *trail, double step,
+                           double length, const MapView *view, Space *space) {
+    const double reach = fmax(0.1, length / 2 / view->cell); /* in steps; it evens out a fine zigzag */
+    const Point before = trail_at(trail, step - reach);
+    const Point after = trail_at(trail, step + reach);
+    const Point direction = point_towards(before, after);
+    const Point at = trail_at(trail, step);
+    plot->page->showing = SHOWING_FROM(step + reach);
+    page_arrowhead(plot->page, point_moved(at, direction, length / 2), direction, length,
+                   track->style.colour);
+    space_claim(space, box_around(at, 0.9 * length, 0.9 * length), USE_INK);
+}
+
+/* Arrowheads are spread evenly over the moves, each between two cells, where no marker is. */
+static void draw_direction(const Plot *plot, const Routes *routes, size_t index, const MapView *view,
+                           Space *space) {
+    const Track *track = &plot->tracks[index];
+    const double em = plot->page->em;
+    const double length = fmax(3.7 * width_of(plot, routes, view, index), 0.4 * em);
+    g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Time));
+    for (Time step = 0; step < track->last; step++)
+        if (track_value(track, VAR_POS, step) != track_value(track, VAR_POS, step + 1))
+            g_array_append_val(moves, step);
+    const double distance = moves->len * view->cell;
+    if (distance < length + 2 * routes->radius || crowding(plot) < 0.5) return;
+    const double count = plot->crowd ? 1 : ceil(distance / fmax(7 * em, 2 * view->cell));
+    const double stagger = view->cell < 2 * length && index % 2 ? 0.7 : 0.45;
+    for (int i = 0; i < (int)count; i++) {
+        const Time step = g_array_index(moves, Time, (guint)((i + stagger) / count * moves->len));
+        draw_arrowhead(plot, track, routes->trails->pdata[index], (double)step + 0.5, length, view, space);
+    }
+}
+
+static void draw_start(const Plot *plot, TraceStyle style, Point at, const Routes *routes, Space *space) {
+    const Ink ink = {.fill = COLOUR_PAPER, .stroke = style.colour, .width = routes->radius / 2.9};
+    const Ink plain = {.fill = COLOUR_PAPER, .stroke = COLOUR_TEXT, .width = plot->page->em / 10};
+    page_marker(plot->page, style.marker, at, routes->radius * 0.9, ink);
+    space_claim(space, box_around(at, 2.4 * routes->radius, 2.4 * routes->radius), USE_INK);
+    if (plot->track_count > 0 || plot->crowd)
+        legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = plain}, "start");
+}
+
+void routes_draw_robot(const Plot *plot, const Track *track, Point at, double radius) {
+    page_marker(plot->page, track->style.marker, at, radius * 1.06,
+                (Ink){.fill = track->style.colour, .stroke = COLOUR_PAPER, .width = radius / 8});
+}
+
+static void draw_end(const Plot *plot, const Routes *routes, size_t index, Space *space) {
+    const Track *track = &plot->tracks[index];
+    const Trail *trail = routes->trails->pdata[index];
+    const Point at = trail_at(trail, STEP_STILL);
+    Page *page = plot->page;
+    for (guint frame = 0; frame + 1 < page->frames->len; frame++)
+        routes_draw_robot(plot, track, trail_at(trail, page_enter_frame(page, frame)), 1.25 * routes->radius);
+    page->showing = SHOWING_FROM(STEP_STILL);
+    if (plot_failing_step(plot, track) == track->last || track_value(track, VAR_CRASHED, track->last) ||
+        track->trace->loop != ABSENT)
+        return; /* a station marks these */
+    routes_draw_robot(plot, track, at, routes->radius * (trail->len == 1 ? 0.5 : 1));
+    space_claim(space, box_around(at, 2.4 * routes->radius, 2.4 * routes->radius), USE_INK);
+    legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}, "end");
+}
+
+/* Before there is a result, the agents stand at their initial cells. */
+static void draw_agents(const Plot *plot, const Routes *routes, const MapView *view, Space *space) {
+    const Vocabulary *vocabulary = &plot->model->vocabulary;
+    for (int agent = 0; agent < (int)vocabulary->agent_count; agent++) {
+        const Range range = {agent, VARIANT_PLAIN};
+        const Machine *machine = model_machine(plot->model, range, plot->budget);
+        const TraceStyle style = plot_agent_style(plot, agent);
+        if (!machine->terrain) continue; /* it has a track */
+        for (size_t i = 0; i < MIN(machine->initial_count, MOST_STARTS_MARKED); i++)
+            draw_start(plot, style, box_centre(view_box(view, machine->initial[i])), routes, space);
+        const Ink ink = {.fill = COLOUR_PAPER, .stroke = style.colour, .width = plot->page->em / 10};
+        if (!plot->crowd)
+            legend_add(plot->legend, (Key){KEY_MARKER, ink, style.marker, NULL}, "start of %s",
+                       vocabulary->agents[agent]);
+    }
+}
+
+void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Space *space) {
+    Page *page = plot->page;
+    plot_name_tracks(plot);
+    if (plot->crowd && plot->track_count > 0)
+        legend_add(plot->legend, (Key){.kind = KEY_LINE, .ink = track_ink(plot->tracks, page->em / 10)},
+                   "%zu routes", plot->track_count);
+    for (size_t i = 0; i < plot->track_count; i++) {
+        const double width = width_of(plot, routes, view, i);
+        Ink ink = track_ink(&plot->tracks[i], width);
+        ink.stroke = style_tint(ink.stroke, plot->crowd ? 0.35 + 0.8 * crowding(plot) : 1);
+        page->showing = SHOWING_ALWAYS;
+        page_trail(page, routes->trails->pdata[i], ink);
+        space_claim_trail(space, routes->trails->pdata[i], width, plot->crowd ? USE_REGION : USE_INK);
+        draw_start(plot, plot->tracks[i].style, trail_at(routes->trails->pdata[i], -1), routes, space);
+        draw_direction(plot, routes, i, view, space);
+    }
+    for (size_t i = 0; i < plot->track_count; i++) draw_end(plot, routes, i, space);
+    page->showing = SHOWING_ALWAYS;
+    if (plot->result->traces->len == 0) draw_agents(plot, routes, view, space);
+}

@@ -1,0 +1,75 @@
+/* Small maps side by side, each with the robots at one step and a short tail behind each. */
+#include "report/figure/map/map.h"
+
+enum { TAIL_SAMPLES = 24 };
+
+static const double GUTTER_EMS = 0.7;
+static const double LEAST_WIDTH_EMS = 9;
+
+static void draw_tail(const Plot *plot, const Track *track, const Trail *trail, double from, double to,
+                      double width) {
+    for (int i = 0; i <= TAIL_SAMPLES; i++) {
+        const Point at = trail_at(trail, from + (to - from) * i / TAIL_SAMPLES);
+        cairo_line_to(plot->page->pen, at.x, at.y);
+    }
+    page_shape(plot->page, LAYER_LINES, track_ink(track, width));
+}
+
+static void draw_snapshot(const Plot *plot, const Ground *ground, const MapView *view, Time step) {
+    const Routes routes = routes_lay_out(plot, view);
+    const double tail = view->cell > plot->page->em / 3 ? 3 : 24; /* in steps; both divide the samples */
+    const double radius =
+        CLAMP(0.4 * view->cell, fmin(routes.radius, 0.2 * plot->page->em), 0.36 * plot->page->em);
+    ground_draw(plot, ground, view);
+    for (size_t i = 0; i < plot->track_count; i++) {
+        const Trail *trail = routes.trails->pdata[i];
+        if (step > 0)
+            draw_tail(plot, &plot->tracks[i], trail, (double)step - tail, (double)step, routes.width);
+        routes_draw_robot(plot, &plot->tracks[i], trail_at(trail, (double)step), radius);
+    }
+    g_ptr_array_unref(routes.trails);
+}
+
+/* As many columns as keep a snapshot legible, and rows of equal length where that can be. */
+static guint count_columns(const Plot *plot, guint count) {
+    const double em = plot->page->em;
+    const double least = CLAMP(plot->model->grid->width * 0.45, LEAST_WIDTH_EMS, 1.5 * LEAST_WIDTH_EMS) * em;
+    const guint most = MAX((guint)(plot->page->width / (least + GUTTER_EMS * em)), 1);
+    if (count == 0) return most;
+    const guint rows = (count + most - 1) / most;
+    return (count + rows - 1) / rows;
+}
+
+static GArray *spread_steps(const Plot *plot) {
+    const guint columns = count_columns(plot, 0);
+    const Time count = MIN((Time)(columns > 3 ? columns : MAX(2 * columns, 3)), plot->last + 1);
+    GArray *steps = g_array_new(false, false, sizeof(Time));
+    for (Time i = 0; i < count; i++) {
+        const Time step = count > 1 ? (Time)lround((double)i * (double)plot->last / (double)(count - 1)) : 0;
+        g_array_append_val(steps, step);
+    }
+    return steps;
+}
+
+void snapshots_draw(const Plot *plot, const Ground *ground, const GArray *steps) {
+    Page *page = plot->page;
+    g_autoptr(GArray) spread = spread_steps(plot);
+    if (steps->len == 0) steps = spread;
+    const guint columns = count_columns(plot, steps->len);
+    const double gutter = GUTTER_EMS * page->em;
+    const double width = (page->right - page->left + gutter) / columns - gutter;
+    double top = 0;
+    plot_name_tracks(plot);
+    if (plot->crowd)
+        legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}, "agent");
+    for (guint i = 0; i < steps->len; i++) {
+        const Time step = g_array_index(steps, Time, i);
+        const double left = page->left + i % columns * (width + gutter);
+        if (i % columns == 0) top = page->height + (i ? 1.9 : 1.3) * page->em;
+        const MapView view = view_fit(plot->model->grid, (Box){left, top, left + width, top + 1.5 * width});
+        page_write(page, page_textf(page, "step %d", (int)step),
+                   (Point){left + width / 2, top - 0.75 * page->em}, ALIGN_CENTRE, COLOUR_TEXT);
+        draw_snapshot(plot, ground, &view, step);
+        page->height = view.frame.bottom;
+    }
+}

@@ -1,0 +1,97 @@
+/* The area is a raster of small tiles, each with its heaviest use. */
+#include "report/figure/map/space.h"
+
+struct Space {
+    Box bounds;
+    double em, tile;
+    int columns, rows;
+    guint8 *uses;
+};
+
+typedef struct {
+    int left, top, right, bottom; /* inclusive */
+} Tiles;
+
+Space *space_new(Box bounds, double em) {
+    Space *space = g_new(Space, 1);
+    double tile = fmax(em / 10, fmax(box_width(bounds), box_height(bounds)) / 1500);
+    *space = (Space){.bounds = bounds,
+                     .em = em,
+                     .tile = tile,
+                     .columns = (int)(box_width(bounds) / tile) + 1,
+                     .rows = (int)(box_height(bounds) / tile) + 1};
+    space->uses = g_malloc0_n((gsize)space->columns, (gsize)space->rows);
+    return space;
+}
+
+void space_free(Space *space) {
+    g_free(space->uses);
+    g_free(space);
+}
+
+static Tiles tiles_under(const Space *space, Box box) {
+    return (Tiles){MAX((int)((box.left - space->bounds.left) / space->tile), 0),
+                   MAX((int)((box.top - space->bounds.top) / space->tile), 0),
+                   MIN((int)((box.right - space->bounds.left) / space->tile), space->columns - 1),
+                   MIN((int)((box.bottom - space->bounds.top) / space->tile), space->rows - 1)};
+}
+
+void space_claim(Space *space, Box box, Use use) {
+    Tiles tiles = tiles_under(space, box);
+    for (int y = tiles.top; y <= tiles.bottom; y++)
+        for (int x = tiles.left; x <= tiles.right; x++) {
+            guint8 *tile = &space->uses[y * space->columns + x];
+            *tile = MAX(*tile, (guint8)use);
+        }
+}
+
+void space_claim_line(Space *space, Point from, Point to, double width, Use use) {
+    Point along = point_towards(from, to);
+    int count = (int)(point_distance(from, to) / space->tile);
+    for (int i = 0; i <= count; i++)
+        space_claim(space, box_around(point_moved(from, along, i * space->tile), width, width), use);
+}
+
+void space_claim_trail(Space *space, const Trail *trail, double width, Use use) {
+    for (guint i = 1; i < trail->len; i++)
+        space_claim_line(space, g_array_index(trail, Waypoint, i - 1).at,
+                         g_array_index(trail, Waypoint, i).at, width, use);
+}
+
+double space_cost(const Space *space, Box box) {
+    if (!box_holds(space->bounds, box)) return INFINITY;
+    Tiles tiles = tiles_under(space, box);
+    int sum = 0;
+    for (int y = tiles.top; y <= tiles.bottom; y++)
+        for (int x = tiles.left; x <= tiles.right; x++) {
+            int use = space->uses[y * space->columns + x];
+            if (use == USE_INK) return INFINITY;
+            sum += use;
+        }
+    return (double)sum / ((tiles.right - tiles.left + 1) * (tiles.bottom - tiles.top + 1));
+}
+
+bool space_find_beside(const Space *space, Box anchor, double reach, Box *label) {
+    enum { SLIDES = 4 }; /* places each way from the middle of a side */
+    double width = box_width(*label);
+    double height = box_height(*label);
+    Point centre = box_centre(anchor);
+    double best = INFINITY;
+    for (int ring = 0; ring * 0.3 * space->em <= reach && ring * 0.3 < best; ring++) {
+        double gap = (0.2 + ring * 0.3) * space->em;
+        Point far = {(box_width(anchor) + width) / 2 + gap, (box_height(anchor) + height) / 2 + gap};
+        for (int row = -SLIDES; row <= SLIDES; row++)
+            for (int column = SLIDES; column >= -SLIDES; column--) {
+                if (ABS(row) < SLIDES && ABS(column) < SLIDES) continue;
+                Point at = {centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES};
+                Box box = box_around(at, width, height);
+                double cost = ring * 0.3 + 0.04 * MIN(ABS(row), ABS(column));
+                cost += cost < best ? 0.3 * space_cost(space, box) : 0;
+                if (cost < best) {
+                    best = cost;
+                    *label = box;
+                }
+            }
+    }
+    return isfinite(best);
+}

@@ -1,0 +1,27 @@
+/* What is taken of a map's area, so that each label can go where it hides nothing. */
+#pragma once
+
+#include "report/figure/page/trail.h"
+
+typedef enum {
+    USE_NONE = 0,
+    USE_WALL = 1,
+    USE_REGION = 2, /* or a line in a crowd: better left in view */
+    USE_INK = 255,  /* a line, a marker or a label: never covered */
+} Use;
+
+typedef struct Space Space;
+
+Space *space_new(Box bounds, double em);
+void space_free(Space *space);
+
+void space_claim(Space *space, Box box, Use use);
+void space_claim_line(Space *space, Point from, Point to, double width, Use use);
+void space_claim_trail(Space *space, const Trail *trail, double width, Use use);
+
+/* The mean use under the box; infinite if it would cover ink or leave the bounds. */
+double space_cost(const Space *space, Box box);
+
+/* Finds the best free place for a box of the size of *label beside the anchor, at most `reach`
+ * from it, and moves *label there. */
+bool space_find_beside(const Space *space, Box anchor, double reach, Box *label);

@@ -1,0 +1,152 @@
+/* An animated GIF through libcgif. All frames share the palette of the last, the still figure:
+ * its commonest colours, which are the inks themselves and then their blends at the edges. */
+#include "report/figure/page/encode.h"
+
+#include <cgif.h>
+#include <string.h>
+
+enum {
+    COLOURS = 255, /* cgif needs one more, for "as in the frame before" */
+    BINS = 1 << 18,
+    STEP_TIME = 40, /* in hundredths of a second */
+    SHORTEST_TIME = 8,
+    WHOLE_TIME = 1200,
+    FIRST_TIME = 80,
+    LAST_TIME = 300,
+};
+
+typedef struct {
+    uint32_t count;
+    Colour colour;
+} Bin;
+
+typedef struct {
+    uint8_t channels[COLOURS][3];
+    uint16_t size;
+    uint8_t nearest[BINS]; /* one more than the index, or 0 if not looked up yet */
+} Palette;
+
+static uint32_t bin_of(Colour colour) {
+    return (colour >> 6 & 0x3F000) | (colour >> 4 & 0xFC0) | (colour >> 2 & 0x3F);
+}
+
+static int commonest_first(const void *left, const void *right) {
+    const Bin *a = left;
+    const Bin *b = right;
+    if (a->count != b->count) return a->count > b->count ? -1 : 1;
+    return (a->colour > b->colour) - (a->colour < b->colour);
+}
+
+static Palette *palette_of(const Colour *pixels, size_t count) {
+    g_autofree Bin *bins = g_new0(Bin, BINS);
+    for (size_t i = 0; i < count; i++) {
+        Bin *bin = &bins[bin_of(pixels[i])];
+        if (bin->count++ == 0 || (i > 0 && pixels[i] == pixels[i - 1])) bin->colour = pixels[i];
+    }
+    size_t used = 0;
+    for (size_t i = 0; i < BINS; i++)
+        if (bins[i].count) bins[used++] = bins[i];
+    qsort(bins, used, sizeof *bins, commonest_first);
+
+    Palette *palette = g_new0(Palette, 1);
+    palette->size = (uint16_t)MIN(used, COLOURS);
+    for (size_t i = 0; i < palette->size; i++)
+        for (int channel = 0; channel < 3; channel++)
+            palette->channels[i][channel] = (uint8_t)(bins[i].colour >> (16 - 8 * channel));
+    return palette;
+}
+
+static uint8_t index_of(Palette *palette, Colour colour) {
+    uint8_t *nearest = &palette->nearest[bin_of(colour)];
+    if (*nearest == 0) {
+        int least = G_MAXINT;
+        for (int i = 0; i < palette->size; i++) {
+            int distance = 0;
+            for (int channel = 0; channel < 3; channel++) {
+                int wanted = (int)(colour >> (16 - 8 * channel) & 0xFC);
+                int off = (palette->channels[i][channel] & 0xFC) - wanted;
+                distance += off * off;
+            }
+            if (distance < least) {
+                least = distance;
+                *nearest = (uint8_t)(i + 1);
+            }
+        }
+    }
+    return (uint8_t)(*nearest - 1);
+}
+
+static uint16_t delay_of(const GArray *frames, guint frame) {
+    if (frame + 1 == frames->len) return LAST_TIME;
+    if (frame == 0) return FIRST_TIME;
+    double time = fmin(STEP_TIME * g_array_index(frames, double, 1), WHOLE_TIME / (double)frames->len);
+    return (uint16_t)fmax(time, SHORTEST_TIME);
+}
+
+static int append(void *out, const uint8_t *bytes, const size_t length) {
+    g_byte_array_append(out, bytes, (guint)length);
+    return 0;
+}
+
+typedef struct {
+    const Page *page;
+    cairo_t *cairo;
+    Colour *pixels, *backdrop;
+    size_t count;
+} Film;
+
+static void paint_frame(const Film *film, double step) {
+    memcpy(film->pixels, film->backdrop, film->count * sizeof(Colour));
+    cairo_surface_mark_dirty(cairo_get_target(film->cairo));
+    page_paint(film->page, LAYER_LINES, LAYER_TEXT, step, film->cairo);
+    cairo_surface_flush(cairo_get_target(film->cairo));
+}
+
+static bool add_frames(const Film *film, Palette *palette, CGIF *gif) {
+    const GArray *frames = film->page->frames;
+    g_autofree uint8_t *indices = g_malloc(film->count);
+    for (guint frame = 0; frame < frames->len; frame++) {
+        paint_frame(film, g_array_index(frames, double, frame));
+        for (size_t i = 0; i < film->count; i++) indices[i] = index_of(palette, film->pixels[i]);
+        CGIF_FrameConfig config = {.pImageData = indices,
+                                   .genFlags =
+                                       CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+                                   .delay = delay_of(frames, frame)};
+        if (cgif_addframe(gif, &config) != CGIF_OK) return false;
+    }
+    return true;
+}
+
+static bool write_film(const Page *page, cairo_t *cairo, GByteArray *out) {
+    cairo_surface_t *image = cairo_get_target(cairo);
+    CGIF_Config config = {.attrFlags = CGIF_ATTR_IS_ANIMATED,
+                          .width = (uint16_t)cairo_image_surface_get_width(image),
+                          .height = (uint16_t)cairo_image_surface_get_height(image),
+                          .numLoops = CGIF_INFINITE_LOOP,
+                          .pWriteFn = append,
+                          .pContext = out};
+    Film film = {.page = page,
+                 .cairo = cairo,
+                 .pixels = (void *)cairo_image_surface_get_data(image),
+                 .count = (size_t)config.width * config.height};
+    page_paint(page, LAYER_GROUND, LAYER_RULES, STEP_STILL, cairo);
+    cairo_surface_flush(image);
+    g_autofree Colour *backdrop = g_memdup2(film.pixels, film.count * sizeof(Colour));
+    film.backdrop = backdrop;
+
+    paint_frame(&film, STEP_STILL);
+    g_autofree Palette *palette = palette_of(film.pixels, film.count);
+    config.pGlobalPalette = palette->channels[0];
+    config.numGlobalPaletteEntries = palette->size;
+    CGIF *gif = cgif_newgif(&config);
+    if (!gif) return false;
+    bool added = add_frames(&film, palette, gif);
+    return cgif_close(gif) == CGIF_OK && added;
+}
+
+const char *encode_gif(const Page *page, int pixels, GByteArray *out) {
+    cairo_t *cairo = encode_open_image(page, pixels);
+    bool written = !cairo_status(cairo) && write_film(page, cairo, out);
+    const char *fault = encode_close(cairo);
+    return fault || written ? fault : "out of memory";
+}

@@ -1,0 +1,29 @@
+/* The legend: the panels add keys as they draw, and it is set below them, where it covers nothing. */
+#pragma once
+
+#include "report/figure/page/page.h"
+
+typedef enum {
+    KEY_TRACE, /* a line with its marker */
+    KEY_LINE,
+    KEY_MARKER,
+    KEY_PATCH,
+    KEY_ROWS, /* a patch in bands */
+    KEY_COLUMNS,
+    KEY_SAMPLE, /* a specimen of a label */
+} KeyKind;
+
+typedef struct {
+    KeyKind kind;
+    Ink ink;
+    Marker marker;
+    const char *sample; /* static */
+} Key;
+
+typedef GArray Legend;
+
+Legend *legend_new(void);
+/* Words that the legend has already are not added again. */
+void legend_add(Legend *legend, Key key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Draws the keys below all that is on the page, traces first, and empties the legend. */
+void legend_draw(Legend *legend, Page *page);

@@ -1,0 +1,87 @@
+/* Sets type with Pango, which shapes any script and finds a font for what DejaVu lacks.
+ * Nothing is hinted, so a text has one size in every format and at every resolution. */
+#include "report/figure/page/page.h"
+
+#include <pango/pangocairo.h>
+
+enum { MOST_CHARACTERS = 400, MOST_LINES = 4 };
+
+static void text_free(void *data) {
+    Text *text = data;
+    g_object_unref(text->layout);
+    g_free(text);
+}
+
+static void load_type(Page *page) {
+    page->type = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    page->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, text_free);
+
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    pango_cairo_context_set_font_options(page->type, options);
+    cairo_font_options_destroy(options);
+
+    PangoFontDescription *font = pango_font_description_from_string("DejaVu Sans");
+    pango_font_description_set_absolute_size(font, page->em * PANGO_SCALE);
+    pango_context_set_font_description(page->type, font);
+    pango_font_description_free(font);
+    pango_context_set_round_glyph_positions(page->type, FALSE);
+    pango_context_set_language(page->type, pango_language_from_string("en")); /* not the locale's */
+}
+
+/* The box is one em for each line, about the middle of the letters, or more if the ink needs it. */
+static void measure(Text *text, double em) {
+    PangoRectangle ink;
+    PangoRectangle logical;
+    pango_layout_get_extents(text->layout, &ink, &logical);
+    double baseline = pango_units_to_double(pango_layout_get_baseline(text->layout));
+    double top = fmin(pango_units_to_double(ink.y), baseline - 0.82 * em);
+    double bottom = fmax(pango_units_to_double(ink.y + ink.height), baseline + 0.24 * em);
+    double left = pango_units_to_double(logical.x);
+    text->width = pango_units_to_double(logical.width);
+    text->height = bottom - top;
+    text->origin = (Point){-left - text->width / 2, -(top + bottom) / 2};
+}
+
+static const Text *set(Page *page, const char *words, double room, int lines) {
+    if (!page->type) load_type(page);
+    int width = isinf(room) ? -1 : pango_units_from_double(fmax(room, 0));
+    char *key = g_strdup_printf("%d %d %s", width, lines, words);
+    Text *text = g_hash_table_lookup(page->texts, key);
+    if (text) {
+        g_free(key);
+        return text;
+    }
+    g_autofree char *valid = g_utf8_make_valid(words, -1);
+    if (g_utf8_strlen(valid, -1) > MOST_CHARACTERS) /* far more than fits: spare the shaping */
+        *g_utf8_offset_to_pointer(valid, MOST_CHARACTERS) = '\0';
+    text = g_new(Text, 1);
+    text->layout = pango_layout_new(page->type);
+    pango_layout_set_text(text->layout, g_strdelimit(valid, "\t\r\n", ' '), -1);
+    pango_layout_set_width(text->layout, width);
+    pango_layout_set_height(text->layout, -lines);
+    pango_layout_set_wrap(text->layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_ellipsize(text->layout, lines > 1 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
+    measure(text, page->em);
+    g_hash_table_insert(page->texts, key, text);
+    return text;
+}
+
+const Text *page_text(Page *page, const char *words, double room) {
+    const Text *whole = set(page, words, INFINITY, 1);
+    return whole->width <= room ? whole : set(page, words, room, 1);
+}
+
+const Text *page_textf(Page *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return page_text(page, words, page->right - page->left);
+}
+
+const Text *page_paragraph(Page *page, const char *words, double room) {
+    return set(page, words, room, MOST_LINES);
+}
