@@ -2,6 +2,7 @@
  * the steps at which a plan makes use of that. */
 #include "analysis/parts.h"
 #include "logic/hyper/spelling.h"
+#include "problem/word.h"
 
 /* The equalities between one value on two traces, where the formula wants them true. Being in one place is a
  * meeting, not a likeness. */
@@ -44,7 +45,7 @@ static void add_difference(const Spec *spec, const TraceWord *word, const Expr *
 
 void add_differences(const Problem *problem, Result *result) {
     const Spec *spec = problem->spec;
-    if (result->verdict != VERDICT_HOLDS || spec->binders[0].quantifier != EXISTS || result->vacuous) return;
+    if (spec->binders[0].quantifier != EXISTS || result->vacuous) return;
     if (spec->timing.present && !result->advances) return;
     const size_t leading = problem_leading_count(problem);
     g_autoptr(GPtrArray) likenesses = g_ptr_array_new();

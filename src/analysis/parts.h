@@ -1,11 +1,23 @@
-/* The parts of the analysis. Each adds its own fields to the result, or nothing if it runs out of effort. */
+/* The parts of the analysis. Each adds its own fields to the result, or nothing if the effort runs out. */
 #pragma once
 
-#include "problem/word.h"
+#include "analysis/inquiry.h"
+
+/* Whether the premise can be true at all, beside the witness if there is one. */
+void add_vacuity(Inquiry *inquiry);
+/* For a formula that holds: runs that satisfy `body`, and its premise if that is not NULL. */
+void add_example(Inquiry *inquiry, const Formula *body, const Formula *premise);
+/* For a violated formula with a `forall`: an example and its refutation, or else why there is none. */
+void add_attempt(Inquiry *inquiry);
+/* The first phase of `goal` that cannot be met, given that no runs satisfy it together. */
+void add_shortfall(Inquiry *inquiry, const Formula *goal);
+void add_leak(Inquiry *inquiry);
+/* Returns the relaxed body, or NULL if it found none that holds. */
+const Formula *add_relaxation(Inquiry *inquiry);
 
 /* How the traces shown meet the phases of `body`: the problem's own, or a relaxed one. */
-void add_phases(const Problem *problem, const Formula *body, Result *result);
+void add_phases(const Inquiry *inquiry, const Formula *body);
 void add_differences(const Problem *problem, Result *result);
 
-/* A formula as text that lives as long as the result. */
-const char *formula_text(const Spec *spec, const Formula *formula, Result *result);
+/* Every window of the formula, ending `steps` later; NULL if its bound would pass the limit. */
+const Formula *widen_windows(FormulaPool *pool, const Formula *formula, Time steps);

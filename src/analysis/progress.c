@@ -1,7 +1,7 @@
 /* When each phase starts and is done on the traces that a result shows. */
 #include "analysis/parts.h"
 #include "logic/hyper/phases.h"
-#include "logic/hyper/print.h"
+#include "problem/word.h"
 
 typedef struct Progress {
     const Problem *problem;
@@ -10,12 +10,6 @@ typedef struct Progress {
     bool *read;    /* scratch, by frame */
     bool stand_in; /* the plan is one of the runs that the traces not shown range over */
 } Progress;
-
-const char *formula_text(const Spec *spec, const Formula *formula, Result *result) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    print_formula(spec, formula, text);
-    return arena_text(result->arena, text->str, text->len);
-}
 
 /* False if it reads a trace that is not shown. `only` is the one frame that it reads, or ABSENT. */
 static bool reads_shown(const Progress *progress, const Formula *formula, int *only) {
@@ -56,7 +50,7 @@ static const Formula *said_of_plan(const Progress *progress, const Formula *phas
     return formula_reframe(spec->pool, phase, frames);
 }
 
-static void add_each(const Progress *progress, const Formula *body, Result *result) {
+static void add_each(const Progress *progress, const Inquiry *inquiry, const Formula *body) {
     g_autoptr(GArray) places = formula_phases(body, first_met, progress);
     Time start = 0;
     bool known = true;
@@ -75,8 +69,8 @@ static void add_each(const Progress *progress, const Formula *body, Result *resu
         if (done != NEVER) phase.done = done;
         start = done == NEVER ? ABSENT : done + 1;
         if (!shown && done == NEVER) continue;
-        phase.formula = formula_text(progress->problem->spec, formula, result);
-        g_array_append_val(result->phases, phase);
+        phase.formula = inquiry_text(inquiry, formula);
+        g_array_append_val(inquiry->result->phases, phase);
     }
 }
 
@@ -88,7 +82,9 @@ static Role role_to_follow(const Result *result) {
     return first;
 }
 
-void add_phases(const Problem *problem, const Formula *body, Result *result) {
+void add_phases(const Inquiry *inquiry, const Formula *body) {
+    const Problem *problem = inquiry->problem;
+    const Result *result = inquiry->result;
     if (!result->traces->len) return;
     const Spec *spec = problem->spec;
     const Role role = role_to_follow(result);
@@ -105,6 +101,6 @@ void add_phases(const Problem *problem, const Formula *body, Result *result) {
         stand_in &= binder->quantifier == FORALL && binder->range.agent == spec->binders[0].range.agent;
     }
     g_autoptr(TraceWord) word =
-        trace_word_of(traces, spec->binder_count, role == ROLE_EXAMPLE ? NULL : result);
-    add_each(&(Progress){problem, word, shown, read, stand_in}, body, result);
+        trace_word_of(traces, spec->binder_count, role == inquiry->timed_role ? result : NULL);
+    add_each(&(Progress){problem, word, shown, read, stand_in}, inquiry, body);
 }

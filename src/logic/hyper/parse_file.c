@@ -122,7 +122,7 @@ static void prefix(Parser *parser, SyntaxFile *file) {
 static void check_defines(const Parser *parser, Span at) {
     for (size_t i = 0; i < parser->options->define_count; i++)
         if (!parser->defines_used[i])
-            diag_unknown(parser->diagnostics, at, "constant for -D:", parser->options->defines[i].name,
+            diag_unknown(parser->diagnostics, at, "constant for -D", parser->options->defines[i].name,
                          (void *)parser->let_names->pdata, parser->let_names->len);
 }
 

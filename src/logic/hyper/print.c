@@ -339,10 +339,18 @@ void print_state(const Spec *spec, const Expr *state, GString *out) {
     put_expr(&printer, state, BINDS_JUNCTION);
 }
 
-size_t formulas_of_team(const Spec *spec, const Formula *const *items, size_t count) {
+static size_t items_of_team(const Spec *spec, const void *const *items, size_t count,
+                            OperandPrinter *operand) {
     const Printer printer = printer_for(spec, NULL);
     g_autofree char *alias = unused_trace_name(spec->spelling);
-    g_autofree char *said =
-        said_of_team(&printer, (const void *const *)items, count, put_formula_operand, alias);
+    g_autofree char *said = said_of_team(&printer, items, count, operand, alias);
     return said ? spec->spelling->team_count : 0;
+}
+
+size_t formulas_of_team(const Spec *spec, const Formula *const *items, size_t count) {
+    return items_of_team(spec, (const void *const *)items, count, put_formula_operand);
+}
+
+size_t states_of_team(const Spec *spec, const Expr *const *items, size_t count) {
+    return items_of_team(spec, (const void *const *)items, count, put_expr_operand);
 }

@@ -12,3 +12,4 @@ void print_state(const Spec *spec, const Expr *state, GString *out);
 /* If `items` start with the same thing said of each agent in turn, as `all r:` gives them, their number;
  * else 0. */
 size_t formulas_of_team(const Spec *spec, const Formula *const *items, size_t count);
+size_t states_of_team(const Spec *spec, const Expr *const *items, size_t count);

@@ -1,0 +1,150 @@
+/* Runs to look at where the verdict itself gives none, or gives a misleading one: whether an implication's
+ * premise can be true, runs that satisfy the body together, and the runs that defeat them. */
+#include "analysis/parts.h"
+#include "model/plan.h"
+#include "problem/word.h"
+
+/* The problem's machines, but those of some traces follow a run that is already known. */
+typedef struct Pinned {
+    const Machine **machines;
+    GPtrArray *followers;
+} Pinned;
+
+static void pinned_clear(Pinned *pinned) {
+    g_free(pinned->machines);
+    g_ptr_array_unref(pinned->followers);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pinned, pinned_clear)
+
+/* Pins the existential ones among the traces of `answer`. */
+static Pinned pin(const Problem *problem, const Result *answer, PlanEnding ending) {
+    const Pinned pinned = {g_memdup2(problem->machines, problem->spec->binder_count * sizeof(Machine *)),
+                           g_ptr_array_new_with_free_func((GDestroyNotify)machine_free)};
+    for (size_t i = 0; i < answer->traces->len; i++) {
+        const Trace *trace = result_trace(answer, i);
+        if (problem->spec->binders[trace->frame].quantifier != EXISTS) continue;
+        Machine *follower = machine_following(trace->machine, trace->steps, trace->length, ending);
+        g_ptr_array_add(pinned.followers, follower);
+        pinned.machines[trace->frame] = follower;
+    }
+    return pinned;
+}
+
+/* Whether the witnesses are all the traces, and show by themselves that `formula` is done. */
+static bool witnesses_show(const Inquiry *inquiry, const Formula *formula) {
+    const Spec *spec = inquiry->problem->spec;
+    if (spec->timing.present && !inquiry->result->advances) return false;
+    g_autoptr(TraceWord) word = trace_word_new(inquiry->problem, inquiry->result, ROLE_WITNESS, ROLE_WITNESS);
+    return word && formula_done(formula, &word->word, 0) != NEVER;
+}
+
+static bool premise_is_never_true(Inquiry *inquiry) {
+    const Problem *problem = inquiry->problem;
+    const Formula *premise = problem->spec->premise;
+    SideQuestion question = {EXISTS, .body = premise};
+    if (!problem->machines || !inquiry->result->traces->len)
+        return inquire_verdict(inquiry, question) == VERDICT_VIOLATED;
+    if (witnesses_show(inquiry, premise)) return false;
+    if (witnesses_show(inquiry, formula_not(problem->spec->pool, premise))) return true;
+    g_auto(Pinned) pinned = pin(problem, inquiry->result, THEN_GOES_ON);
+    question.machines = pinned.machines;
+    return inquire_verdict(inquiry, question) == VERDICT_VIOLATED;
+}
+
+void add_vacuity(Inquiry *inquiry) {
+    inquiry->result->vacuous = inquiry->problem->spec->premise && premise_is_never_true(inquiry);
+}
+
+/* Traces that move in step are the easiest to read, and are one of the timings. */
+static Result *find_example(Inquiry *inquiry, const Formula *goal) {
+    SideQuestion question = {EXISTS, goal, .in_step = true, .earliest = inquiry->problem->earliest,
+                             .shown = true};
+    Result *answer = inquire(inquiry, question);
+    if (answer->verdict != VERDICT_VIOLATED || !inquiry->problem->spec->timing.present) return answer;
+    result_free(answer);
+    question.in_step = false;
+    return inquire(inquiry, question);
+}
+
+/* An example that needs a timing cannot be shown beside traces that have their own. */
+static bool show_example(Inquiry *inquiry, const Result *example) {
+    if (example->verdict != VERDICT_HOLDS || (example->advances && inquiry->result->advances)) return false;
+    inquiry_show_all(inquiry, example, ROLE_EXAMPLE);
+    return true;
+}
+
+void add_example(Inquiry *inquiry, const Formula *body, const Formula *premise) {
+    const Formula *goal =
+        premise ? formula_binary(inquiry->problem->spec->pool, FORMULA_AND, premise, body) : body;
+    g_autoptr(Result) example = find_example(inquiry, goal);
+    if (!show_example(inquiry, example) && example->verdict == VERDICT_VIOLATED && inquiry->result->vacuous)
+        add_shortfall(inquiry, goal);
+}
+
+/* Had no universal runs defeated the example's existential ones, the formula would hold. */
+static void add_refutation(Inquiry *inquiry, const Result *example) {
+    const Problem *problem = inquiry->problem;
+    const Spec *spec = problem->spec;
+    if (!problem->machines || (spec->timing.present && spec->timing.quantifier == EXISTS)) return;
+    g_auto(Pinned) pinned = pin(problem, example, THEN_STAYS);
+    SideQuestion question = {FORALL, spec->body, .in_step = true, .machines = pinned.machines};
+    g_autoptr(Result) answer = inquire(inquiry, question);
+    if (answer->verdict == VERDICT_HOLDS && spec->timing.present && !inquiry->result->advances) {
+        result_free(answer);
+        question.in_step = false;
+        answer = inquire(inquiry, question);
+    }
+    if (answer->verdict != VERDICT_VIOLATED) return;
+    for (size_t i = 0; i < answer->traces->len; i++)
+        if (spec->binders[i].quantifier == FORALL)
+            inquiry_show(inquiry, result_trace(answer, i), ROLE_REFUTATION);
+    inquiry_show_timing(inquiry, answer, ROLE_REFUTATION);
+}
+
+static bool reads_one_trace(const Spec *spec, const Formula *formula) {
+    g_autofree bool *read = g_new0(bool, spec->binder_count);
+    formula_mark_frames(formula, read);
+    size_t count = 0;
+    for (size_t frame = 0; frame < spec->binder_count; frame++) count += read[frame];
+    return count == 1;
+}
+
+/* What an example should achieve. In `excuse | task`, where the task is one trace's and the excuses compare
+ * traces, an excused run shows as little as a false premise does. */
+static const Formula *worthwhile_goal(const Spec *spec) {
+    if (spec->premise) return formula_binary(spec->pool, FORMULA_AND, spec->premise, spec->conclusion);
+    const Formula *body = spec->body, *task = NULL;
+    if (body->op != FORMULA_OR) return body;
+    g_autoptr(GPtrArray) excuses = g_ptr_array_new();
+    for (size_t i = 0; i < body->count; i++) {
+        const bool is_task = body->args[i]->op != FORMULA_STATE && reads_one_trace(spec, body->args[i]);
+        if (is_task && task) return body;
+        if (is_task)
+            task = body->args[i];
+        else
+            g_ptr_array_add(excuses, (void *)body->args[i]);
+    }
+    if (!task) return body;
+    const Formula *excused = formula_apply(spec->pool, FORMULA_OR, (void *)excuses->pdata, excuses->len);
+    return formula_binary(spec->pool, FORMULA_BEFORE, task, excused);
+}
+
+/* With no example to defeat, runs on which the premise is true and the conclusion is not. */
+static void add_failure(Inquiry *inquiry) {
+    g_autoptr(Result) answer = inquire(inquiry, (SideQuestion){FORALL, .body = inquiry->problem->spec->body});
+    if (answer->verdict == VERDICT_VIOLATED) inquiry_show_all(inquiry, answer, ROLE_REFUTATION);
+}
+
+void add_attempt(Inquiry *inquiry) {
+    const Spec *spec = inquiry->problem->spec;
+    const Formula *goal = worthwhile_goal(spec);
+    g_autoptr(Result) example = find_example(inquiry, goal);
+    if (example->verdict == VERDICT_VIOLATED) {
+        if (spec->premise && !inquiry->result->traces->len) add_failure(inquiry);
+        add_shortfall(inquiry, goal);
+        if (spec->premise || goal == spec->body) return;
+        result_free(example);
+        example = find_example(inquiry, spec->body);
+    }
+    if (show_example(inquiry, example)) add_refutation(inquiry, example);
+}

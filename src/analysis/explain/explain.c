@@ -1,0 +1,56 @@
+/* The formula as it was read: its grouping, its bound, its words, its timetable and its traps. */
+#include "analysis/analysis.h"
+#include "analysis/explain/sections.h"
+#include "logic/hyper/phases.h"
+#include "logic/hyper/print.h"
+
+enum { MOST_PHASES = 40, COLUMN = 14 };
+
+static void put_range(GString *out, Time first, Time last) {
+    g_autofree char *text =
+        first == last ? g_strdup_printf("%d", first) : g_strdup_printf("%d-%d", first, last);
+    g_string_append_printf(out, "%-*s ", COLUMN, text);
+}
+
+static void put_timetable(const Spec *spec, const GArray *phases, GString *out) {
+    g_string_append_printf(out, "  %-*s %-*s %-*s %-*s phase\n", COLUMN, "starts", COLUMN, "window opens",
+                           COLUMN, "window closes", COLUMN, "done");
+    Time first = 0, last = 0; /* the steps at which the phase may start */
+    for (guint i = 0; i < MIN(phases->len, MOST_PHASES); i++) {
+        const PhasePlace *place = &g_array_index(phases, PhasePlace, i);
+        const Formula *phase = place->formula, *window = phase_window(phase);
+        if (!place->follows) first = last = 0;
+        put_range(g_string_append(out, "  "), first, last);
+        if (window) {
+            put_range(out, first + window->low, last + window->low);
+            put_range(out, first + window->high, last + window->high);
+        } else {
+            g_string_append_printf(out, "%*s", 2 * (COLUMN + 1), "");
+        }
+        put_range(out, first + phase->soonest, last + phase->bound);
+        print_formula(spec, phase, out);
+        g_string_append_c(out, '\n');
+        first += phase->soonest + 1;
+        last += phase->bound + 1;
+    }
+    if (phases->len > MOST_PHASES) g_string_append_printf(out, "  and %u more\n", phases->len - MOST_PHASES);
+}
+
+void analysis_explain(const Spec *spec, GString *out) {
+    if (spec->objective)
+        g_string_append_printf(out, "Read as HyperSYM's objective \"%s\" (--literal reads it as written).\n",
+                               spec->objective);
+    g_string_append_printf(out, "Formula: %s\n", spec->text);
+    if (spec->written) spec = spec->written;
+    if (spec->body)
+        g_string_append_printf(out, "Time bound: %d\n", spec->body->bound);
+    else
+        g_string_append(out, "Time bound: none\n");
+    explain_in_words(spec, g_string_append(out, "\nIn words\n"));
+    if (!spec->body) return;
+    g_autoptr(GArray) phases = formula_phases(spec->body, NULL, NULL);
+    if (phases->len) put_timetable(spec, phases, g_string_append(out, "\nPhases, on the mission's clock\n"));
+    g_autoptr(GString) traps = g_string_new(NULL);
+    explain_traps(spec, traps);
+    if (traps->len) g_string_append_printf(out, "\nIs this what you meant?\n%s", traps->str);
+}

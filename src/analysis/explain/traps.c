@@ -1,0 +1,106 @@
+/* Each trap is pointed out once, at the first place that has its shape. */
+#include "analysis/explain/sections.h"
+#include "logic/hyper/phases.h"
+#include "logic/hyper/print.h"
+
+/* Appends a note and returns true if the formula, at its top, has the trap's shape. */
+typedef bool Trap(const Spec *spec, const Formula *formula, GString *out);
+
+/* Windows that follow one another like a timetable. */
+static bool absolute_window(const Spec *spec, const Formula *chain, GString *out) {
+    for (size_t i = 1; chain->op == FORMULA_CONCAT && i < chain->count; i++) {
+        const Formula *earlier = phase_window(chain->args[i - 1]), *window = phase_window(chain->args[i]);
+        if (!earlier || !window || !window->low || window->low < earlier->low ||
+            window->high <= earlier->high)
+            continue;
+        print_formula(spec, window, g_string_append(out, "  - "));
+        g_string_append_printf(
+            out,
+            "\n    does not mean steps %d to %d: after '*', a window counts from the step after "
+            "the left side\n    is first done. For times on the mission's clock, join the "
+            "windows with '&' and order them\n    with 'before'.\n",
+            window->low, window->high);
+        return true;
+    }
+    return false;
+}
+
+/* The state formula that `![s]^[0,b]` or `H^b !s` keeps true, or NULL. */
+static const Expr *kept_true(const Spec *spec, const Formula *formula) {
+    const Formula *inner = formula->count ? formula->args[0] : NULL;
+    if (formula->op == FORMULA_HOLD && inner->op == FORMULA_STATE && inner->state->op == EXPR_NOT)
+        return inner->state;
+    if (formula->op != FORMULA_NOT || inner->op != FORMULA_WITHIN || inner->low ||
+        inner->args[0]->op != FORMULA_STATE)
+        return NULL;
+    return expr_not(formula_pool_exprs(spec->pool), inner->args[0]->state);
+}
+
+static bool slow_negation(const Spec *spec, const Formula *both, GString *out) {
+    if (both->op != FORMULA_AND) return false;
+    const Formula *avoidance = NULL;
+    Time others = -1; /* the soonest that the other timed parts are done */
+    for (size_t i = 0; i < both->count; i++) {
+        const Formula *arg = both->args[i];
+        if (kept_true(spec, arg))
+            avoidance = avoidance && avoidance->bound >= arg->bound ? avoidance : arg;
+        else if (arg->op != FORMULA_STATE)
+            others = MAX(others, arg->soonest);
+    }
+    if (!avoidance || others < 0 || others >= avoidance->bound) return false;
+    print_formula(spec, avoidance, g_string_append(out, "  - "));
+    g_string_append_printf(
+        out,
+        "\n    is done only after %d steps, so no plan can finish sooner. To ask for it only "
+        "until the rest\n    is done, write: … while ",
+        avoidance->bound);
+    print_state(spec, kept_true(spec, avoidance), out);
+    g_string_append_c(out, '\n');
+    return true;
+}
+
+static bool separate_arrivals(const Spec *spec, const Formula *all, GString *out) {
+    for (size_t i = 0; all->op == FORMULA_AND && i < all->count; i++) {
+        const size_t team =
+            all->args[i]->op == FORMULA_WITHIN ? formulas_of_team(spec, all->args + i, all->count - i) : 0;
+        if (!team) continue;
+        print_formula(spec, formula_apply(spec->pool, FORMULA_AND, all->args + i, team),
+                      g_string_append(out, "  - "));
+        g_string_append(out,
+                        "\n    lets each agent be there at its own step, and leave again. For all of them at "
+                        "once, write:\n    ");
+        g_autofree const Formula **bodies = g_new(const Formula *, team);
+        for (size_t k = 0; k < team; k++) bodies[k] = all->args[i + k]->args[0];
+        const Formula *together = formula_apply(spec->pool, FORMULA_AND, bodies, team);
+        print_formula(spec, formula_rebuild(spec->pool, all->args[i], &together), out);
+        g_string_append_c(out, '\n');
+        return true;
+    }
+    return false;
+}
+
+static bool find(Trap *trap, const Spec *spec, const Formula *formula, GString *out) {
+    bool found = trap(spec, formula, out);
+    for (size_t i = 0; i < formula->count && !found; i++) found = find(trap, spec, formula->args[i], out);
+    return found;
+}
+
+static void avoidable_premise(const Spec *spec, GString *out) {
+    g_autofree bool *read = g_new0(bool, spec->binder_count);
+    formula_mark_frames(spec->premise, read);
+    for (size_t frame = 0; frame < spec->binder_count; frame++) {
+        if (!read[frame] || spec->binders[frame].quantifier != EXISTS) continue;
+        g_string_append_printf(
+            out,
+            "  - The premise speaks of the existential trace %s, which may satisfy the formula "
+            "by making\n    the premise false. If it is meant to be true, join it with '&'.\n",
+            spec->binders[frame].name);
+        return;
+    }
+}
+
+void explain_traps(const Spec *spec, GString *out) {
+    static Trap *const traps[] = {absolute_window, slow_negation, separate_arrivals};
+    for (size_t i = 0; i < G_N_ELEMENTS(traps); i++) find(traps[i], spec, spec->body, out);
+    if (spec->premise) avoidable_premise(spec, out);
+}

@@ -1,0 +1,147 @@
+/* The least number of steps that, added to the end of every window, makes a formula hold.
+ *
+ * More time does not always help: a window under `!` grows stricter, and one that is met sooner shifts those
+ * after `*`. Where the formula's shape shows that it only helps, the search doubles and bisects. Elsewhere it
+ * tries each number in turn. */
+#include "analysis/parts.h"
+#include "base/limits.h"
+#include "engine/engine.h"
+#include "engine/tidy.h"
+#include "logic/hyper/phases.h"
+
+enum { LEAST_REACH = 256, STEPS_PER_STATE = 4, MOST_IN_TURN = 256 };
+
+/* What longer windows do to a formula, from the least change to the most. */
+typedef enum Effect {
+    EFFECT_NONE,
+    EFFECT_MORE,   /* it is done on more runs, and at the same step where it was done before */
+    EFFECT_SOONER, /* it is done on more runs, and no later */
+    EFFECT_ANY,
+} Effect;
+
+static Effect effect_on(const Formula *formula) {
+    Effect before_last = EFFECT_NONE, last = EFFECT_NONE;
+    for (size_t i = 0; i < formula->count; i++) {
+        before_last = MAX(before_last, last);
+        last = effect_on(formula->args[i]);
+    }
+    const Effect worst = MAX(before_last, last);
+    switch (formula->op) {
+    case FORMULA_WITHIN: return worst == EFFECT_NONE ? EFFECT_MORE : MAX(worst, EFFECT_SOONER);
+    case FORMULA_OR: return worst == EFFECT_NONE ? worst : MAX(worst, EFFECT_SOONER);
+    case FORMULA_CONCAT: return before_last <= EFFECT_MORE ? worst : EFFECT_ANY;
+    case FORMULA_NOT: return worst == EFFECT_NONE ? worst : EFFECT_ANY;
+    case FORMULA_BY:
+    case FORMULA_BEFORE: return last == EFFECT_NONE ? worst : EFFECT_ANY;
+    default: return worst;
+    }
+}
+
+/* A formula that holds whenever this one does, without the parts that more time could make stricter. */
+static const Formula *necessary_part(FormulaPool *pool, const Formula *formula) {
+    if (effect_on(formula) != EFFECT_ANY) return formula;
+    if (formula->op == FORMULA_BY || formula->op == FORMULA_BEFORE)
+        return necessary_part(pool, formula->args[0]);
+    if (formula->op != FORMULA_AND && formula->op != FORMULA_OR && formula->op != FORMULA_WHILE)
+        return formula_state(pool, expr_bool(formula_pool_exprs(pool), true));
+    g_autofree const Formula **args = g_new(const Formula *, formula->count);
+    for (size_t i = 0; i < formula->count; i++) args[i] = necessary_part(pool, formula->args[i]);
+    return formula_rebuild(pool, formula, args);
+}
+
+const Formula *widen_windows(FormulaPool *pool, const Formula *formula, Time steps) {
+    g_autofree const Formula **args = g_new(const Formula *, formula->count);
+    int64_t in_sequence = -1;
+    for (size_t i = 0; i < formula->count; i++) {
+        if (!(args[i] = widen_windows(pool, formula->args[i], steps))) return NULL;
+        in_sequence += args[i]->bound + 1;
+    }
+    if (formula->op == FORMULA_CONCAT && in_sequence > LIMIT_BOUND) return NULL;
+    Formula like = *formula;
+    if (like.op == FORMULA_WITHIN) like.high += steps;
+    const Formula *wider = formula_rebuild(pool, &like, args);
+    return wider->bound <= LIMIT_BOUND ? wider : NULL;
+}
+
+/* The problem with its own prefix over a wider body. Unknown if that is past the limit. */
+static Result *ask_wider(const Problem *original, const Formula *body, Time steps, bool for_show) {
+    Spec spec = *original->spec;
+    spec.body = widen_windows(spec.pool, body, steps);
+    spec.premise = spec.conclusion = NULL;
+    if (!spec.body) return result_new();
+    Problem problem = *original;
+    problem.spec = &spec;
+    problem.earliest = for_show;
+    Result *answer = engine_ask(&problem);
+    if (answer->fault) answer->verdict = VERDICT_UNKNOWN;
+    if (for_show) tidy_plan(&problem, answer);
+    return answer;
+}
+
+typedef struct Bracket {
+    Time fails; /* so do all smaller numbers */
+    Time holds; /* or ABSENT */
+} Bracket;
+
+/* Narrows the bracket by one question. False if that has no answer. */
+static bool probe(const Problem *problem, const Formula *body, Time steps, Bracket *bracket) {
+    g_autoptr(Result) answer = ask_wider(problem, body, steps, false);
+    if (answer->verdict == VERDICT_UNKNOWN) return false;
+    *(answer->verdict == VERDICT_HOLDS ? &bracket->holds : &bracket->fails) = steps;
+    return true;
+}
+
+/* For a body that more time only helps. */
+static Bracket bisect(const Problem *problem, const Formula *body) {
+    const size_t states = problem->machines ? problem->machines[0]->state_count : 0;
+    const Time reach = (Time)CLAMP(STEPS_PER_STATE * states, LEAST_REACH, LIMIT_BOUND);
+    Bracket bracket = {0, ABSENT};
+    bool answered = true;
+    while (answered && bracket.holds == ABSENT && bracket.fails < reach)
+        answered = probe(problem, body, CLAMP(2 * bracket.fails, 1, reach), &bracket);
+    while (answered && bracket.holds > bracket.fails + 1)
+        answered = probe(problem, body, (bracket.fails + bracket.holds) / 2, &bracket);
+    return answered ? bracket : (Bracket){bracket.fails, ABSENT};
+}
+
+static Bracket least_relaxation(const Problem *problem) {
+    const Formula *body = problem->spec->body, *necessary = necessary_part(problem->spec->pool, body);
+    Bracket bracket = bisect(problem, necessary);
+    if (necessary == body || bracket.holds == ABSENT) return bracket;
+    const Time last = bracket.fails + MOST_IN_TURN;
+    for (bracket.holds = ABSENT; bracket.holds == ABSENT && bracket.fails < last;)
+        if (!probe(problem, body, bracket.fails + 1, &bracket)) break;
+    return bracket;
+}
+
+static void show_plan(Inquiry *inquiry, const Formula *wider) {
+    const Problem *problem = inquiry->problem;
+    const Spec *spec = problem->spec;
+    const Time steps = inquiry->result->relaxation;
+    if (spec->binders[0].quantifier == FORALL) {
+        add_example(inquiry, wider, spec->premise ? widen_windows(spec->pool, spec->premise, steps) : NULL);
+        return;
+    }
+    g_autoptr(Result) answer = ask_wider(problem, spec->body, steps, true);
+    if (answer->verdict == VERDICT_HOLDS) inquiry_show_all(inquiry, answer, ROLE_EXAMPLE);
+}
+
+const Formula *add_relaxation(Inquiry *inquiry) {
+    const Spec *spec = inquiry->problem->spec;
+    Result *result = inquiry->result;
+    if (effect_on(spec->body) == EFFECT_NONE) {
+        result_add_evidence(result, "no relaxation", "the formula has no window");
+        return NULL;
+    }
+    const Bracket bracket = least_relaxation(inquiry->problem);
+    if (bracket.holds == ABSENT) {
+        result_add_evidence(
+            result, "no relaxation",
+            result_text(result, "up to %d more steps in every window do not help", bracket.fails));
+        return NULL;
+    }
+    result->relaxation = bracket.holds;
+    const Formula *wider = widen_windows(spec->pool, spec->body, bracket.holds);
+    show_plan(inquiry, wider);
+    return wider;
+}
