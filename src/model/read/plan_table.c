@@ -1,0 +1,215 @@
+/* A plan from a CSV, whose header names `x` and `y` or `state`, or from a log with one step on each line. */
+#include "model/read/plan_formats.h"
+#include "model/read/rows.h"
+#include <string.h>
+
+typedef enum Column {
+    X,
+    Y,
+    WORLD_X,
+    WORLD_Y,
+    STATE,
+    ACTION,
+    STEP,
+    TRACE,
+    ROLE,
+    PROPERTY,
+    COLUMN_COUNT
+} Column;
+
+static const char *const headings[COLUMN_COUNT] = {"x",      "y",    "world_x", "world_y", "state",
+                                                   "action", "step", "trace",   "role",    "property"};
+
+enum { ROWS_ABOVE_HEADER = 50 }; /* titles and comments */
+
+typedef struct Table {
+    Plan *plan;
+    Diagnostics *diagnostics;
+    Rows rows;
+    GArray *fields;
+    char separator;
+    size_t columns[COLUMN_COUNT]; /* from 1; 0 if there is none */
+} Table;
+
+#define error_at(table, text, ...)                                                                           \
+    diag_error((table)->diagnostics, text_span((table)->plan->source, text), __VA_ARGS__)
+
+static Text field_at(const Table *table, size_t index) {
+    return index < table->fields->len ? g_array_index(table->fields, Text, index)
+                                      : text_after(table->rows.text, table->rows.text.length);
+}
+
+static Text field(const Table *table, Column column) { return field_at(table, table->columns[column] - 1); }
+
+/* "X", "# x" and "x (m)" all head the column `x`. */
+static bool heads(Text text, const char *heading) {
+    if (text.length && *text.start == '#') text = text_after(text, 1);
+    Text rest = text;
+    text = text_take_until(&rest, '(');
+    return text_is(text_trimmed(text_take_until(&text, '[')), heading);
+}
+
+static bool has(const Table *table, Column first) {
+    return table->columns[first] && table->columns[first + 1];
+}
+
+static bool is_header(Table *table, bool first_row, Text *repeated) {
+    row_split(table->rows.text, table->separator = row_separator(table->rows.text), table->fields);
+    memset(table->columns, 0, sizeof table->columns);
+    size_t known = 0, hashes = table->separator == ' ' && text_is(field_at(table, 0), "#");
+    for (size_t i = hashes; i < table->fields->len; i++)
+        for (Column column = 0; column < COLUMN_COUNT; column++) {
+            if (!heads(field_at(table, i), headings[column])) continue;
+            if (!table->columns[column])
+                table->columns[column] = i + 1 - hashes, known++;
+            else if (column <= Y && !table->columns[ROLE]) /* our own CSV ends with the model's values */
+                *repeated = field_at(table, i);
+        }
+    if (table->separator == ' ' && row_is_comment(table->rows.text) && known + hashes < table->fields->len)
+        return false;
+    return has(table, X) || has(table, WORLD_X) ||
+           (table->columns[STATE] && !row_is_comment(table->rows.text) && (first_row || known > 1));
+}
+
+/* Leaves `rows` on the header, or at the start if there is none. */
+static bool find_header(Table *table, Text *repeated) {
+    const Rows start = table->rows;
+    for (size_t i = 0; i <= ROWS_ABOVE_HEADER && rows_next(&table->rows); i++) {
+        *repeated = (Text){0};
+        if (is_header(table, i == 0, repeated)) return true;
+    }
+    table->rows = start;
+    return false;
+}
+
+static bool next_row(Table *table) {
+    while (rows_next(&table->rows))
+        if (!row_is_comment(table->rows.text)) {
+            row_split(table->rows.text, table->separator ? table->separator : row_separator(table->rows.text),
+                      table->fields);
+            return true;
+        }
+    return false;
+}
+
+/* Undoes doubled quotes, and the apostrophe that keeps a spreadsheet from running a field. */
+static const char *keep_name(const Table *table, Text text) {
+    if (!text.length) return NULL;
+    if (text.length > 1 && *text.start == '\'' && strchr("=+-@", text.start[1])) text = text_after(text, 1);
+    char *name = arena_alloc(table->plan->arena, text.length + 1), *to = name;
+    for (size_t i = 0; i < text.length; i++) {
+        *to++ = text.start[i];
+        i += text.start[i] == '"' && text.start[i + 1] == '"';
+    }
+    return name;
+}
+
+static bool read_number(const Table *table, Column column, double *value) {
+    const Text text = field(table, column);
+    return field_to_number(text, value, &table->plan->has_decimals) ||
+           error_at(table, text, "expected a number in the column '%s'", headings[column]);
+}
+
+/* Other programs give `action` other meanings, so it counts only beside `state`, as in a result. */
+static bool add_row(const Table *table) {
+    PlanStep step = {.line = table->rows.line, .column = 1, .state = keep_name(table, field(table, STATE))};
+    const bool is_ours = table->columns[STATE] && (table->columns[ROLE] || !has(table, X));
+    if (is_ours) step.action = keep_name(table, field(table, ACTION));
+    if (has(table, X) || has(table, WORLD_X)) {
+        const Column x = has(table, X) ? X : WORLD_X;
+        step.coordinates = x == X ? COORDINATES_EITHER : COORDINATES_METRES;
+        if (x == X && has(table, WORLD_X)) step.coordinates = COORDINATES_CELLS;
+        if (!is_ours) step.state = NULL;
+        if (!step.state && (!read_number(table, x, &step.x) || !read_number(table, x + 1, &step.y)))
+            return false;
+        if (step.state && !(field_to_number(field(table, x), &step.x, &(bool){false}) &&
+                            field_to_number(field(table, x + 1), &step.y, &(bool){false})))
+            step.coordinates = COORDINATES_NONE;
+    } else if (!step.state) {
+        return error_at(table, field(table, STATE), "expected a name in the column 'state'");
+    }
+    return plan_add_step(table->plan, step, table->diagnostics);
+}
+
+/* What tells the rows of one trace from the others. */
+typedef struct Identity {
+    Text trace, role, property;
+} Identity;
+
+static Identity identity_of(const Table *table) {
+    return (Identity){field(table, TRACE), field(table, ROLE), field(table, PROPERTY)};
+}
+
+static bool same_text(Text a, Text b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+static Identity choose_trace(Table *table, const char *name) {
+    const Rows start = table->rows;
+    Identity chosen = identity_of(table);
+    for (bool first = true; next_row(table); first = false) {
+        const bool named = same_text(field(table, TRACE), (Text){name, strlen(name)});
+        if (first || named) chosen = identity_of(table);
+        if (named || !table->columns[TRACE]) break;
+    }
+    table->rows = start;
+    return chosen;
+}
+
+/* A sorted or filtered sheet must not pass for another plan. */
+static bool check_order(const Table *table, double *previous) {
+    double number;
+    if (!field_to_number(field(table, STEP), &number, &(bool){false})) return true;
+    if (table->plan->steps->len && number != *previous + 1)
+        return error_at(table, field(table, STEP),
+                        "step %g follows step %g; a plan has a row for each step, in order", number,
+                        *previous);
+    *previous = number;
+    return true;
+}
+
+static bool read_rows(Table *table, const char *trace) {
+    const Identity chosen = choose_trace(table, trace);
+    for (double previous = 0; next_row(table);) {
+        const Identity row = identity_of(table);
+        if (same_text(row.trace, chosen.trace) && same_text(row.role, chosen.role) &&
+            same_text(row.property, chosen.property) && !(check_order(table, &previous) && add_row(table)))
+            return false;
+    }
+    return true;
+}
+
+/* `x,y`, perhaps in brackets; anything else is a state's name. */
+static bool add_line(Table *table) {
+    Plan *plan = table->plan;
+    PlanStep step = {.line = table->rows.line, .column = 1};
+    Text line = text_trimmed(table->rows.text);
+    while (line.length && strchr(",;", line.start[line.length - 1])) line.length--;
+    const Text name = table->fields->len == 1 ? field_at(table, 0) : line;
+    if (name.length > 2 && strchr("([", *name.start) && strchr(")]", name.start[name.length - 1])) {
+        const Text inner = {name.start + 1, name.length - 2};
+        row_split(inner, row_separator(inner), table->fields);
+    }
+    const bool numbers = field_to_number(field_at(table, 0), &step.x, &plan->has_decimals) &&
+                         field_to_number(field_at(table, 1), &step.y, &plan->has_decimals);
+    if (numbers && table->fields->len > 2)
+        return error_at(table, field_at(table, 2),
+                        "with more than two columns, a header must name 'x' and 'y'");
+    step.coordinates = numbers ? COORDINATES_EITHER : COORDINATES_NONE;
+    step.state = numbers ? NULL : keep_name(table, name);
+    return plan_add_step(plan, step, table->diagnostics);
+}
+
+bool plan_read_table(Plan *plan, const char *trace, Diagnostics *diagnostics) {
+    g_autoptr(GArray) fields = g_array_new(false, false, sizeof(Text));
+    Table table = {
+        .plan = plan, .diagnostics = diagnostics, .rows.rest = text_of(plan->source), .fields = fields};
+    Text repeated = {0};
+    if (find_header(&table, &repeated))
+        return repeated.start ? error_at(&table, repeated, "two columns have this heading")
+                              : read_rows(&table, trace);
+    table.separator = '\0';
+    while (next_row(&table))
+        if (g_ascii_strncasecmp(table.rows.text.start, "sep=", 4) != 0 && !add_line(&table)) return false;
+    return true;
+}

@@ -1,0 +1,23 @@
+/* Rows of fields, as spreadsheets and loggers write them. */
+#pragma once
+
+#include "model/read/text.h"
+
+typedef struct Rows {
+    Text rest;
+    Text text;     /* of this row */
+    uint32_t line; /* where it starts, from 1 */
+    uint32_t lines_taken;
+} Rows;
+
+/* Moves to the next row that has more than separators. A quoted field may span lines. */
+bool rows_next(Rows *rows);
+/* Whether it starts with `#`. */
+bool row_is_comment(Text row);
+/* A semicolon if the row has one outside quotes, else a tab, a comma or a bar; else a space. */
+char row_separator(Text row);
+/* Replaces `fields` by the row's, as Text: trimmed, without their outer quotes, and without empty ones at the
+ * end. With a space for separator, several count as one. */
+void row_split(Text row, char separator, GArray *fields);
+/* A number that may have a decimal comma. `has_decimals` is raised if it has decimals of either kind. */
+bool field_to_number(Text field, double *value, bool *has_decimals);
