@@ -1,4 +1,4 @@
-# The back camera covers the vault and the hall beside it, where the decoy can linger.
+# The back camera covers the vault and its doorway, where the decoy can linger.
 name: A visit to the vault that the camera cannot prove
 map: |
   ....#VV#......
@@ -13,5 +13,5 @@ legend: {S: start, V: vault, D: dock}
 initial: start
 observe:
   camera:
-    back: {rect: [5, 0, 9, 2]}
+    back: {rect: [5, 0, 6, 2]}
     front: {rect: [0, 0, 13, 7]}

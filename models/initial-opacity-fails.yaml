@@ -1,17 +1,17 @@
-# The lobby's only door leads up a row first, which a robot in the vault's corridor cannot copy.
-name: A start that the row gives away
+# With a crate in the aisle, the lobby has only the long way round, and the parcels come too late.
+name: A crate that gives the start away
 map: |
-  #####......#....
-  VV..#.####...#LL
-  ###.#......#####
-  ###.#..##..#....
-  .......##.......
-  ##.###....###.##
-  PP...#.##.#...PP
-  PP.#...##...#.PP
-  ...###....###...
-  .......DD.......
+  V.....#.....#..L
+  ####..#.###.#...
+  ......#...#.....
+  .######...######
+  ....#...........
+  .##.#..###.#####
+  .PP.#....#....PP
+  .PP.###..#.##.PP
+  ........##.##...
+  ####.......DD..#
 legend: {V: vault, L: lobby, P: parcels, D: dock}
-initial: [[0, 1], [15, 1]]
+initial: [vault, lobby]
 observe:
   row: y

@@ -1,17 +1,17 @@
-# The lobby is the longer way round, so the robot from the vault dawdles to keep level with it.
+# Neither robot can take its own fastest route: each waits while the other crosses a row.
 name: Hiding the start from an observer of the row
 map: |
-  VV..#......#..LL
-  VV..#.####.#..LL
-  ....#......#....
-  .####..##..###.#
-  .......##.......
-  ##.###....###.##
-  PP...#.##.#...PP
-  PP.#...##...#.PP
-  ...###....###...
-  .......DD.......
+  V.....#.....#..L
+  ####..#.###.#...
+  ......#...#.....
+  .######...####.#
+  ....#...........
+  .##.#..###.#####
+  .PP.#....#....PP
+  .PP.###..#.##.PP
+  ........##.##...
+  ####.......DD..#
 legend: {V: vault, L: lobby, P: parcels, D: dock}
-initial: [[0, 0], [15, 0]]
+initial: [vault, lobby]
 observe:
   row: y

@@ -1,7 +1,7 @@
 # The bay is walled off, so the corridor has no place to pass.
 name: A corridor with no place to pass
 map: |
-  ####.#########
+  ######.#######
   ##############
   W............E
   ##############

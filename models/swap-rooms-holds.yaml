@@ -2,7 +2,7 @@
 name: Passing in a corridor
 map: |
   ##############
-  ####.#########
+  ######.#######
   W............E
   ##############
 legend: {W: west, E: east}
