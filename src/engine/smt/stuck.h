@@ -8,3 +8,6 @@
  *
  * The steps of runs are then `system->step`, or this with system_unchanged and `system->legal_input`. */
 const Expr *system_stuck(const System *system, ExprPool *pool, Budget *budget);
+
+/* False only if Z3 shows that the system has no initial state. */
+bool system_has_runs(const Model *model, Budget *budget);

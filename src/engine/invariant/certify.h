@@ -1,0 +1,17 @@
+/* No proof is believed until fresh solvers have confirmed it by plain queries. */
+#pragma once
+
+#include "engine/invariant/safety.h"
+
+typedef struct Proof {
+    const char *method;
+    const Expr
+        *invariant; /* true for `depth` steps from the start, and after any `depth` steps where it is true */
+    size_t depth;
+} Proof;
+
+/* Checks that, given the question's facts. Z3_L_UNDEF if the timeline's effort did not suffice. */
+Z3_lbool certify_invariant(Safety *safety, Timeline *timeline, Proof proof);
+/* Checks that too, and that the invariant implies the goal of each Finding in `proved`. Those then hold and
+ * become facts, or have a fault. False if the effort did not suffice. */
+bool certify(Safety *safety, Timeline *timeline, Proof proof, const GPtrArray *proved);

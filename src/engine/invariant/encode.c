@@ -1,0 +1,270 @@
+/* Whatever depends on a step is a decision tree over its coordinates. The leaves hold the value less a
+ * coordinate that goes with it, so that `x`, `pos` and the effect of a move come out as arithmetic, and not
+ * as tables. */
+#include "engine/invariant/encode.h"
+
+#include "model/distance.h"
+#include <stdlib.h>
+
+typedef struct Point {
+    int32_t at[AXIS_COUNT];
+    Step step;
+} Point;
+
+/* What a value may go with: nothing, the row, the column, or the state's number. */
+typedef enum Base { BASE_NONE, BASE_ROW, BASE_COLUMN, BASE_STATE, BASE_COUNT } Base;
+
+typedef struct Encoder {
+    ExprPool *pool;
+    const Machine *machine;
+    Frame frame;
+    GArray *points; /* the steps from reachable states, in the order of their coordinates */
+    Value *values;  /* scratch: one for each point */
+} Encoder;
+
+const char *encode_axis_name(const Machine *machine, Axis axis) {
+    return axis == AXIS_MOVE ? "move" : axis == AXIS_ROW ? "row" : machine->terrain ? "column" : "state";
+}
+
+/* Rows and columns are y and x, and the states of crashes lie below the map. */
+static int64_t stride_of(const Machine *machine) {
+    return machine->terrain ? machine->grid->stride : (int64_t)machine->state_count;
+}
+
+static int32_t coordinate(const Machine *machine, State state, Axis axis) {
+    return (int32_t)(axis == AXIS_ROW ? state / stride_of(machine) : state % stride_of(machine)) -
+           (machine->terrain != NULL);
+}
+
+/* On a grid a move has the same number in every cell. */
+static Point point_of(const Machine *machine, Step step, size_t index) {
+    if (machine->terrain)
+        for (index = 0;
+             index < machine->terrain->move_count && machine->terrain->moves[index].action != step.action;)
+            index++;
+    return (Point){{(int32_t)index, coordinate(machine, step.state, AXIS_ROW),
+                    coordinate(machine, step.state, AXIS_COLUMN)},
+                   step};
+}
+
+Step encode_step_of(const Machine *machine, const char *const *cells) {
+    const int64_t border = machine->terrain != NULL, move = g_ascii_strtoll(cells[AXIS_MOVE], NULL, 10);
+    const State state = (g_ascii_strtoll(cells[AXIS_ROW], NULL, 10) + border) * stride_of(machine) +
+                        g_ascii_strtoll(cells[AXIS_COLUMN], NULL, 10) + border;
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    size_t index = machine_moves(machine, state, moves) - 1;
+    while (index && point_of(machine, moves[index], index).at[AXIS_MOVE] != move) index--;
+    return moves[index];
+}
+
+static int compare_points(const void *left, const void *right) {
+    const Point *a = left, *b = right;
+    Axis axis = AXIS_MOVE;
+    while (axis < AXIS_COLUMN && a->at[axis] == b->at[axis]) axis++;
+    return a->at[axis] - b->at[axis];
+}
+
+static GArray *reachable_points(const Machine *machine) {
+    g_autofree int32_t *distances = distances_from(machine, machine->initial, machine->initial_count, NULL);
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    GArray *points = g_array_new(false, false, sizeof(Point));
+    for (State state = 0; state < machine->state_count; state++)
+        for (size_t i = distances[state] == UNREACHABLE ? 0 : machine_moves(machine, state, moves);
+             i-- > 0;) {
+            const Point point = point_of(machine, moves[i], i);
+            g_array_append_val(points, point);
+        }
+    g_array_sort(points, compare_points);
+    return points;
+}
+
+static const Expr *number(const Encoder *encoder, Value value) {
+    return expr_const(encoder->pool, SORT(SORT_INT), value);
+}
+
+static const Expr *variable(const Encoder *encoder, Axis axis) {
+    return expr_var(encoder->pool, SORT(SORT_INT), encoder->frame * AXIS_COUNT + axis, 0);
+}
+
+static const Expr *at_most(const Encoder *encoder, Axis axis, Value value) {
+    return expr_binary(encoder->pool, EXPR_LE, variable(encoder, axis), number(encoder, value));
+}
+
+static const Expr *between(const Encoder *encoder, Axis axis, Value first, Value last) {
+    return expr_binary(encoder->pool, EXPR_AND, expr_not(encoder->pool, at_most(encoder, axis, first - 1)),
+                       at_most(encoder, axis, last));
+}
+
+/* That the coordinates from `axis` on are those of one of the points, which agree on the earlier ones.
+ * Neighbours with the same rest are merged. */
+static const Expr *set_of(const Encoder *encoder, const Point *points, size_t count, Axis axis) {
+    if (axis == AXIS_COUNT) return expr_bool(encoder->pool, true);
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    const Expr *previous = NULL;
+    int32_t start = 0;
+    for (size_t from = 0, to; from < count; from = to) {
+        const int32_t here = points[from].at[axis];
+        for (to = from; to < count && points[to].at[axis] == here;) to++;
+        const Expr *rest = set_of(encoder, points + from, to - from, axis + 1);
+        if (rest != previous || points[from - 1].at[axis] != here - 1) {
+            if (previous)
+                g_ptr_array_add(cases,
+                                (void *)expr_binary(encoder->pool, EXPR_AND,
+                                                    between(encoder, axis, start, points[from - 1].at[axis]),
+                                                    previous));
+            start = here;
+        }
+        previous = rest;
+    }
+    g_ptr_array_add(cases,
+                    (void *)expr_binary(encoder->pool, EXPR_AND,
+                                        between(encoder, axis, start, points[count - 1].at[axis]), previous));
+    return expr_join(encoder->pool, EXPR_OR, cases);
+}
+
+/* The values of the points from..to-1; it may be anything where there is no point. */
+static const Expr *tree_of(const Encoder *encoder, Sort sort, size_t from, size_t to) {
+    const Point *points = (const Point *)encoder->points->data;
+    size_t same = from;
+    while (same < to && encoder->values[same] == encoder->values[from]) same++;
+    if (same == to) return expr_const(encoder->pool, sort, encoder->values[from]);
+    Axis axis = AXIS_MOVE;
+    while (points[from].at[axis] == points[to - 1].at[axis]) axis++;
+    const int32_t pivot = points[from].at[axis] + (points[to - 1].at[axis] - points[from].at[axis]) / 2;
+    size_t middle = from;
+    while (points[middle].at[axis] <= pivot) middle++;
+    return expr_ite(encoder->pool, at_most(encoder, axis, pivot), tree_of(encoder, sort, from, middle),
+                    tree_of(encoder, sort, middle, to));
+}
+
+static Value base_at(const Encoder *encoder, Base base, size_t index) {
+    const int32_t *at = g_array_index(encoder->points, Point, index).at;
+    return base == BASE_NONE ? 0
+           : base == BASE_ROW
+               ? at[AXIS_ROW]
+               : at[AXIS_COLUMN] + (base == BASE_STATE) * at[AXIS_ROW] * stride_of(encoder->machine);
+}
+
+static Base best_base(const Encoder *encoder) {
+    size_t changes[BASE_COUNT] = {0};
+    Base best = BASE_NONE;
+    for (Base base = BASE_NONE; base < BASE_COUNT; base++) {
+        for (size_t i = 1; i < encoder->points->len; i++)
+            changes[base] += encoder->values[i] - encoder->values[i - 1] !=
+                             base_at(encoder, base, i) - base_at(encoder, base, i - 1);
+        if (changes[base] < changes[best]) best = base;
+    }
+    return best;
+}
+
+/* The scratch values as an expression; a cell is an integer. */
+static const Expr *function_of(const Encoder *encoder, Sort sort) {
+    ExprPool *pool = encoder->pool;
+    const size_t count = encoder->points->len;
+    if (sort.kind == SORT_BOOL || sort.kind == SORT_SYMBOL) return tree_of(encoder, sort, 0, count);
+    const Base base = best_base(encoder);
+    for (size_t i = 0; i < count; i++) encoder->values[i] -= base_at(encoder, base, i);
+    const Expr *sum = tree_of(encoder, SORT(SORT_INT), 0, count), *row = variable(encoder, AXIS_ROW);
+    if (base != BASE_NONE)
+        sum = expr_binary(pool, EXPR_ADD, base == BASE_ROW ? row : variable(encoder, AXIS_COLUMN), sum);
+    return base == BASE_STATE
+               ? expr_binary(pool, EXPR_ADD,
+                             expr_binary(pool, EXPR_MUL, number(encoder, stride_of(encoder->machine)), row),
+                             sum)
+               : sum;
+}
+
+static void add_machine(const Encoder *encoder, System *system) {
+    ExprPool *pool = encoder->pool;
+    const Machine *machine = encoder->machine;
+    const Point *points = (const Point *)encoder->points->data;
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Point));
+    for (size_t i = 0; i < machine->initial_count; i++) {
+        const Point start = {.at = {0, coordinate(machine, machine->initial[i], AXIS_ROW),
+                                    coordinate(machine, machine->initial[i], AXIS_COLUMN)}};
+        g_array_append_val(starts, start);
+    }
+    g_array_sort(starts, compare_points);
+    const Expr *legal = set_of(encoder, points, encoder->points->len, AXIS_MOVE);
+    const Expr *step[] = {NULL, NULL, NULL, legal, expr_reframe(pool, legal, &(Frame){1})};
+    step[AXIS_MOVE] = system->step;
+    for (Axis axis = AXIS_ROW; axis < AXIS_COUNT; axis++) {
+        for (size_t i = 0; i < encoder->points->len; i++)
+            encoder->values[i] = coordinate(machine, points[i].step.to, axis);
+        step[axis] = expr_binary(pool, EXPR_EQ, expr_reframe(pool, variable(encoder, axis), &(Frame){1}),
+                                 function_of(encoder, SORT(SORT_INT)));
+    }
+    system->step = expr_apply(pool, EXPR_AND, step, G_N_ELEMENTS(step));
+    system->initial = expr_apply(
+        pool, EXPR_AND,
+        (const Expr *[]){system->initial, set_of(encoder, (const Point *)starts->data, starts->len, AXIS_ROW),
+                         legal},
+        3);
+    system->legal_state = expr_binary(pool, EXPR_AND, system->legal_state, legal);
+}
+
+static const Expr *value_of(const Encoder *encoder, VariableId id) {
+    for (size_t i = 0; i < encoder->points->len; i++)
+        encoder->values[i] =
+            machine_value(encoder->machine, id, g_array_index(encoder->points, Point, i).step);
+    const SortKind kind = signature_variable(encoder->machine->signature, id)->sort.kind;
+    return function_of(encoder, SORT(id == VAR_PASSAGE ? SORT_INT : kind));
+}
+
+static const Expr *separation(const Encoder *encoders, const Expr *dist, VariableId axis) {
+    ExprPool *pool = encoders->pool;
+    const Expr *a = value_of(&encoders[dist->args[0]->frame], axis),
+               *b = value_of(&encoders[dist->args[1]->frame], axis);
+    return expr_ite(pool, expr_binary(pool, EXPR_LE, a, b), expr_binary(pool, EXPR_SUB, b, a),
+                    expr_binary(pool, EXPR_SUB, a, b));
+}
+
+static const Expr *all_differ(const Encoder *encoders, const Expr *apart, VariableId id) {
+    ExprPool *pool = encoders->pool;
+    g_autofree const Expr **values = g_new(const Expr *, apart->count);
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    for (size_t i = 0; i < apart->count; i++) {
+        values[i] = value_of(&encoders[apart->args[i]->frame], id);
+        for (size_t j = 0; j < i; j++)
+            g_ptr_array_add(pairs, (void *)expr_not(pool, expr_binary(pool, EXPR_EQ, values[j], values[i])));
+    }
+    return expr_join(pool, EXPR_AND, pairs);
+}
+
+static const Expr *over_coordinates(void *context, const Expr *expr) {
+    const Encoder *encoders = context;
+    ExprPool *pool = encoders->pool;
+    switch (expr->op) {
+    case EXPR_CONST: return expr->sort.kind == SORT_CELL ? number(encoders, expr->value) : NULL;
+    case EXPR_VAR: return value_of(&encoders[expr->frame], expr->variable);
+    case EXPR_DIST:
+        return expr_binary(pool, EXPR_ADD, separation(encoders, expr, VAR_X),
+                           separation(encoders, expr, VAR_Y));
+    case EXPR_APART:
+        return expr_binary(pool, EXPR_AND, all_differ(encoders, expr, VAR_POS),
+                           all_differ(encoders, expr, VAR_PASSAGE));
+    default: return NULL;
+    }
+}
+
+Always encode_machines(const Problem *problem, ExprPool *pool, System *system) {
+    const size_t count = problem->spec->binder_count;
+    g_autofree Encoder *encoders = g_new(Encoder, count);
+    Frame made = 0;
+    for (; made < count && !budget_stopped(problem->budget); made++) {
+        GArray *points = reachable_points(problem->machines[made]);
+        encoders[made] = (Encoder){pool, problem->machines[made], made, points, g_new(Value, points->len)};
+        add_machine(&encoders[made], system);
+    }
+    Always always = problem->spec->always;
+    const Expr **parts[] = {&always.start, &always.assumption, &always.goal};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        *parts[i] = budget_stopped(problem->budget)
+                        ? expr_bool(pool, true)
+                        : expr_replace(pool, *parts[i], over_coordinates, encoders);
+    while (made-- > 0) {
+        g_array_unref(encoders[made].points);
+        g_free(encoders[made].values);
+    }
+    return always;
+}

@@ -1,0 +1,12 @@
+/* From what the provers found to results. */
+#pragma once
+
+#include "engine/invariant/safety.h"
+
+/* The verdict, and the evidence or the reason; not the traces. */
+void findings_report(const Safety *safety, const Finding *finding, Result *result);
+/* The cells that the result should show, or NULL. */
+const GPtrArray *findings_shown(const Finding *finding, Role *role);
+/* Gives the trace a table of the system's variables, from rows of cells that lie `stride` apart. */
+void findings_fill_table(Result *result, Trace *trace, const System *system, const char *const *cells,
+                         size_t stride);

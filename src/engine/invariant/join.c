@@ -1,0 +1,174 @@
+#include "engine/invariant/join.h"
+
+#include "expr/evaluate.h"
+#include <stdlib.h>
+
+enum { SHORT_LIST = 16 };
+
+typedef struct Entry {
+    uint64_t key;
+    size_t index;
+} Entry;
+
+/* What is decided when one trace takes its step. */
+typedef struct Level {
+    GPtrArray *filters;       /* conjuncts about this trace alone */
+    GPtrArray *tests;         /* those that tie it to earlier ones */
+    GPtrArray *own, *earlier; /* the two sides of the equalities among the tests */
+    GArray *entries;          /* during a run on a long list: the steps that pass the filters, by key */
+} Level;
+
+struct Join {
+    const Problem *problem;
+    size_t count;
+    Level *levels;
+    Step *steps;
+
+    const Choices *choices;
+    JoinVisitor *visit;
+    void *context;
+    int64_t *work;
+};
+
+typedef struct Tuple {
+    const Machine *const *machines;
+    const Step *steps;
+} Tuple;
+
+static Value read_tuple(const void *context, VariableId variable, Frame frame) {
+    const Tuple *tuple = context;
+    return machine_value(tuple->machines[frame], variable, tuple->steps[frame]);
+}
+
+Value join_value(const Join *join, const Expr *expr, const Step *steps) {
+    return expr_evaluate(expr, read_tuple, &(Tuple){join->problem->machines, steps});
+}
+
+typedef struct Frames {
+    int first, last; /* negative for a constant */
+} Frames;
+
+static Frames frames_of(const Expr *expr) {
+    g_autoptr(GPtrArray) parts = expr_parts(expr);
+    Frames frames = {-1, -1};
+    for (size_t i = 0; i < parts->len; i++) {
+        const Expr *part = parts->pdata[i];
+        const int frame = (int)part->frame;
+        if (part->op == EXPR_VAR)
+            frames = (Frames){frames.first < 0 ? frame : MIN(frames.first, frame), MAX(frames.last, frame)};
+    }
+    return frames;
+}
+
+static void place(const Join *join, const Expr *conjunct) {
+    const Frames frames = frames_of(conjunct);
+    const Level *level = &join->levels[MAX(frames.last, 0)];
+    g_ptr_array_add(frames.first == frames.last ? level->filters : level->tests, (void *)conjunct);
+    for (size_t side = 0; conjunct->op == EXPR_EQ && frames.first != frames.last && side < 2; side++) {
+        if (frames_of(conjunct->args[side]).first != frames.last ||
+            frames_of(conjunct->args[!side]).last == frames.last)
+            continue;
+        g_ptr_array_add(level->own, (void *)conjunct->args[side]);
+        g_ptr_array_add(level->earlier, (void *)conjunct->args[!side]);
+    }
+}
+
+Join *join_new(const Problem *problem, const Expr *condition) {
+    const size_t count = problem->spec->binder_count;
+    Join *join = g_new(Join, 1);
+    *join = (Join){problem, count, g_new(Level, count), .steps = g_new(Step, count)};
+    for (size_t i = 0; i < count; i++)
+        join->levels[i] = (Level){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                                  g_array_new(false, false, sizeof(Entry))};
+    for (size_t i = 0; condition->op == EXPR_AND && i < condition->count; i++)
+        place(join, condition->args[i]);
+    if (condition->op != EXPR_AND && !expr_is_bool(condition, true)) place(join, condition);
+    return join;
+}
+
+void join_free(Join *join) {
+    if (!join) return;
+    for (const Level *level = join->levels; level < join->levels + join->count; level++) {
+        g_ptr_array_unref(level->filters);
+        g_ptr_array_unref(level->tests);
+        g_ptr_array_unref(level->own);
+        g_ptr_array_unref(level->earlier);
+        g_array_unref(level->entries);
+    }
+    g_free(join->levels);
+    g_free(join->steps);
+    g_free(join);
+}
+
+static bool all_true(const Join *join, const GPtrArray *conditions) {
+    for (size_t i = 0; i < conditions->len; i++)
+        if (!join_value(join, conditions->pdata[i], join->steps)) return false;
+    return true;
+}
+
+static uint64_t key_of(const Join *join, const GPtrArray *sides) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < sides->len; i++)
+        key = (key + (uint64_t)join_value(join, sides->pdata[i], join->steps)) * 0x9E3779B97F4A7C15U;
+    return key;
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static void build_index(const Join *join, size_t frame) {
+    const Level *level = &join->levels[frame];
+    g_array_set_size(level->entries, 0);
+    for (size_t i = 0; i < join->choices[frame].count; i++) {
+        join->steps[frame] = join->choices[frame].steps[i];
+        if (all_true(join, level->filters))
+            g_array_append_val(level->entries, ((Entry){key_of(join, level->own), i}));
+    }
+    if (level->own->len) g_array_sort(level->entries, compare_entries); /* stable */
+}
+
+static bool descend(const Join *join, size_t frame);
+
+static bool try_step(const Join *join, size_t frame, size_t index, bool filtered) {
+    const Level *level = &join->levels[frame];
+    join->steps[frame] = join->choices[frame].steps[index];
+    if (--*join->work < 0 || budget_stopped(join->problem->budget)) return false;
+    if (!(filtered || all_true(join, level->filters)) || !all_true(join, level->tests)) return true;
+    return frame + 1 == join->count ? join->visit(join->context, join->steps) : descend(join, frame + 1);
+}
+
+static bool descend_by_index(const Join *join, size_t frame) {
+    const Level *level = &join->levels[frame];
+    const Entry *entries = (const Entry *)level->entries->data;
+    const uint64_t key = key_of(join, level->earlier);
+    size_t low = 0;
+    for (size_t high = level->entries->len; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (entries[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < level->entries->len && entries[low].key == key; low++)
+        if (!try_step(join, frame, entries[low].index, true)) return false;
+    return true;
+}
+
+static bool descend(const Join *join, size_t frame) {
+    if (join->choices[frame].count > SHORT_LIST) return descend_by_index(join, frame);
+    for (size_t i = 0; i < join->choices[frame].count; i++)
+        if (!try_step(join, frame, i, false)) return false;
+    return true;
+}
+
+bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *context, int64_t *work) {
+    join->choices = choices;
+    join->visit = visit;
+    join->context = context;
+    join->work = work;
+    for (size_t frame = 0; frame < join->count; frame++)
+        if (choices[frame].count > SHORT_LIST) build_index(join, frame);
+    return descend(join, 0);
+}

@@ -1,0 +1,27 @@
+/* Goes through the tuples of steps, one step for each trace, that meet a condition. */
+#pragma once
+
+#include "problem/problem.h"
+
+/* What one trace may do. */
+typedef struct Choices {
+    const Step *steps;
+    size_t count;
+} Choices;
+
+typedef struct Join Join;
+
+/* Returns false to end the search. */
+typedef bool JoinVisitor(void *context, const Step *steps);
+
+/* Borrows the problem and the condition. */
+Join *join_new(const Problem *problem, const Expr *condition);
+void join_free(Join *join);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Join, join_free)
+
+/* A conjunct is tested as soon as its traces have their steps, and long lists are indexed by the equalities
+ * among the conjuncts. Each step that is tried takes one from `*work`. False if the visitor or the budget
+ * ended the search, or the work ran out. */
+bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *context, int64_t *work);
+/* The value of an expression on a tuple. */
+Value join_value(const Join *join, const Expr *expr, const Step *steps);

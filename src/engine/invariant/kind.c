@@ -1,0 +1,136 @@
+#include "engine/invariant/kind.h"
+
+#include "engine/invariant/certify.h"
+
+struct Kind {
+    Safety *safety;
+    Query *query;
+    size_t depth, unrolled;
+    Z3_ast *switches;      /* for each goal: it is true at the steps before `depth` */
+    const Expr *facts;     /* those that are asserted */
+    GPtrArray *candidates; /* Finding; NULL between two depths */
+    size_t shown;          /* how many pieces of the candidates follow, in their order */
+};
+
+Kind *kind_new(Safety *safety, Timeline *timeline) {
+    Kind *kind = g_new(Kind, 1);
+    *kind = (Kind){safety, query_new(timeline), 1 + safety->lag, .switches = g_new(Z3_ast, safety->count)};
+    for (size_t i = 0; i < safety->count; i++)
+        kind->switches[i] = translate_constant(timeline->translator, SORT(SORT_BOOL), "assumed", i);
+    return kind;
+}
+
+void kind_free(Kind *kind) {
+    if (!kind) return;
+    g_clear_pointer(&kind->candidates, g_ptr_array_unref);
+    query_free(kind->query);
+    g_free(kind->switches);
+    g_free(kind);
+}
+
+size_t kind_depth(const Kind *kind) { return kind->depth; }
+
+static void assert_if(const Kind *kind, Z3_ast condition, const Expr *expr, size_t step) {
+    Timeline *timeline = kind->query->timeline;
+    query_assert_term(kind->query,
+                      Z3_mk_implies(timeline->smt->z3, condition, timeline_at(timeline, expr, step)));
+}
+
+static void unroll(Kind *kind) {
+    const Safety *safety = kind->safety;
+    for (size_t step = 0; kind->facts != safety->facts && step <= kind->unrolled; step++)
+        query_assert(kind->query, safety->facts, step);
+    kind->facts = safety->facts;
+    for (; kind->unrolled < kind->depth; kind->unrolled++) {
+        query_assert(kind->query, safety->system->step, kind->unrolled);
+        query_assert(kind->query, safety->facts, kind->unrolled + 1);
+        for (size_t i = 0; i < safety->count; i++)
+            if (finding_may_hold(&safety->findings[i]))
+                assert_if(kind, kind->switches[i], safety->findings[i].goal, kind->unrolled);
+    }
+}
+
+static void choose_candidates(Kind *kind) {
+    const bool fresh = !kind->candidates;
+    if (fresh) kind->candidates = g_ptr_array_new();
+    for (size_t i = 0; fresh && i < kind->safety->count; i++)
+        g_ptr_array_add(kind->candidates, &kind->safety->findings[i]);
+    for (size_t i = kind->candidates->len; i-- > 0;) {
+        const Finding *finding = kind->candidates->pdata[i];
+        if (finding_may_hold(finding) && finding->clear >= kind->depth) continue;
+        g_ptr_array_remove_index(kind->candidates, i);
+        kind->shown = 0;
+    }
+}
+
+/* Drops the candidate that failed, and with a model also the others that it breaks. */
+static void drop(Kind *kind, const Finding *failed, bool has_model) {
+    const Safety *safety = kind->safety;
+    const bool worth_showing = has_model && (kind->depth == 1 + safety->lag || kind->depth == safety->depth);
+    g_autoptr(GPtrArray) cells = worth_showing ? query_cells(kind->query, kind->depth + 1) : NULL;
+    for (size_t i = kind->candidates->len; i-- > 0;) {
+        Finding *finding = kind->candidates->pdata[i];
+        if (finding != failed && (!has_model || query_model_has(kind->query, finding->goal, kind->depth)))
+            continue;
+        g_ptr_array_remove_index(kind->candidates, i);
+        if (!cells) continue;
+        g_clear_pointer(&finding->breach, g_ptr_array_unref);
+        finding->breach = g_ptr_array_ref(cells);
+    }
+    kind->shown = 0;
+}
+
+/* Z3_L_TRUE if all the candidates follow; Z3_L_FALSE if some were dropped. */
+static Z3_lbool try_candidates(Kind *kind) {
+    Timeline *timeline = kind->query->timeline;
+    const size_t count = kind->candidates->len;
+    g_autofree Z3_ast *assumed = g_new(Z3_ast, count + 1);
+    for (size_t i = 0; i < count; i++)
+        assumed[i] = kind->switches[(Finding *)kind->candidates->pdata[i] - kind->safety->findings];
+    Z3_ast all = Z3_mk_and(timeline->smt->z3, count, assumed);
+    for (size_t i = 0, passed = 0; i < count; i++) {
+        const Finding *finding = kind->candidates->pdata[i];
+        g_autoptr(GPtrArray) pieces = safety_split(kind->safety, finding->goal);
+        for (size_t j = 0; j < pieces->len; j++) {
+            if (passed++ < kind->shown) continue;
+            assumed[count] =
+                Z3_mk_not(timeline->smt->z3, timeline_at(timeline, pieces->pdata[j], kind->depth));
+            const Z3_lbool broken = query_check(kind->query, assumed, count + 1);
+            if (broken == Z3_L_UNDEF && smt_exhausted(timeline->smt)) return Z3_L_UNDEF;
+            if (broken != Z3_L_FALSE) {
+                drop(kind, finding, broken == Z3_L_TRUE);
+                return Z3_L_FALSE;
+            }
+            assert_if(kind, all, pieces->pdata[j], kind->depth);
+            kind->shown++;
+        }
+    }
+    return Z3_L_TRUE;
+}
+
+/* The second check takes about as long as the first, which may have had several turns. */
+static bool conclude(Kind *kind) {
+    Timeline *timeline = kind->query->timeline;
+    g_autoptr(GPtrArray) goals = g_ptr_array_new();
+    for (size_t i = 0; i < kind->candidates->len; i++)
+        g_ptr_array_add(goals, (void *)((Finding *)kind->candidates->pdata[i])->goal);
+    const Effort left = MAX(timeline->smt->most_effort, timeline->smt->effort) - timeline->smt->effort;
+    timeline_allow(timeline, left + 4 * timeline->smt->effort);
+    const Proof proof = {"kind", expr_join(kind->safety->pool, EXPR_AND, goals), kind->depth};
+    const bool finished =
+        certify(kind->safety, timeline, proof, kind->candidates) || !smt_exhausted(timeline->smt);
+    timeline_allow(timeline, left);
+    return finished;
+}
+
+bool kind_advance(Kind *kind) {
+    unroll(kind);
+    choose_candidates(kind);
+    Z3_lbool follow = Z3_L_FALSE;
+    while (kind->candidates->len && follow == Z3_L_FALSE) follow = try_candidates(kind);
+    if (follow == Z3_L_UNDEF || (follow == Z3_L_TRUE && !conclude(kind))) return false;
+    g_clear_pointer(&kind->candidates, g_ptr_array_unref);
+    kind->shown = 0;
+    kind->depth++;
+    return true;
+}

@@ -1,0 +1,184 @@
+#include "engine/invariant/lemmas.h"
+
+#include "engine/invariant/certify.h"
+
+enum { GUESS_EFFORT = 200000 }; /* a guess that takes more is no simple one */
+
+typedef enum Stage { STAGE_GUESS, STAGE_BASE, STAGE_STEP, STAGE_CHECK, STAGE_OVER } Stage;
+
+/* That `member` equals `leader`; or, without a leader, that `member` is true. */
+typedef struct Guess {
+    const Expr *member, *leader;
+} Guess;
+
+struct Lemmas {
+    Safety *safety;
+    Timeline *timeline;
+    Stage stage;
+    Query *query;
+    GArray *guesses;
+    size_t passed; /* how many of them are known to follow */
+};
+
+Lemmas *lemmas_new(Safety *safety, Timeline *timeline) {
+    Lemmas *lemmas = g_new(Lemmas, 1);
+    *lemmas = (Lemmas){
+        safety, timeline, STAGE_GUESS, query_new(timeline), g_array_new(false, false, sizeof(Guess)), 0};
+    query_assert(lemmas->query, safety->system->initial, 0);
+    return lemmas;
+}
+
+void lemmas_free(Lemmas *lemmas) {
+    if (!lemmas) return;
+    query_free(lemmas->query);
+    g_array_unref(lemmas->guesses);
+    g_free(lemmas);
+}
+
+static const Expr *statement(const Lemmas *lemmas, size_t index) {
+    const Guess guess = g_array_index(lemmas->guesses, Guess, index);
+    ExprPool *pool = lemmas->safety->pool;
+    if (!guess.leader || expr_is_bool(guess.leader, true)) return guess.member;
+    return expr_binary(pool, EXPR_EQ, guess.member, guess.leader);
+}
+
+static const Expr *statements(const Lemmas *lemmas, size_t from, size_t to) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (size_t i = from; i < to; i++) g_ptr_array_add(all, (void *)statement(lemmas, i));
+    return expr_join(lemmas->safety->pool, EXPR_AND, all);
+}
+
+static void guess(Lemmas *lemmas, const Expr *member, const Expr *leader) {
+    g_array_append_val(lemmas->guesses, ((Guess){member, leader}));
+}
+
+static void guess_bounds(Lemmas *lemmas, const Expr *variable, const Expr *value) {
+    ExprPool *pool = lemmas->safety->pool;
+    const Expr *zero = expr_const(pool, variable->sort, 0);
+    if (value) guess(lemmas, expr_binary(pool, EXPR_LE, value, variable), NULL);
+    if (value) guess(lemmas, expr_binary(pool, EXPR_LE, variable, value), NULL);
+    if (value != zero) guess(lemmas, expr_binary(pool, EXPR_LE, zero, variable), NULL);
+}
+
+/* From the values of one initial state. */
+static void make_guesses(Lemmas *lemmas, const GPtrArray *cells) {
+    const System *system = lemmas->safety->system;
+    ExprPool *pool = lemmas->safety->pool;
+    g_autoptr(GPtrArray) conjuncts = safety_split(lemmas->safety, system->initial),
+                         legal = safety_split(lemmas->safety, system->legal_state);
+    for (size_t i = 0; i < conjuncts->len; i++)
+        if (!g_ptr_array_find(legal, conjuncts->pdata[i], NULL)) guess(lemmas, conjuncts->pdata[i], NULL);
+    for (VariableId id = 0; id < system->variable_count; id++) {
+        const Sort sort = system_variable(system, id)->sort;
+        const Expr *variable = expr_var(pool, sort, id, 0);
+        const char *cell = cells->pdata[id];
+        if (system_variable(system, id)->is_input) continue;
+        if (sort.kind == SORT_BOOL) {
+            guess(lemmas, *cell == 't' ? variable : expr_not(pool, variable), expr_bool(pool, true));
+            continue;
+        }
+        const Expr *value = sort.kind == SORT_SYMBOL ? expr_const(pool, sort, g_quark_from_string(cell))
+                                                     : expr_number(pool, sort, cell);
+        if (value) guess(lemmas, variable, value);
+        if (sort_is_number(sort)) guess_bounds(lemmas, variable, value);
+    }
+}
+
+/* Drops what the model refutes. The members that leave a class with one value form a new class. */
+static void refine(Lemmas *lemmas, size_t step) {
+    g_autoptr(GHashTable) heirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < lemmas->guesses->len; i++) {
+        Guess guess = g_array_index(lemmas->guesses, Guess, i);
+        if (!query_model_has(lemmas->query, statement(lemmas, i), step)) {
+            if (!guess.leader) continue;
+            g_autofree char *value =
+                translate_value(lemmas->timeline->translator, lemmas->query->model,
+                                timeline_at(lemmas->timeline, guess.member, step), guess.member->sort);
+            char *key = g_strdup_printf("%u %s", guess.leader->id, value ? value : "");
+            guess.leader = g_hash_table_lookup(heirs, key);
+            g_hash_table_insert(heirs, key, (void *)(guess.leader ? guess.leader : guess.member));
+            if (!guess.leader) continue;
+        }
+        g_array_index(lemmas->guesses, Guess, kept++) = guess;
+    }
+    g_array_set_size(lemmas->guesses, kept);
+}
+
+/* Whether one of the `count` guesses after those that passed can fail. */
+static Z3_lbool refute(const Lemmas *lemmas, size_t count) {
+    Timeline *timeline = lemmas->timeline;
+    const bool inductive = lemmas->stage == STAGE_STEP;
+    const Expr *tested = statements(lemmas, lemmas->passed, lemmas->passed + count);
+    Z3_ast assumed[] = {Z3_mk_not(timeline->smt->z3, timeline_at(timeline, tested, inductive)),
+                        timeline_at(timeline, statements(lemmas, 0, lemmas->guesses->len), 0)};
+    const Effort most = timeline->smt->most_effort;
+    timeline_allow(timeline, GUESS_EFFORT);
+    const Z3_lbool refuted = query_check(lemmas->query, assumed, inductive ? 2 : 1);
+    timeline->smt->most_effort = most;
+    return refuted;
+}
+
+/* Tries all that are left at once; where that is too hard, the first alone. */
+static void test_guesses(Lemmas *lemmas) {
+    size_t count = lemmas->guesses->len - lemmas->passed;
+    Z3_lbool refuted = refute(lemmas, count);
+    if (refuted == Z3_L_UNDEF && count > 1) refuted = refute(lemmas, count = 1);
+    const size_t before = lemmas->guesses->len;
+    if (refuted == Z3_L_TRUE) refine(lemmas, lemmas->stage == STAGE_STEP);
+    if (refuted == Z3_L_FALSE)
+        lemmas->passed += count;
+    else if (lemmas->guesses->len == before) /* too hard, or the model leaves a division by zero open */
+        g_array_remove_index(lemmas->guesses, lemmas->passed);
+    if (refuted != Z3_L_FALSE) lemmas->passed = 0;
+}
+
+/* Leaves out each guess that the others imply, to keep the evidence short. */
+static const Expr *without_repeats(const Lemmas *lemmas) {
+    const Safety *safety = lemmas->safety;
+    g_autoptr(Query) query = query_new(lemmas->timeline);
+    query_assert(query, safety->system->legal_state, 0);
+    query_assert(query, safety->facts, 0);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (size_t i = 0; i < lemmas->guesses->len; i++) {
+        const Expr *lemma = statement(lemmas, i);
+        if (query_refute(query, lemma, 0) == Z3_L_FALSE) continue;
+        query_assert(query, lemma, 0);
+        g_ptr_array_add(kept, (void *)lemma);
+    }
+    return expr_join(safety->pool, EXPR_AND, kept);
+}
+
+static void next_stage(Lemmas *lemmas) {
+    Safety *safety = lemmas->safety;
+    lemmas->passed = 0;
+    if (lemmas->stage == STAGE_GUESS) {
+        const Z3_lbool started = query_check(lemmas->query, NULL, 0);
+        if (started == Z3_L_UNDEF && smt_exhausted(lemmas->timeline->smt)) return;
+        g_autoptr(GPtrArray) cells = started == Z3_L_TRUE ? query_cells(lemmas->query, 1) : NULL;
+        if (cells) make_guesses(lemmas, cells);
+    } else if (lemmas->stage == STAGE_BASE) {
+        query_free(lemmas->query);
+        lemmas->query = query_new(lemmas->timeline);
+        query_assert(lemmas->query, safety->system->step, 0);
+        query_assert(lemmas->query, safety->facts, 0);
+    } else if (lemmas->stage == STAGE_CHECK) {
+        const Expr *found = without_repeats(lemmas);
+        const Z3_lbool holds =
+            certify_invariant(safety, lemmas->timeline, (Proof){.invariant = found, .depth = 1});
+        if (holds == Z3_L_UNDEF && smt_exhausted(lemmas->timeline->smt)) return;
+        if (holds == Z3_L_TRUE) safety->facts = expr_binary(safety->pool, EXPR_AND, safety->facts, found);
+    }
+    lemmas->stage++;
+}
+
+bool lemmas_advance(Lemmas *lemmas) {
+    while (lemmas->stage != STAGE_OVER && !smt_exhausted(lemmas->timeline->smt)) {
+        const bool testing = lemmas->stage == STAGE_BASE || lemmas->stage == STAGE_STEP;
+        if (testing && lemmas->passed < lemmas->guesses->len)
+            test_guesses(lemmas);
+        else
+            next_stage(lemmas);
+    }
+    return lemmas->stage == STAGE_OVER;
+}

@@ -1,0 +1,17 @@
+/* Guesses simple invariants, and keeps the largest set of them that is inductive (Houdini).
+ *
+ * The guesses are the conjuncts of the initial condition, the value and the sign that each variable starts
+ * with, and equalities between variables. The last are kept as classes, which each counterexample splits. */
+#pragma once
+
+#include "engine/invariant/safety.h"
+
+typedef struct Lemmas Lemmas;
+
+/* Borrows both. */
+Lemmas *lemmas_new(Safety *safety, Timeline *timeline);
+void lemmas_free(Lemmas *lemmas);
+
+/* Goes on until the timeline's effort is spent. True once it is over, and what it found is among the facts.
+ */
+bool lemmas_advance(Lemmas *lemmas);

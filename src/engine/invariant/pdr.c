@@ -1,0 +1,137 @@
+#include "engine/invariant/pdr.h"
+
+#include "engine/invariant/certify.h"
+#include <string.h>
+
+enum { RESOURCES_PER_EFFORT = 2 };
+
+typedef struct Horn {
+    Timeline *timeline;
+    Z3_fixedpoint solver;
+    Z3_func_decl reached;
+    GPtrArray *state[2]; /* the constants of the state variables at steps 0 and 1 */
+    GPtrArray *all;      /* those and the inputs, as Z3_app */
+} Horn;
+
+static void set_options(Z3_context z3, Z3_fixedpoint solver) {
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_symbol(z3, params, Z3_mk_string_symbol(z3, "engine"), Z3_mk_string_symbol(z3, "spacer"));
+    /* These would rewrite the relation whose lemmas are wanted. */
+    const char *const off[] = {"xform.slice",        "xform.inline_linear",
+                               "xform.inline_eager", "xform.subsumption_checker",
+                               "xform.coi",          "xform.compress_unbound"};
+    for (size_t i = 0; i < G_N_ELEMENTS(off); i++)
+        Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, off[i]), false);
+    Z3_fixedpoint_set_params(z3, solver, params);
+    Z3_params_dec_ref(z3, params);
+}
+
+static Z3_func_decl add_relation(const Horn *horn, const char *name, const GPtrArray *constants) {
+    Z3_context z3 = horn->timeline->smt->z3;
+    const size_t count = constants ? constants->len : 0;
+    g_autofree Z3_sort *sorts = g_new(Z3_sort, count);
+    for (size_t i = 0; i < count; i++) sorts[i] = Z3_get_sort(z3, constants->pdata[i]);
+    Z3_func_decl relation =
+        Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, name), count, sorts, Z3_mk_bool_sort(z3));
+    Z3_fixedpoint_register_relation(z3, horn->solver, relation);
+    return relation;
+}
+
+static Horn horn_new(Timeline *timeline) {
+    Z3_context z3 = timeline->smt->z3;
+    Horn horn = {
+        timeline, Z3_mk_fixedpoint(z3), NULL, {g_ptr_array_new(), g_ptr_array_new()}, g_ptr_array_new()};
+    Z3_fixedpoint_inc_ref(z3, horn.solver);
+    set_options(z3, horn.solver);
+    for (size_t step = 0; step < 2; step++)
+        for (VariableId id = 0; id < timeline->system->variable_count; id++) {
+            Z3_ast constant = timeline_step(timeline, step)[id];
+            g_ptr_array_add(horn.all, Z3_to_app(z3, constant));
+            if (!system_variable(timeline->system, id)->is_input) g_ptr_array_add(horn.state[step], constant);
+        }
+    horn.reached = add_relation(&horn, "reached", horn.state[0]);
+    return horn;
+}
+
+static void horn_clear(Horn *horn) {
+    Z3_fixedpoint_dec_ref(horn->timeline->smt->z3, horn->solver);
+    g_ptr_array_unref(horn->state[0]);
+    g_ptr_array_unref(horn->state[1]);
+    g_ptr_array_unref(horn->all);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Horn, horn_clear)
+
+static Z3_ast reached_at(const Horn *horn, size_t step) {
+    return Z3_mk_app(horn->timeline->smt->z3, horn->reached, horn->state[step]->len,
+                     (Z3_ast *)horn->state[step]->pdata);
+}
+
+static void add_rule(const Horn *horn, bool from_reached, const Expr *condition, Z3_ast head) {
+    Z3_context z3 = horn->timeline->smt->z3;
+    Z3_ast body = timeline_at(horn->timeline, condition, 0);
+    if (from_reached) body = Z3_mk_and(z3, 2, (Z3_ast[]){reached_at(horn, 0), body});
+    Z3_ast rule = Z3_mk_implies(z3, body, head);
+    if (horn->all->len)
+        rule = Z3_mk_forall_const(z3, 0, horn->all->len, (Z3_app *)horn->all->pdata, 0, NULL, rule);
+    Z3_fixedpoint_add_rule(z3, horn->solver, rule, NULL);
+}
+
+static const Expr *invariant_of(const Horn *horn, ExprPool *pool) {
+    Z3_context z3 = horn->timeline->smt->z3;
+    Z3_ast lemmas = Z3_fixedpoint_get_cover_delta(z3, horn->solver, -1, horn->reached);
+    if (lemmas) lemmas = Z3_substitute_vars(z3, lemmas, horn->state[0]->len, (Z3_ast *)horn->state[0]->pdata);
+    return lemmas ? timeline_back(horn->timeline, pool, lemmas, 0) : NULL;
+}
+
+static Z3_lbool reaches_failure(const Safety *safety, const Horn *horn, const Expr *goal, Effort effort) {
+    Z3_context z3 = horn->timeline->smt->z3;
+    ExprPool *pool = safety->pool;
+    const Expr *known = expr_binary(pool, EXPR_AND, safety->facts, safety->system->legal_state);
+    Z3_ast failed = Z3_mk_app(z3, add_relation(horn, "failed", NULL), 0, NULL);
+    add_rule(horn, false, safety->system->initial, reached_at(horn, 0));
+    add_rule(horn, true, expr_apply(pool, EXPR_AND, (const Expr *[]){known, goal, safety->system->step}, 3),
+             reached_at(horn, 1));
+    add_rule(horn, true, expr_binary(pool, EXPR_AND, known, expr_not(pool, goal)), failed);
+    g_autofree char *limit = g_strdup_printf("%u", (unsigned)MIN(effort * RESOURCES_PER_EFFORT, G_MAXINT));
+    Z3_update_param_value(z3, "rlimit", limit);
+    return Z3_fixedpoint_query(z3, horn->solver, failed);
+}
+
+/* Whether the query that has just failed did so for want of effort. */
+static bool was_cut_short(const Horn *horn) {
+    Z3_context z3 = horn->timeline->smt->z3;
+    const Z3_error_code error = Z3_get_error_code(z3);
+    const char *why =
+        error == Z3_OK ? Z3_fixedpoint_get_reason_unknown(z3, horn->solver) : Z3_get_error_msg(z3, error);
+    return strstr(why, "cancel") || strstr(why, "resource");
+}
+
+static bool attempt_goal(Safety *safety, Timeline *timeline, Finding *finding, Effort effort) {
+    g_auto(Horn) horn = horn_new(timeline);
+    const Z3_lbool fails = reaches_failure(safety, &horn, finding->goal, effort);
+    if (fails == Z3_L_UNDEF && was_cut_short(&horn)) return true;
+    finding->doomed = fails == Z3_L_TRUE;
+    const Expr *invariant = fails == Z3_L_FALSE ? invariant_of(&horn, safety->pool) : NULL;
+    if (invariant) {
+        g_autoptr(GPtrArray) proved = g_ptr_array_new();
+        g_ptr_array_add(proved, finding);
+        timeline_allow(timeline, 8 * effort);
+        const Proof proof = {"pdr", expr_binary(safety->pool, EXPR_AND, finding->goal, invariant), 1};
+        if (!certify(safety, timeline, proof, proved) && smt_exhausted(timeline->smt)) return true;
+    }
+    if (finding_may_hold(finding)) finding->obstacle = "Spacer gave up";
+    return false;
+}
+
+bool pdr_attempt(Safety *safety, Effort effort) {
+    size_t open = 0;
+    for (size_t i = 0; i < safety->count; i++) open += finding_may_hold(&safety->findings[i]);
+    if (!open) return false;
+    g_autoptr(Timeline) timeline = safety_timeline(safety);
+    bool hopeful = false;
+    for (size_t i = 0; i < safety->count && !budget_stopped(safety->budget); i++)
+        if (finding_may_hold(&safety->findings[i]))
+            hopeful |= attempt_goal(safety, timeline, &safety->findings[i], effort / open + 1);
+    return hopeful;
+}
