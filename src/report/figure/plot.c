@@ -65,6 +65,17 @@ static void add_track(Plot *plot, const Trace *trace) {
     plot->track_count++;
 }
 
+/* A robot called "red" is red; a track that had that colour takes the robot's. */
+static void honour_colour_names(const Plot *plot) {
+    for (Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++) {
+        const Colour wanted = style_colour_named(track->trace->name);
+        if (!wanted || plot->page->mono) continue;
+        for (Track *other = plot->tracks; other < plot->tracks + plot->track_count; other++)
+            if (other->style.colour == wanted) other->style.colour = track->style.colour;
+        track->style.colour = wanted;
+    }
+}
+
 static TraceStyle in_crowd(TraceStyle style) { return (TraceStyle){.colour = style.colour}; }
 
 Plot *plot_new(const Model *model, const Result *result, Page *page, Budget *budget) {
@@ -83,11 +94,12 @@ Plot *plot_new(const Model *model, const Result *result, Page *page, Budget *bud
     for (int agent = 0; agent < (int)agents; agent++) add_track(plot, fixed_run(plot, agent));
     for (size_t i = 0; plot->crowd && i < plot->track_count; i++)
         plot->tracks[i].style = in_crowd(plot->tracks[i].style);
+    honour_colour_names(plot);
     return plot;
 }
 
 void plot_free(Plot *plot) {
-    g_array_unref(plot->legend);
+    legend_free(plot->legend);
     arena_free(plot->arena);
     g_free(plot);
 }
@@ -103,7 +115,9 @@ const char *plot_text(const Plot *plot, const char *format, ...) {
 TraceStyle plot_agent_style(const Plot *plot, int agent) {
     const Track *track = track_of_agent(plot, agent);
     if (track) return track->style;
-    const TraceStyle style = style_of_trace(plot->track_count + (size_t)agent, plot->page->mono);
+    TraceStyle style = style_of_trace(plot->track_count + (size_t)agent, plot->page->mono);
+    const Colour named = style_colour_named(plot->model->vocabulary.agents[agent]);
+    if (named && !plot->page->mono) style.colour = named;
     return plot->crowd ? in_crowd(style) : style;
 }
 
@@ -126,4 +140,9 @@ void plot_name_tracks(const Plot *plot) {
 Time plot_failing_step(const Plot *plot, const Track *track) {
     if (track->trace->role != ROLE_COUNTEREXAMPLE || track->trace->loop != ABSENT) return ABSENT;
     return plot->result->leak ? MIN(plot->result->leak->step, track->last) : track->last;
+}
+
+const char *plot_failure_words(const Plot *plot) {
+    const Leak *leak = plot->result->leak;
+    return leak && leak->observed ? plot_text(plot, "leak: %s", leak->observed) : "failing step";
 }

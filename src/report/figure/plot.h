@@ -42,6 +42,9 @@ void plot_name_tracks(const Plot *plot);
 /* The step at which a counterexample fails, or ABSENT. */
 Time plot_failing_step(const Plot *plot, const Track *track);
 
+const char *plot_failure_words(const Plot *plot);
+#define KEY_FAILURE ((Key){KEY_MARKER, {.fill = COLOUR_ALARM}, MARKER_CROSS, NULL})
+
 static inline Ink track_ink(const Track *track, double width) {
     return (Ink){.stroke = track->style.colour, .width = width, .dash = track->style.dash};
 }

@@ -8,6 +8,7 @@ enum { LEAST_PIXELS = 100, MOST_PIXELS = 7200, LEAST_EMS = 14, MOST_SNAPSHOTS = 
 
 static const double INCH = 72;
 static const double COLUMN = 3.5 * 72;
+static const double USUAL_TYPE = 7; /* DejaVu is large: this looks like Helvetica at 8 */
 static const double PRINT_DPI = 300;
 static const double SCREEN_DPI = 200;
 
@@ -63,7 +64,7 @@ static bool read_width(const char *text, Settings *settings, Diagnostics *diagno
 }
 
 static bool read_type_size(double size, Settings *settings, Diagnostics *diagnostics) {
-    settings->em = size != 0 ? size : fmin(8, settings->width / LEAST_EMS);
+    settings->em = size != 0 ? size : fmin(USUAL_TYPE, settings->width / LEAST_EMS);
     if (!(settings->em >= 3 && settings->em <= 72))
         return diag_error(diagnostics, NO_SPAN, "--font-size %g: type is from 3 to 72 points", size);
     if (size * LEAST_EMS > settings->width)

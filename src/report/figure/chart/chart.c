@@ -37,25 +37,28 @@ static void fit_labels(Chart *chart, const GArray *signals, bool with_phases) {
     }
 }
 
-static void mark_column(const Chart *chart, Time step, Box frame, Colour colour, const char *words) {
-    const Plot *plot = chart->plot;
+/* Tints a step's column, and puts the key's marker on the axis below it. */
+static void mark_column(const Chart *chart, Time step, Box frame, Key key, const char *words) {
+    Page *page = chart->plot->page;
     const Box column = chart_box(chart, step, step, frame.top, frame.bottom);
-    const Ink ink = {.fill = style_tint(colour, 0.09), .stroke = colour, .width = plot->page->em / 14};
-    page_box(plot->page, LAYER_GROUND, column, 0, (Ink){.fill = ink.fill});
-    page_box(plot->page, LAYER_RULES, column, 0, (Ink){.stroke = ink.stroke, .width = ink.width});
-    legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = ink}, "%s", words);
+    const Point at = {fmin(box_centre(column).x, page->right - 0.4 * page->em), frame.bottom};
+    page_box(page, LAYER_GROUND, column, 0, (Ink){.fill = style_tint(key.ink.fill, 0.12)});
+    page_marker(page, key.marker, at, 0.32 * page->em, key.ink);
+    legend_add(chart->plot->legend, key, "%s", words);
 }
 
-static void mark_endings(const Chart *chart, Box frame) {
+static void mark_ending(const Chart *chart, Box frame) {
     const Plot *plot = chart->plot;
-    for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++) {
-        const Time failing = plot_failing_step(plot, track);
-        if (failing != ABSENT) mark_column(chart, failing, frame, COLOUR_ALARM, "failing step");
-        if (track->trace->loop != ABSENT)
-            mark_column(chart, track->last, frame, COLOUR_SHADE,
-                        plot_text(plot, "step %d again, for ever", (int)track->trace->loop));
-        if (failing != ABSENT || track->trace->loop != ABSENT) return;
-    }
+    const Key loop = {KEY_MARKER, {.fill = COLOUR_SHADE}, MARKER_DIAMOND, NULL};
+    if (plot->track_count == 0) return;
+    const Track *track = &plot->tracks[0];
+    const Time failing = plot_failing_step(plot, track);
+    if (failing != ABSENT) mark_column(chart, failing, frame, KEY_FAILURE, plot_failure_words(plot));
+    if (track->trace->loop == ABSENT) return;
+    const char *words =
+        plot_text(plot, "steps %d and %d are one: the run loops", (int)track->trace->loop, (int)track->last);
+    mark_column(chart, track->trace->loop, frame, loop, words);
+    mark_column(chart, track->last, frame, loop, words);
 }
 
 static void draw_cursor(const Chart *chart, Box frame) {
@@ -81,10 +84,10 @@ bool chart_draw(const Plot *plot, const Ground *ground, bool timeline, bool obse
         const double rows_top = page->height;
         for (guint i = 0; i < signals.shown->len; i++)
             rows_draw(&chart, &g_array_index(signals.shown, Signal, i));
-        frame.bottom = page->height + 0.15 * page->em;
+        frame.bottom = page->height + 0.4 * page->em;
         draw_cursor(&chart, frame);
         frame.top = rows_top;
-        mark_endings(&chart, frame);
+        mark_ending(&chart, frame);
         page_line(page, LAYER_RULES, (Point){frame.left, frame.bottom}, (Point){frame.right, frame.bottom},
                   (Ink){.stroke = COLOUR_QUIET, .width = page->em / 14});
         axis_draw_bottom(page, (Axis){"step", -0.5, (double)chart.last + 0.5, 1}, frame);

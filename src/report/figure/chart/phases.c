@@ -8,7 +8,7 @@ static const double BAR_EMS = 1.15;
 /* A window that runs on past the chart ends in a point. */
 static Box draw_window(const Chart *chart, const Phase *phase, double top) {
     Page *page = chart->plot->page;
-    const Ink ink = {.fill = COLOUR_BAND, .stroke = style_tint(COLOUR_QUIET, 0.7), .width = page->em / 18};
+    const Ink ink = {.fill = style_tint(COLOUR_QUIET, 0.17)};
     const Box box =
         chart_box(chart, phase->opens, MIN(phase->closes, chart->last), top, top + BAR_EMS * page->em);
     const double taper = phase->closes > chart->last ? fmin(0.5 * page->em, box_width(box)) : 0;
@@ -52,23 +52,28 @@ static void draw_outcome(const Chart *chart, const Phase *phase, double y) {
         return;
     }
     const bool reached = phase->start != ABSENT;
+    const bool missed =
+        reached && phase->closes <= chart->plot->last; /* or the traces end too soon to tell */
     const double left = chart_box(chart, MAX(phase->opens, 0), 0, y, y).left;
-    write_beside(chart, (Point){left - 0.3 * em, y}, page_textf(page, reached ? "not met" : "not reached"),
-                 reached ? COLOUR_ALARM : COLOUR_QUIET);
+    write_beside(chart, (Point){left - 0.3 * em, y},
+                 page_textf(page, missed    ? "not met"
+                                  : reached ? "not done"
+                                            : "not reached"),
+                 missed ? COLOUR_ALARM : COLOUR_QUIET);
 }
 
 static void draw_phase(const Chart *chart, const Phase *phase, guint number) {
     Page *page = chart->plot->page;
     const double em = page->em;
-    const Text *formula = page_text(page, phase->formula, page->right - chart->left);
-    const double top = page->height + 1.25 * em;
+    const Text *formula = page_formula(page, phase->formula, page->right - chart->left);
+    const double top = page->height + formula->height + 0.2 * em;
     const double y = top + BAR_EMS * em / 2;
     const bool has_window = phase->opens != ABSENT && phase->closes >= phase->opens;
     const double left = has_window ? draw_window(chart, phase, top).left : chart->left;
-    page_write(page, formula, (Point){fmin(left, page->right - formula->width), top - 0.65 * em}, ALIGN_LEFT,
-               COLOUR_QUIET);
-    page_line(page, LAYER_GROUND, (Point){chart->left, y}, (Point){page->right, y},
-              (Ink){.stroke = COLOUR_RULE, .width = em / 16});
+    page_write(page, formula,
+               (Point){fmin(left, page->right - formula->width), top - formula->height / 2 - 0.1 * em},
+               ALIGN_LEFT, COLOUR_QUIET);
+
     chart_label(chart, plot_text(chart->plot, "phase %u", number), y, COLOUR_TEXT);
     draw_outcome(chart, phase, y);
     page->height = top + (BAR_EMS + 0.25) * em;

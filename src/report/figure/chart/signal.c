@@ -40,7 +40,7 @@ static const char *read_region(const Gatherer *gatherer, const Track *track, G_G
     const Area *smallest = NULL;
     if (track_value(track, VAR_CRASHED, step)) return "crashed";
     for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
-        if (area->kind == AREA_ZONE || (area->kind == AREA_OWN && area->agent != track->trace->range.agent))
+        if (area->kind == AREA_ZONE || (area->agent != NO_AGENT && area->agent != track->trace->range.agent))
             continue;
         if ((!smallest || area->cells.size < smallest->cells.size) && cell_set_has(&area->cells, cell))
             smallest = area;
@@ -157,7 +157,7 @@ static void add_propositions(const Gatherer *gatherer) {
 static void add_machine(const Gatherer *gatherer, bool timeline, bool observer) {
     const Plot *plot = gatherer->plot;
     const bool grid = gatherer->ground;
-    if (timeline && grid && !plot->crowd)
+    if (timeline && grid && !plot->crowd && plot->result->phases->len == 0)
         add_signal(gatherer, (Signal){.name = "region", .sort = SORT_SYMBOL}, read_region, 0);
     if (timeline && grid) add_signal(gatherer, (Signal){.name = "moving", .sort = SORT_BOOL}, read_motion, 0);
     if (timeline && plot->model->kind == MODEL_GRAPH) add_variable(gatherer, "state", VAR_POS, false);

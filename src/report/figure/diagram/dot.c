@@ -151,7 +151,7 @@ GString *dot_write(const Plot *plot, const Excerpt *excerpt, Detail detail, size
     Writer writer = {plot, excerpt, detail, g_string_new(NULL), taken, most_edges};
     g_string_append(writer.out, "digraph model {\n"
                                 "  node [shape=box, style=\"rounded,filled\", fillcolor=white, color=gray35, "
-                                "width=0.4, height=0.3, margin=\"0.1,0.05\"];\n"
+                                "width=0.4, height=0.3, margin=\"0.13,0.06\"];\n"
                                 "  edge [color=gray50, arrowsize=0.9];\n");
     write_states(&writer);
     for (size_t i = 0; i < plot->track_count; i++)

@@ -165,15 +165,15 @@ static void draw_ending(const Copier *copier, const json_t *layout, const Excerp
                         radius, own);
     page->showing = SHOWING_FROM(STEP_STILL);
     if (find_corner(copier, layout, excerpt, track, failing == ABSENT ? track->last : failing, &at)) {
-        const Key key = failing == ABSENT ? (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}
-                                          : (Key){KEY_MARKER, {.fill = COLOUR_ALARM}, MARKER_CROSS, NULL};
+        const Key key =
+            failing == ABSENT ? (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}} : KEY_FAILURE;
         if (failing == ABSENT)
             page_marker(page, track->style.marker, point_moved(at, aside, 2.4 * radius * copier->shrink),
                         radius, own);
         else
             page_marker(page, MARKER_CROSS, at, 1.3 * radius, key.ink);
-        legend_add(plot->legend, key,
-                   failing != ABSENT              ? "failing state"
+        legend_add(plot->legend, key, "%s",
+                   failing != ABSENT              ? plot_failure_words(plot)
                    : track->trace->loop != ABSENT ? "start of the loop"
                                                   : "end");
     }

@@ -47,12 +47,12 @@ static bool is_shown(const Ground *ground, const CellSet *cells) {
     return false;
 }
 
-static void add_region(const Plot *plot, Ground *ground, const char *name, const CellSet *cells) {
+static void add_region(const Plot *plot, Ground *ground, const char *name, const CellSet *cells, int agent) {
     const Grid *grid = plot->model->grid;
     const size_t free_cells = (size_t)grid->width * (size_t)grid->height - ground->walls.size;
     if (cells->size < free_cells && !is_shown(ground, cells) && !unites_regions(grid, cells))
         add_area(ground,
-                 (Area){.kind = AREA_REGION, .name = name, .cells = *cells, .number = ground->area_count});
+                 (Area){AREA_REGION, name, *cells, agent, ground->area_count, false});
 }
 
 static void add_own_regions(const Plot *plot, Ground *ground) {
@@ -63,8 +63,7 @@ static void add_own_regions(const Plot *plot, Ground *ground) {
         if (region->agent == NO_AGENT) continue;
         if (vocabulary->agent_count <= MOST_AGENTS_LABELLED) {
             add_region(plot, ground,
-                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]),
-                       &region->cells);
+                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]), &region->cells, region->agent);
             continue;
         }
         guint number = names->len;
@@ -74,13 +73,12 @@ static void add_own_regions(const Plot *plot, Ground *ground) {
     }
 }
 
-/* The initial cells, unless the one there is has a trace on it. */
+/* A few initial cells are marked one by one; more are a region. */
 static void add_initial(const Plot *plot, Ground *ground) {
     if (!plot_has_runs(plot, WHOLE_MODEL)) return;
-    const CellSet *initial =
-        machine_region(model_machine(plot->model, WHOLE_MODEL, plot->budget), VAR_INITIAL);
-    if (initial && (initial->size > 1 || plot->track_count == 0))
-        add_region(plot, ground, "initial", initial);
+    const Machine *machine = model_machine(plot->model, WHOLE_MODEL, plot->budget);
+    const CellSet *initial = machine_region(machine, VAR_INITIAL);
+    if (initial && initial->size > MOST_STARTS_MARKED) add_region(plot, ground, "initial", initial, NO_AGENT);
 }
 
 static void add_zones(const Plot *plot, Ground *ground) {
@@ -88,10 +86,7 @@ static void add_zones(const Plot *plot, Ground *ground) {
     for (size_t i = 0; i < grid->observer_count; i++) {
         const Observer *observer = &grid->observers[i];
         for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
-            add_area(ground, (Area){.kind = AREA_ZONE,
-                                    .name = g_quark_to_string(zone->name),
-                                    .cells = zone->cells,
-                                    .number = i});
+            add_area(ground, (Area){AREA_ZONE, g_quark_to_string(zone->name), zone->cells, NO_AGENT, i, false});
     }
 }
 
@@ -103,11 +98,11 @@ Ground ground_gather(const Plot *plot) {
     Ground ground = {.walls = cells_unlike(grid, grid->open, NULL, plot->arena),
                      .areas = ARENA_NEW(plot->arena, Area, most)};
     if (result->leak)
-        ground.shaded = cells_listed(grid, result->leak->possible, result->leak->possible_count, plot->arena);
+        ground.shaded = cells_listed(result->leak->possible, result->leak->possible_count, plot->arena);
     else if (result->satisfying)
-        ground.shaded = cells_listed(grid, result->satisfying, result->satisfying_count, plot->arena);
+        ground.shaded = cells_listed(result->satisfying, result->satisfying_count, plot->arena);
     for (const Region *region = grid->regions; region < grid->regions + grid->region_count; region++)
-        if (region->agent == NO_AGENT) add_region(plot, &ground, region->name, &region->cells);
+        if (region->agent == NO_AGENT) add_region(plot, &ground, region->name, &region->cells, NO_AGENT);
     add_own_regions(plot, &ground);
     add_initial(plot, &ground);
     add_zones(plot, &ground);

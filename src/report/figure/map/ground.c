@@ -3,17 +3,17 @@
 
 enum { MOST_AREAS_IN_LEGEND = 10 };
 
-static const double LEAST_RULED_CELL_EMS = 0.55;
-
 Ink ground_area_ink(const Plot *plot, const Area *area) {
     const double em = plot->page->em;
-    if (area->kind == AREA_ZONE)
-        return (Ink){
-            .stroke = COLOUR_QUIET, .width = em / 13, .dash = (Dash)(DASH_SHORT - area->number % DASH_SHORT)};
-    if (area->kind == AREA_REGION)
-        return style_of_region(area->number, !area->labelled && !view_is_intricate(&area->cells), em);
-    const Colour colour = plot_agent_style(plot, area->agent).colour;
-    return (Ink){.fill = style_tint(colour, 0.2), .stroke = style_tint(colour, 0.7), .width = em / 20};
+    if (area->kind == AREA_ZONE) return observer_border_ink(plot, area->number);
+    const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
+ Ink ink = style_of_region(area->number, hatched, em);
+ if (area->agent == NO_AGENT) return ink;
+ const Colour colour = plot_agent_style(plot, area->agent).colour;
+ ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
+ ink.stroke = ink.hatching = style_tint(colour, 0.7);
+ ink.width = plot->crowd ? em / 20 : ink.width;
+ return ink;
 }
 
 static void draw_own_area(const Plot *plot, const Area *area, const MapView *view) {
@@ -32,16 +32,6 @@ static void draw_own_area(const Plot *plot, const Area *area, const MapView *vie
     legend_add(plot->legend, (Key){KEY_MARKER, plain, marker, NULL}, "%s", area->name);
 }
 
-static void draw_zone(const Plot *plot, const Area *area, const MapView *view) {
-    const Ink ink = ground_area_ink(plot, area);
-    if (view_is_intricate(&area->cells)) return;
-    const double inset = fmin(0.16 * plot->page->em * (double)(1 + area->number), view->cell / 3);
-    view_outline(view, &area->cells, inset, plot->page->pen);
-    page_shape(plot->page, LAYER_RULES, ink);
-    legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = ink}, "%s zone",
-               plot->model->grid->observers[area->number].name);
-}
-
 static int largest_first(const void *left, const void *right) {
     const Area *a = *(const Area *const *)left;
     const Area *b = *(const Area *const *)right;
@@ -53,7 +43,7 @@ static void draw_areas(const Plot *plot, const Ground *ground, const MapView *vi
     size_t unlabelled = 0;
     for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
         if (area->kind == AREA_OWN) draw_own_area(plot, area, view);
-        if (area->kind == AREA_ZONE) draw_zone(plot, area, view);
+
         if (area->kind != AREA_REGION) continue;
         g_ptr_array_add(regions, (Area *)area);
         if (!area->labelled && ++unlabelled <= MOST_AREAS_IN_LEGEND)
@@ -70,25 +60,9 @@ static void draw_areas(const Plot *plot, const Ground *ground, const MapView *vi
     }
 }
 
-/* Tints every other row, or column, where an observer sees just that. */
-static void draw_bands(const Plot *plot, const Observer *observer, const MapView *view) {
-    const Grid *grid = view->grid;
-    const bool rows = observer->variable == VAR_Y;
-    const Ink ink = {.fill = COLOUR_BAND};
-    if (observer->zone_count > 0 || view->cell < LEAST_RULED_CELL_EMS * plot->page->em) return;
-    for (int i = 0; i < (rows ? grid->height : grid->width); i += 2) {
-        const Box cell = view_box(view, grid_cell(grid, rows ? 0 : i, rows ? i : 0));
-        const Box band = rows ? (Box){view->frame.left, cell.top, view->frame.right, cell.bottom}
-                              : (Box){cell.left, view->frame.top, cell.right, view->frame.bottom};
-        page_box(plot->page, LAYER_GROUND, band, 0, ink);
-    }
-    legend_add(plot->legend, (Key){.kind = rows ? KEY_ROWS : KEY_COLUMNS, .ink = ink}, "observer sees %s",
-               observer->name);
-}
-
 static void draw_rules(Page *page, const MapView *view) {
     const Box frame = view->frame;
-    if (view->cell < LEAST_RULED_CELL_EMS * page->em) return;
+    if (view_is_fine(view, page)) return;
     for (int column = 1; column < view->grid->width; column++) {
         cairo_move_to(page->pen, frame.left + column * view->cell, frame.top);
         cairo_rel_line_to(page->pen, 0, box_height(frame));
@@ -134,9 +108,11 @@ static void draw_own_walls(const Plot *plot, const MapView *view) {
 
 void ground_draw(const Plot *plot, const Ground *ground, const MapView *view) {
     Page *page = plot->page;
-    const bool fine = view->cell < LEAST_RULED_CELL_EMS * page->em; /* lines will pass over the walls */
-    const Ink walls = {.fill = style_tint(COLOUR_WALL, fine || plot->crowd ? 0.55 : 1)};
-    for (size_t i = 0; i < view->grid->observer_count; i++) draw_bands(plot, &view->grid->observers[i], view);
+    /* Walls recede where they would outweigh the routes, but not where they are only threads. */
+ const bool massive = ground->walls.size > view->grid->cell_count / 16;
+ const bool pale = plot->crowd || (massive && view_is_fine(view, page));
+    const Ink walls = {.fill = style_tint(COLOUR_WALL, pale ? 0.55 : 1)};
+    for (size_t i = 0; i < view->grid->observer_count; i++) observer_draw(plot, i, view);
     draw_areas(plot, ground, view);
     draw_shading(plot, ground, view);
     draw_own_walls(plot, view);

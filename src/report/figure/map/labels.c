@@ -15,9 +15,22 @@ static void claim_cells(Space *space, const MapView *view, const CellSet *cells,
     }
 }
 
+/* Loosely, only its middle and its corners need be on the area: tiny walls may lie in between. */
+static bool lies_on(const MapView *view, const Area *area, Box box, bool loosely) {
+    if (!loosely) return view_covers(view, &area->cells, box);
+    const Point points[] = {box_centre(box),
+                            {box.left, box.top},
+                            {box.right, box.top},
+                            {box.left, box.bottom},
+                            {box.right, box.bottom}};
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
+        if (!view_covers(view, &area->cells, box_around(points[i], 0, 0))) return false;
+    return true;
+}
+
 /* Moves *label to the free place in the part that is nearest to `wanted`. */
 static bool find_inside(const Space *space, const MapView *view, const Area *area, Box part, Point wanted,
-                        Box *label) {
+                        bool loosely, Box *label) {
     const double width = box_width(*label);
     const double height = box_height(*label);
     const Point slack = {box_width(part) - width - 1e-3, box_height(part) - height - 1e-3};
@@ -30,7 +43,7 @@ static bool find_inside(const Space *space, const MapView *view, const Area *are
                               box_centre(part).y + slack.y * ((double)row / down - 0.5)};
             const Box box = box_around(at, width, height);
             const double cost = hypot(1.5 * (at.x - wanted.x), at.y - wanted.y);
-            if (cost < best - 1e-6 && view_covers(view, &area->cells, box) &&
+            if (cost < best - 1e-6 && lies_on(view, area, box, loosely) &&
                 space_cost(space, box) < INFINITY) {
                 best = cost;
                 *label = box;
@@ -43,11 +56,15 @@ static bool label_inside(const Plot *plot, const Area *area, Box part, const Tex
                          Space *space) {
     Page *page = plot->page;
     const bool zone = area->kind == AREA_ZONE;
+    const bool loosely = view_is_fine(view, page);
     const Point wanted = zone ? (Point){box_centre(part).x, part.top} : box_centre(part);
     static const double margins[] = {0.7, 0.2}; /* in ems: at ease, or squeezed */
     for (size_t i = 0; i < (zone ? 1 : G_N_ELEMENTS(margins)); i++) {
         Box box = {0, 0, text->width + margins[i] * page->em, text->height + (margins[i] - 0.2) * page->em};
-        if (!find_inside(space, view, area, part, wanted, &box)) continue;
+        if (!find_inside(space, view, area, part, wanted, loosely, &box)) continue;
+        if (loosely && !view_covers(view, &area->cells, box))
+            page_box(page, LAYER_MARKS, box, 0.25 * page->em,
+                     (Ink){.fill = zone ? COLOUR_PAPER : ground_area_ink(plot, area).fill});
         page_write(page, text, box_centre(box), ALIGN_CENTRE, zone ? COLOUR_QUIET : COLOUR_TEXT);
         space_claim(space, box, USE_INK);
         return true;
@@ -64,25 +81,38 @@ static const Text *name_of(const Plot *plot, const Area *area) {
     return page_text(plot->page, area->name, LONGEST_LABEL_EMS * plot->page->em);
 }
 
+static Box bounds_of(const MapView *view, const CellSet *cells) {
+    Box bounds = view_box(view, cells->runs[0].first);
+    for (const CellRun *run = cells->runs; run < cells->runs + cells->run_count; run++)
+        bounds = box_union(
+            bounds, box_union(view_box(view, run->first), view_box(view, run->first + run->length - 1)));
+    return bounds;
+}
+
+/* A zone is named once. */
+static void label_zone(const Plot *plot, Area *zone, const MapView *view, Space *space, GArray *left_over) {
+    const Part part = {zone, bounds_of(view, &zone->cells)};
+    if (!label_inside(plot, zone, part.box, name_of(plot, zone), view, space) &&
+        plot->model->grid->observers[zone->number].zone_count <= MOST_PARTS_LABELLED + 1)
+        g_array_append_val(left_over, part);
+}
+
 /* Adds the parts that cannot hold their label to `left_over`. */
-static void label_parts(const Plot *plot, Area *area, const MapView *view, Space *space, GArray *left_over) {
-    if (view_is_intricate(&area->cells)) return;
-    g_autoptr(GArray) parts = view_parts(view, &area->cells);
-    if (parts->len > MOST_PARTS_LABELLED && area->kind == AREA_REGION) return;
-    area->labelled = true;
-    for (guint i = 0; i < parts->len; i++) {
-        const Part part = {area, g_array_index(parts, Box, i)};
-        if (!label_inside(plot, area, part.box, name_of(plot, area), view, space) &&
-            parts->len <= MOST_PARTS_LABELLED)
+static void label_region(const Plot *plot, Area *region, const MapView *view, Space *space,
+                         GArray *left_over) {
+    if (view_is_intricate(&region->cells)) return;
+    g_autoptr(GArray) parts = view_parts(view, &region->cells);
+    region->labelled = parts->len <= MOST_PARTS_LABELLED;
+    for (guint i = 0; region->labelled && i < parts->len; i++) {
+        const Part part = {region, g_array_index(parts, Box, i)};
+        if (!label_inside(plot, region, part.box, name_of(plot, region), view, space))
             g_array_append_val(left_over, part);
     }
 }
 
 static void label_beside(const Plot *plot, Part part, Space *space) {
     const double em = plot->page->em;
-    const Box least = box_around(box_centre(part.box), 0.9 * em, 0.9 * em);
-    const Box anchor = box_including(box_including(part.box, (Point){least.left, least.top}),
-                                     (Point){least.right, least.bottom});
+    const Box anchor = box_union(part.box, box_around(box_centre(part.box), 0.9 * em, 0.9 * em));
     Ink plate = ground_area_ink(plot, part.area);
     plate.fill = plate.fill ? plate.fill : COLOUR_PAPER;
     plate.hatch = HATCH_NONE;
@@ -93,11 +123,13 @@ static void label_beside(const Plot *plot, Part part, Space *space) {
 void ground_label(const Plot *plot, Ground *ground, const MapView *view, Space *space) {
     g_autoptr(GArray) left_over = g_array_new(false, false, sizeof(Part));
     size_t count = 0;
-    claim_cells(space, view, &ground->walls, USE_WALL);
+    claim_cells(space, view, &ground->walls, USE_BUSY);
+    claim_cells(space, view, &ground->shaded, USE_BUSY);
+    if (view_is_intricate(&ground->walls)) space_claim(space, view->frame, USE_BUSY);
     for (Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
-        if (area->kind != AREA_ZONE) claim_cells(space, view, &area->cells, USE_REGION);
+        if (area->kind != AREA_ZONE) claim_cells(space, view, &area->cells, USE_TINTED);
         if (area->kind != AREA_OWN && count++ < MOST_AREAS_LABELLED)
-            label_parts(plot, area, view, space, left_over);
+            (area->kind == AREA_ZONE ? label_zone : label_region)(plot, area, view, space, left_over);
     }
     for (guint i = 0; i < left_over->len; i++) label_beside(plot, g_array_index(left_over, Part, i), space);
 }

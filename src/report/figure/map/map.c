@@ -37,7 +37,8 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
         page_line(page, LAYER_LINES, from, to, (Ink){.stroke = colour, .width = em / 20});
         space_claim_line(space, from, to, em / 10, USE_INK);
     }
-    page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
+    if (plate.stroke || space_is_busy(space, box_grown(box, -em / 8)))
+        page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
     page_write(page, text, box_centre(box), ALIGN_CENTRE, colour);
     space_claim(space, box_grown(box, em / 10), USE_INK);
     return true;

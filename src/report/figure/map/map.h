@@ -5,6 +5,8 @@
 #include "report/figure/map/view.h"
 #include "report/figure/plot.h"
 
+enum { MOST_STARTS_MARKED = 12 }; /* of the model, or of one agent */
+
 typedef enum AreaKind {
     AREA_REGION,
     AREA_OWN,  /* a region of one agent among many: drawn in its colour, and named in the legend */
@@ -16,7 +18,7 @@ typedef struct Area {
     AreaKind kind;
     const char *name;
     CellSet cells;
-    int agent;     /* of an AREA_OWN */
+    int agent;     /* whose own it is, or NO_AGENT */
     size_t number; /* chooses the look */
     bool labelled; /* on the map; the others are in the legend */
 } Area;
@@ -34,6 +36,10 @@ Ground ground_gather(const Plot *plot);
 void ground_label(const Plot *plot, Ground *ground, const MapView *view, Space *space);
 void ground_draw(const Plot *plot, const Ground *ground, const MapView *view);
 Ink ground_area_ink(const Plot *plot, const Area *area);
+
+/* What the observer of that index can tell apart. */
+void observer_draw(const Plot *plot, size_t index, const MapView *view);
+Ink observer_border_ink(const Plot *plot, size_t index);
 
 /* The tracks on one view. */
 typedef struct Routes {

@@ -2,11 +2,9 @@
  * Lines and markers shrink with the cells, and more in a crowd, but never out of sight. */
 #include "report/figure/map/map.h"
 
-enum { MOST_STARTS_MARKED = 64 }; /* of one agent */
-
 static double crowding(const Plot *plot) {
     const size_t count = MAX(plot->track_count, plot->model->vocabulary.agent_count);
-    return plot->crowd ? CLAMP(sqrt(12.0 / (double)count), 0.35, 0.8) : 1;
+    return plot->crowd ? CLAMP(sqrt(22.0 / (double)count), 0.3, 0.8) : 1;
 }
 
 Routes routes_lay_out(const Plot *plot, const MapView *view) {
@@ -23,7 +21,7 @@ Routes routes_lay_out(const Plot *plot, const MapView *view) {
     }
     Routes routes = {
         .width = CLAMP(view->cell / 14, em / 8, em / 4.6) * scale,
-        .radius = CLAMP(view->cell * (plot->crowd ? 0.27 : 0.115), 0.28 * em * fmax(scale, 0.5), 0.42 * em)};
+        .radius = CLAMP(view->cell * (plot->crowd ? 0.11 + 0.24 * scale : 0.115), 0.28 * em * fmax(scale, 0.45), 0.42 * em)};
     const LaneSizes sizes = {.corner = {view->frame.left, view->frame.top},
                              .cell = view->cell,
                              .gap = plot->crowd ? 2 * routes.width : 2.4 * routes.radius,
@@ -56,7 +54,7 @@ static void draw_direction(const Plot *plot, const Routes *routes, size_t index,
                            Space *space) {
     const Track *track = &plot->tracks[index];
     const double em = plot->page->em;
-    const double length = fmax(3.7 * width_of(plot, routes, view, index), 0.4 * em);
+    const double length = fmax(4.1 * width_of(plot, routes, view, index), (plot->crowd ? 0.45 : 0.62) * em);
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Time));
     for (Time step = 0; step < track->last; step++)
         if (track_value(track, VAR_POS, step) != track_value(track, VAR_POS, step + 1))
@@ -118,6 +116,31 @@ static void draw_agents(const Plot *plot, const Routes *routes, const MapView *v
     }
 }
 
+static bool is_started_from(const Plot *plot, Cell cell) {
+    for (size_t i = 0; i < plot->track_count; i++)
+        if (track_value(&plot->tracks[i], VAR_POS, 0) == cell) return true;
+    return false;
+}
+
+/* The model's initial cells from which no track starts. */
+static void draw_other_starts(const Plot *plot, const Routes *routes, const MapView *view, Space *space) {
+    if (plot->result->traces->len > 0 && result_trace(plot->result, 0)->range.agent != NO_AGENT) return;
+    if (!plot_has_runs(plot, WHOLE_MODEL)) return;
+    const Machine *machine = model_machine(plot->model, WHOLE_MODEL, plot->budget);
+    const bool other = plot->result->traces->len > 0;
+    const Ink ink = {.fill = COLOUR_PAPER,
+                     .stroke = other ? style_tint(COLOUR_QUIET, 0.6) : COLOUR_TEXT,
+                     .width = routes->radius / (other ? 5 : 2.9)};
+    for (size_t i = 0; machine->initial_count <= MOST_STARTS_MARKED && i < machine->initial_count; i++) {
+        const Point at = box_centre(view_box(view, machine->initial[i]));
+        if (is_started_from(plot, machine->initial[i])) continue;
+        page_outline_marker(plot->page, MARKER_CIRCLE, at, 0.9 * routes->radius);
+        page_shape(plot->page, LAYER_RULES, ink);
+        space_claim(space, box_around(at, 2.2 * routes->radius, 2.2 * routes->radius), USE_INK);
+        legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = ink}, other ? "other start" : "start");
+    }
+}
+
 void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Space *space) {
     Page *page = plot->page;
     plot_name_tracks(plot);
@@ -127,14 +150,15 @@ void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Sp
     for (size_t i = 0; i < plot->track_count; i++) {
         const double width = width_of(plot, routes, view, i);
         Ink ink = track_ink(&plot->tracks[i], width);
-        ink.stroke = style_tint(ink.stroke, plot->crowd ? 0.35 + 0.8 * crowding(plot) : 1);
+        ink.stroke = style_tint(ink.stroke, fmin(0.2 + 1.2 * crowding(plot), 1));
         page->showing = SHOWING_ALWAYS;
         page_trail(page, routes->trails->pdata[i], ink);
-        space_claim_trail(space, routes->trails->pdata[i], width, plot->crowd ? USE_REGION : USE_INK);
+        space_claim_trail(space, routes->trails->pdata[i], width, plot->crowd ? USE_BUSY : USE_INK);
         draw_start(plot, plot->tracks[i].style, trail_at(routes->trails->pdata[i], -1), routes, space);
         draw_direction(plot, routes, i, view, space);
     }
     for (size_t i = 0; i < plot->track_count; i++) draw_end(plot, routes, i, space);
     page->showing = SHOWING_ALWAYS;
     if (plot->result->traces->len == 0) draw_agents(plot, routes, view, space);
+    draw_other_starts(plot, routes, view, space);
 }

@@ -1,6 +1,8 @@
 /* The area is a raster of small tiles, each with its heaviest use. */
 #include "report/figure/map/space.h"
 
+#include <string.h>
+
 struct Space {
     Box bounds;
     double em, tile;
@@ -71,6 +73,15 @@ double space_cost(const Space *space, Box box) {
     return (double)sum / ((tiles.right - tiles.left + 1) * (tiles.bottom - tiles.top + 1));
 }
 
+bool space_is_busy(const Space *space, Box box) {
+    const Tiles tiles = tiles_under(space, box);
+    for (int y = tiles.top; y <= tiles.bottom; y++)
+        if (memchr(&space->uses[y * space->columns + tiles.left], USE_BUSY,
+                   (size_t)(tiles.right - tiles.left) + 1))
+            return true;
+    return false;
+}
+
 bool space_find_beside(const Space *space, Box anchor, double reach, Box *label) {
     enum { SLIDES = 4 }; /* places each way from the middle of a side */
     double width = box_width(*label);
@@ -86,7 +97,7 @@ bool space_find_beside(const Space *space, Box anchor, double reach, Box *label)
                 Point at = {centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES};
                 Box box = box_around(at, width, height);
                 double cost = ring * 0.3 + 0.04 * MIN(ABS(row), ABS(column));
-                cost += cost < best ? 0.3 * space_cost(space, box) : 0;
+                cost += cost < best ? 0.5 * space_cost(space, box) : 0;
                 if (cost < best) {
                     best = cost;
                     *label = box;

@@ -5,8 +5,8 @@
 
 typedef enum {
     USE_NONE = 0,
-    USE_WALL = 1,
-    USE_REGION = 2, /* or a line in a crowd: better left in view */
+    USE_TINTED = 1, /* a region: type can be read on it */
+    USE_BUSY = 2,   /* a wall, a hatching or the lines of a crowd: type needs a plate */
     USE_INK = 255,  /* a line, a marker or a label: never covered */
 } Use;
 
@@ -21,6 +21,8 @@ void space_claim_trail(Space *space, const Trail *trail, double width, Use use);
 
 /* The mean use under the box; infinite if it would cover ink or leave the bounds. */
 double space_cost(const Space *space, Box box);
+
+bool space_is_busy(const Space *space, Box box);
 
 /* Finds the best free place for a box of the size of *label beside the anchor, at most `reach`
  * from it, and moves *label there. */

@@ -64,9 +64,9 @@ static void add_station(const Survey *survey, StationKind kind, const Track *tra
 
 static void survey_failure(const Survey *survey, const Track *track) {
     const Plot *plot = survey->plot;
-    const Key key = {KEY_MARKER, {.fill = COLOUR_ALARM}, MARKER_CROSS, NULL};
+
     const Time failing = plot_failing_step(plot, track);
-    const Leak *leak = plot->result->leak;
+
     for (Time step = 0; step <= track->last; step++)
         if (track_value(track, VAR_CRASHED, step)) {
             add_station(survey, STATION_FAILURE, track, step, plot_text(plot, "crash, t=%d", (int)step));
@@ -74,10 +74,7 @@ static void survey_failure(const Survey *survey, const Track *track) {
         }
     if (failing == ABSENT) return;
     add_station(survey, STATION_FAILURE, track, failing, plot_text(plot, "t=%d", (int)failing));
-    if (leak && leak->observed)
-        legend_add(plot->legend, key, "leak: %s", leak->observed);
-    else
-        legend_add(plot->legend, key, "failing step");
+    legend_add(plot->legend, KEY_FAILURE, "%s", plot_failure_words(plot));
 }
 
 /* The steps from..to, as "t=3,5", at which a phase that concerns the track is done; or NULL. */

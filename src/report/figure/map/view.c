@@ -10,10 +10,10 @@ MapView view_fit(const Grid *grid, Box room) {
     return (MapView){grid, {left, room.top, left + cell * grid->width, room.top + cell * grid->height}, cell};
 }
 
-static int row_of(const Grid *grid, int y) { return grid->y_up ? grid->height - 1 - y : y; }
+
 
 Spot view_spot(const MapView *view, Cell cell) {
-    return (Spot){grid_x(view->grid, cell), row_of(view->grid, grid_y(view->grid, cell))};
+    return (Spot){grid_x(view->grid, cell), grid_flip(view->grid, grid_y(view->grid, cell))};
 }
 
 /* From the grid's coordinates, in which a cell is the unit square from (x, y). */
@@ -30,17 +30,8 @@ Box view_box(const MapView *view, Cell cell) {
 
 /* The run that has the cell, or NULL. */
 static const CellRun *run_of(const CellSet *cells, Cell cell) {
-    size_t low = 0;
-    size_t high = cells->run_count;
-    while (low < high) {
-        const CellRun *run = &cells->runs[(low + high) / 2];
-        if (cell - run->first < run->length) return run;
-        if (cell < run->first)
-            high = (low + high) / 2;
-        else
-            low = (low + high) / 2 + 1;
-    }
-    return NULL;
+    const size_t index = cell_runs_find(cells->runs, cells->run_count, cell);
+    return index < cells->run_count ? &cells->runs[index] : NULL;
 }
 
 bool view_covers(const MapView *view, const CellSet *cells, Box box) {
@@ -49,7 +40,7 @@ bool view_covers(const MapView *view, const CellSet *cells, Box box) {
     const int right = (int)((box.right - view->frame.left) / view->cell);
     const int bottom = (int)((box.bottom - view->frame.top) / view->cell);
     for (int row = (int)((box.top - view->frame.top) / view->cell); row <= bottom; row++) {
-        const Cell first = grid_cell(view->grid, left, row_of(view->grid, row));
+        const Cell first = grid_cell(view->grid, left, grid_flip(view->grid, row));
         const CellRun *run = run_of(cells, first);
         if (!run || first + (Cell)(right - left) >= run->first + run->length) return false;
     }
@@ -164,9 +155,8 @@ CellSet cells_unlike(const Grid *grid, const uint8_t *marks, const uint8_t *othe
     return (CellSet){arena_copy(arena, runs->data, runs->len * sizeof(CellRun)), runs->len, size};
 }
 
-CellSet cells_listed(const Grid *grid, const Value *cells, size_t count, Arena *arena) {
-    g_autofree uint8_t *listed = g_malloc0(grid->cell_count);
-    g_autofree uint8_t *none = g_malloc0(grid->cell_count);
-    for (size_t i = 0; i < count; i++) listed[cells[i]] = 1;
-    return cells_unlike(grid, listed, none, arena);
+CellSet cells_listed(const Value *cells, size_t count, Arena *arena) {
+    g_autoptr(GArray) runs = cell_runs_new();
+    for (size_t i = 0; i < count; i++) cell_runs_add(runs, (Cell)cells[i], 1);
+    return cell_set_of(arena, runs);
 }

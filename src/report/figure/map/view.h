@@ -14,6 +14,10 @@ typedef struct MapView {
 
 /* As large as it can be in the room, at the top and in the middle. */
 MapView view_fit(const Grid *grid, Box room);
+/* Whether the cells are too small to be drawn one by one. */
+static inline bool view_is_fine(const MapView *view, const Page *page) {
+    return view->cell < 0.55 * page->em;
+}
 Spot view_spot(const MapView *view, Cell cell);
 Box view_box(const MapView *view, Cell cell);
 /* Whether the box lies wholly on cells of the set. */
@@ -29,4 +33,4 @@ bool view_is_intricate(const CellSet *cells);
 
 /* The cells whose entry in `marks` differs from that in `others`, or is 0 if there are no others. */
 CellSet cells_unlike(const Grid *grid, const uint8_t *marks, const uint8_t *others, Arena *arena);
-CellSet cells_listed(const Grid *grid, const Value *cells, size_t count, Arena *arena);
+CellSet cells_listed(const Value *cells, size_t count, Arena *arena);

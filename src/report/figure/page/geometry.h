@@ -57,3 +57,7 @@ static inline Box box_including(Box box, Point point) {
     return (Box){fmin(box.left, point.x), fmin(box.top, point.y), fmax(box.right, point.x),
                  fmax(box.bottom, point.y)};
 }
+
+static inline Box box_union(Box a, Box b) {
+    return box_including(box_including(a, (Point){b.left, b.top}), (Point){b.right, b.bottom});
+}

@@ -15,9 +15,15 @@ static const double SPACE_EMS = 0.4;
 static void entry_clear(void *entry) { g_free(((Entry *)entry)->words); }
 
 Legend *legend_new(void) {
-    Legend *legend = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_array_set_clear_func(legend, entry_clear);
+    Legend *legend = g_new0(Legend, 1);
+    legend->entries = g_array_new(false, false, sizeof(Entry));
+    g_array_set_clear_func(legend->entries, entry_clear);
     return legend;
+}
+
+void legend_free(Legend *legend) {
+    g_array_unref(legend->entries);
+    g_free(legend);
 }
 
 void legend_add(Legend *legend, Key key, const char *format, ...) {
@@ -25,16 +31,16 @@ void legend_add(Legend *legend, Key key, const char *format, ...) {
     va_start(arguments, format);
     Entry entry = {key, g_strdup_vprintf(format, arguments)};
     va_end(arguments);
-    guint place = 0;
-    for (guint i = 0; i < legend->len; i++) {
-        const Entry *other = &g_array_index(legend, Entry, i);
+    guint place = legend->drawn;
+    for (guint i = 0; i < legend->entries->len; i++) {
+        const Entry *other = &g_array_index(legend->entries, Entry, i);
         if (other->key.kind == key.kind && strcmp(other->words, entry.words) == 0) {
             entry_clear(&entry);
             return;
         }
-        place += other->key.kind == KEY_TRACE;
+        place += i >= legend->drawn && other->key.kind == KEY_TRACE;
     }
-    g_array_insert_val(legend, key.kind == KEY_TRACE ? place : legend->len, entry);
+    g_array_insert_val(legend->entries, key.kind == KEY_TRACE ? place : legend->entries->len, entry);
 }
 
 static double key_width(Page *page, Key key) {
@@ -115,16 +121,18 @@ static void draw_rows(Page *page, const Entry *entries, guint count) {
 }
 
 void legend_draw(Legend *legend, Page *page) {
-    if (legend->len == 0) return;
-    const Entry *entries = &g_array_index(legend, Entry, 0);
-    double room = page->right - page->left;
+    const guint count = legend->entries->len - legend->drawn;
+    if (count == 0) return;
+    const Entry *entries = &g_array_index(legend->entries, Entry, legend->drawn);
+    const double room = page->right - page->left;
     guint traces = 0;
-    while (traces < legend->len && entries[traces].key.kind == KEY_TRACE) traces++;
-    guint rest = legend->len - traces;
-    bool parted = count_rows(page, entries, traces, room) + count_rows(page, entries + traces, rest, room) ==
-                  count_rows(page, entries, legend->len, room);
+    while (traces < count && entries[traces].key.kind == KEY_TRACE) traces++;
+    const guint rows =
+        count_rows(page, entries, traces, room) + count_rows(page, entries + traces, count - traces, room);
+    const guint first =
+        rows == count_rows(page, entries, count, room) ? traces : 0; /* in rows of their own */
     page->height += 0.35 * page->em;
-    draw_rows(page, entries, parted ? traces : legend->len);
-    if (parted) draw_rows(page, entries + traces, rest);
-    g_array_set_size(legend, 0);
+    draw_rows(page, entries, first);
+    draw_rows(page, entries + first, count - first);
+    legend->drawn += count;
 }

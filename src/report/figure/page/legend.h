@@ -20,10 +20,14 @@ typedef struct {
     const char *sample; /* static */
 } Key;
 
-typedef GArray Legend;
+typedef struct Legend {
+    GArray *entries;
+    guint drawn; /* so many of them stand under an earlier panel */
+} Legend;
 
 Legend *legend_new(void);
+void legend_free(Legend *legend);
 /* Words that the legend has already are not added again. */
 void legend_add(Legend *legend, Key key, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Draws the keys below all that is on the page, traces first, and empties the legend. */
+/* Draws the keys that are new below all that is on the page, traces first. */
 void legend_draw(Legend *legend, Page *page);

@@ -87,6 +87,8 @@ void page_stencil(Page *page, Layer layer, cairo_surface_t *stencil, Box box, Co
 /* Sets the words as they are, never as markup; past `room` points they are cut with an ellipsis. */
 const Text *page_text(Page *page, const char *words, double room);
 const Text *page_textf(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same, with what follows each `^` raised, as a paper would print it. */
+const Text *page_formula(Page *page, const char *formula, double room);
 /* Sets the words in as many lines as they need. */
 const Text *page_paragraph(Page *page, const char *words, double room);
 

@@ -5,12 +5,23 @@
 #include <glib.h>
 #include <math.h>
 
+static const struct {
+    const char *name;
+    Colour colour;
+} trace_colours[] = {{"blue", 0xFF0072B2},   {"red", 0xFFD55E00},   {"green", 0xFF008A64},
+                     {"purple", 0xFFB0528F}, {"black", 0xFF222222}, {"yellow", 0xFFB98000},
+                     {"cyan", 0xFF3A9FD8}};
+
+Colour style_colour_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(trace_colours); i++)
+        if (g_ascii_strcasecmp(name, trace_colours[i].name) == 0) return trace_colours[i].colour;
+    return 0;
+}
+
 TraceStyle style_of_trace(size_t index, bool mono) {
-    static const Colour colours[] = {0xFF0072B2, 0xFFD55E00, 0xFF008A64, 0xFFB0528F,
-                                     0xFF222222, 0xFFB98000, 0xFF3A9FD8};
     static const Colour greys[] = {0xFF000000, 0xFF3C3C3C};
     return (TraceStyle){.colour = mono ? greys[index % G_N_ELEMENTS(greys)]
-                                       : colours[index % G_N_ELEMENTS(colours)],
+                                       : trace_colours[index % G_N_ELEMENTS(trace_colours)].colour,
                         .dash = (Dash)(index % DASH_COUNT),
                         .marker = (Marker)(index % MARKER_CROSS)};
 }

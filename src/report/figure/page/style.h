@@ -57,6 +57,9 @@ typedef struct {
 
 TraceStyle style_of_trace(size_t index, bool mono);
 
+/* The trace colour that a name such as "red" calls for, or 0. */
+Colour style_colour_named(const char *name);
+
 /* A pale fill with a darker edge; hatched if only the legend will name it. */
 Ink style_of_region(size_t index, bool hatched, double em);
 

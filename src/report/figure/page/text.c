@@ -3,6 +3,7 @@
 #include "report/figure/page/page.h"
 
 #include <pango/pangocairo.h>
+#include <string.h>
 
 enum { MOST_CHARACTERS = 400, MOST_LINES = 4 };
 
@@ -45,10 +46,36 @@ static void measure(Text *text, double em) {
     text->origin = (Point){-left - text->width / 2, -(top + bottom) / 2};
 }
 
-static const Text *set(Page *page, const char *words, double room, int lines) {
+typedef enum Manner { MANNER_LINE, MANNER_FORMULA, MANNER_PARAGRAPH } Manner;
+
+static void raise_part(PangoAttrList *attributes, size_t start, size_t end, double em) {
+    PangoAttribute *parts[] = {pango_attr_rise_new(pango_units_from_double(0.33 * em)),
+                               pango_attr_scale_new(0.82)};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        parts[i]->start_index = (guint)start;
+        parts[i]->end_index = (guint)end;
+        pango_attr_list_insert(attributes, parts[i]);
+    }
+}
+
+/* Takes the `^` out of each `^12` and `^[0,5]`, and raises the rest. */
+static void raise_exponents(PangoLayout *layout, char *formula, double em) {
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    for (char *hat = formula; (hat = strchr(hat, '^')); hat++) {
+        const size_t length =
+            hat[1] == '[' ? strspn(hat + 2, "0123456789, ") + 2 : strspn(hat + 1, "0123456789");
+        if (length == 0 || (hat[1] == '[' && hat[length] != ']')) continue;
+        memmove(hat, hat + 1, strlen(hat));
+        raise_part(attributes, (size_t)(hat - formula), (size_t)(hat - formula) + length, em);
+    }
+    pango_layout_set_attributes(layout, attributes);
+}
+
+static const Text *set(Page *page, const char *words, double room, Manner manner) {
+    const int lines = manner == MANNER_PARAGRAPH ? MOST_LINES : 1;
     if (!page->type) load_type(page);
     int width = isinf(room) ? -1 : pango_units_from_double(fmax(room, 0));
-    char *key = g_strdup_printf("%d %d %s", width, lines, words);
+    char *key = g_strdup_printf("%d %d %s", width, manner, words);
     Text *text = g_hash_table_lookup(page->texts, key);
     if (text) {
         g_free(key);
@@ -59,6 +86,7 @@ static const Text *set(Page *page, const char *words, double room, int lines) {
         *g_utf8_offset_to_pointer(valid, MOST_CHARACTERS) = '\0';
     text = g_new(Text, 1);
     text->layout = pango_layout_new(page->type);
+    if (manner == MANNER_FORMULA) raise_exponents(text->layout, valid, page->em);
     pango_layout_set_text(text->layout, g_strdelimit(valid, "\t\r\n", ' '), -1);
     pango_layout_set_width(text->layout, width);
     pango_layout_set_height(text->layout, -lines);
@@ -69,9 +97,17 @@ static const Text *set(Page *page, const char *words, double room, int lines) {
     return text;
 }
 
+static const Text *set_line(Page *page, const char *words, double room, Manner manner) {
+    const Text *whole = set(page, words, INFINITY, manner);
+    return whole->width <= room ? whole : set(page, words, room, manner);
+}
+
 const Text *page_text(Page *page, const char *words, double room) {
-    const Text *whole = set(page, words, INFINITY, 1);
-    return whole->width <= room ? whole : set(page, words, room, 1);
+    return set_line(page, words, room, MANNER_LINE);
+}
+
+const Text *page_formula(Page *page, const char *formula, double room) {
+    return set_line(page, formula, room, MANNER_FORMULA);
 }
 
 const Text *page_textf(Page *page, const char *format, ...) {
@@ -83,5 +119,5 @@ const Text *page_textf(Page *page, const char *format, ...) {
 }
 
 const Text *page_paragraph(Page *page, const char *words, double room) {
-    return set(page, words, room, MOST_LINES);
+    return set(page, words, room, MANNER_PARAGRAPH);
 }
