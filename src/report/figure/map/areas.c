@@ -51,8 +51,7 @@ static void add_region(const Plot *plot, Ground *ground, const char *name, const
     const Grid *grid = plot->model->grid;
     const size_t free_cells = (size_t)grid->width * (size_t)grid->height - ground->walls.size;
     if (cells->size < free_cells && !is_shown(ground, cells) && !unites_regions(grid, cells))
-        add_area(ground,
-                 (Area){AREA_REGION, name, *cells, agent, ground->area_count, false});
+        add_area(ground, (Area){AREA_REGION, name, *cells, agent, ground->area_count, false});
 }
 
 static void add_own_regions(const Plot *plot, Ground *ground) {
@@ -63,7 +62,8 @@ static void add_own_regions(const Plot *plot, Ground *ground) {
         if (region->agent == NO_AGENT) continue;
         if (vocabulary->agent_count <= MOST_AGENTS_LABELLED) {
             add_region(plot, ground,
-                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]), &region->cells, region->agent);
+                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]),
+                       &region->cells, region->agent);
             continue;
         }
         guint number = names->len;
@@ -86,7 +86,8 @@ static void add_zones(const Plot *plot, Ground *ground) {
     for (size_t i = 0; i < grid->observer_count; i++) {
         const Observer *observer = &grid->observers[i];
         for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
-            add_area(ground, (Area){AREA_ZONE, g_quark_to_string(zone->name), zone->cells, NO_AGENT, i, false});
+            add_area(ground,
+                     (Area){AREA_ZONE, g_quark_to_string(zone->name), zone->cells, NO_AGENT, i, false});
     }
 }
 

@@ -7,13 +7,13 @@ Ink ground_area_ink(const Plot *plot, const Area *area) {
     const double em = plot->page->em;
     if (area->kind == AREA_ZONE) return observer_border_ink(plot, area->number);
     const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
- Ink ink = style_of_region(area->number, hatched, em);
- if (area->agent == NO_AGENT) return ink;
- const Colour colour = plot_agent_style(plot, area->agent).colour;
- ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
- ink.stroke = ink.hatching = style_tint(colour, 0.7);
- ink.width = plot->crowd ? em / 20 : ink.width;
- return ink;
+    Ink ink = style_of_region(area->number, hatched, em);
+    if (area->agent == NO_AGENT) return ink;
+    const Colour colour = plot_agent_style(plot, area->agent).colour;
+    ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
+    ink.stroke = ink.hatching = style_tint(colour, 0.7);
+    ink.width = plot->crowd ? em / 20 : ink.width;
+    return ink;
 }
 
 static void draw_own_area(const Plot *plot, const Area *area, const MapView *view) {
@@ -109,8 +109,8 @@ static void draw_own_walls(const Plot *plot, const MapView *view) {
 void ground_draw(const Plot *plot, const Ground *ground, const MapView *view) {
     Page *page = plot->page;
     /* Walls recede where they would outweigh the routes, but not where they are only threads. */
- const bool massive = ground->walls.size > view->grid->cell_count / 16;
- const bool pale = plot->crowd || (massive && view_is_fine(view, page));
+    const bool massive = ground->walls.size > view->grid->cell_count / 16;
+    const bool pale = plot->crowd || (massive && view_is_fine(view, page));
     const Ink walls = {.fill = style_tint(COLOUR_WALL, pale ? 0.55 : 1)};
     for (size_t i = 0; i < view->grid->observer_count; i++) observer_draw(plot, i, view);
     draw_areas(plot, ground, view);

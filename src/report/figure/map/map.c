@@ -3,8 +3,8 @@
 
 #include "report/figure/page/axis.h"
 
-static const double TALLEST = 1.2; /* times the figure's width */
-static const double LARGEST_CELL_EMS = 7;
+static const double TALLEST = 1.3; /* times the figure's width */
+
 static const double REACH_EMS = 2.5; /* of a label from what it names */
 
 static Axis metres_axis(const Grid *grid, const char *title, double origin, int cells) {
@@ -44,22 +44,32 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
     return true;
 }
 
-void map_draw(const Plot *plot, Ground *ground) {
+/* The map, as large as the page allows, and where its labels may go: on it, or next to a thin one. */
+static MapView fit_map(const Plot *plot, const Ground *ground, Box *label_room) {
     const Grid *grid = plot->model->grid;
     Page *page = plot->page;
     const double em = page->em;
-    const double tallest = fmin(TALLEST * page->width, LARGEST_CELL_EMS * em * grid->height);
     Box room = {page->left + axis_left_width(page, y_axis(grid)), page->height, page->right,
-                page->height + tallest};
-    const Box fitted = view_fit(grid, room).frame;
+                page->height + TALLEST * page->width};
+    const MapView trial = view_fit(grid, room);
+    const double overhang = view_overhang(&trial, page);
     const bool has_labels = ground->area_count + plot->track_count > 0;
-    const double headroom = has_labels && box_height(fitted) < 3 * em ? 1.6 * em : 0; /* above a thin map */
-    const double elbow_room = box_width(fitted) < 6 * em ? page->right : fitted.right;
-    Space *space = space_new((Box){fitted.left, fitted.top, elbow_room, fitted.bottom + headroom}, em);
-    room.top += headroom;
-    room.bottom += headroom;
+    const double headroom = has_labels && box_height(trial.frame) < 3 * em ? 1.7 * em : 0;
+    room.top += overhang + headroom;
+    room.right -= overhang;
     const MapView view = view_fit(grid, room);
+    *label_room = view.frame;
+    label_room->top -= headroom;
+    if (box_width(view.frame) < 6 * em) label_room->right = page->right;
+    return view;
+}
 
+void map_draw(const Plot *plot, Ground *ground) {
+    const Grid *grid = plot->model->grid;
+    Page *page = plot->page;
+    Box label_room;
+    const MapView view = fit_map(plot, ground, &label_room);
+    Space *space = space_new(label_room, page->em);
     const Routes routes = routes_lay_out(plot, &view);
     routes_draw(plot, &routes, &view, space);
     g_autoptr(GArray) stations = stations_mark(plot, &routes, &view, space);

@@ -19,9 +19,9 @@ Routes routes_lay_out(const Plot *plot, const MapView *view) {
         }
         g_ptr_array_add(spots, route);
     }
-    Routes routes = {
-        .width = CLAMP(view->cell / 14, em / 8, em / 4.6) * scale,
-        .radius = CLAMP(view->cell * (plot->crowd ? 0.11 + 0.24 * scale : 0.115), 0.28 * em * fmax(scale, 0.45), 0.42 * em)};
+    Routes routes = {.width = CLAMP(view->cell / 14, em / 8, em / 4.6) * scale,
+                     .radius = CLAMP(view->cell * (plot->crowd ? 0.11 + 0.24 * scale : 0.115),
+                                     0.28 * em * fmax(scale, 0.45), 0.42 * em)};
     const LaneSizes sizes = {.corner = {view->frame.left, view->frame.top},
                              .cell = view->cell,
                              .gap = plot->crowd ? 2 * routes.width : 2.4 * routes.radius,

@@ -57,19 +57,20 @@ void snapshots_draw(const Plot *plot, const Ground *ground, const GArray *steps)
     if (steps->len == 0) steps = spread;
     const guint columns = count_columns(plot, steps->len);
     const double gutter = GUTTER_EMS * page->em;
-    const double width = (page->right - page->left + gutter) / columns - gutter;
+    const double margin = page->left + 0.2 * page->em; /* robots stand out from a fine map */
+    const double width = (page->width - 2 * margin + gutter) / columns - gutter;
     double top = 0;
     plot_name_tracks(plot);
     if (plot->crowd)
         legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}, "agent");
     for (guint i = 0; i < steps->len; i++) {
         const Time step = g_array_index(steps, Time, i);
-        const double left = page->left + i % columns * (width + gutter);
+        const double left = margin + i % columns * (width + gutter);
         if (i % columns == 0) top = page->height + (i ? 1.9 : 1.3) * page->em;
         const MapView view = view_fit(plot->model->grid, (Box){left, top, left + width, top + 1.5 * width});
         page_write(page, page_textf(page, "step %d", (int)step),
                    (Point){left + width / 2, top - 0.75 * page->em}, ALIGN_CENTRE, COLOUR_TEXT);
         draw_snapshot(plot, ground, &view, step);
-        page->height = view.frame.bottom;
+        page->height = view.frame.bottom + 0.2 * page->em;
     }
 }

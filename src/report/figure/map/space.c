@@ -63,14 +63,17 @@ void space_claim_trail(Space *space, const Trail *trail, double width, Use use) 
 double space_cost(const Space *space, Box box) {
     if (!box_holds(space->bounds, box)) return INFINITY;
     Tiles tiles = tiles_under(space, box);
+    const int first = space->uses[tiles.top * space->columns + tiles.left];
+    bool mixed = false;
     int sum = 0;
     for (int y = tiles.top; y <= tiles.bottom; y++)
         for (int x = tiles.left; x <= tiles.right; x++) {
             int use = space->uses[y * space->columns + x];
             if (use == USE_INK) return INFINITY;
             sum += use;
+            mixed |= use != first;
         }
-    return (double)sum / ((tiles.right - tiles.left + 1) * (tiles.bottom - tiles.top + 1));
+    return mixed + (double)sum / ((tiles.right - tiles.left + 1) * (tiles.bottom - tiles.top + 1));
 }
 
 bool space_is_busy(const Space *space, Box box) {

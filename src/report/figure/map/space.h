@@ -19,7 +19,8 @@ void space_claim(Space *space, Box box, Use use);
 void space_claim_line(Space *space, Point from, Point to, double width, Use use);
 void space_claim_trail(Space *space, const Trail *trail, double width, Use use);
 
-/* The mean use under the box; infinite if it would cover ink or leave the bounds. */
+/* The mean use under the box, and 1 more if it straddles an edge; infinite if it would cover ink or leave the
+ * bounds. */
 double space_cost(const Space *space, Box box);
 
 bool space_is_busy(const Space *space, Box box);

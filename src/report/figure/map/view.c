@@ -10,8 +10,6 @@ MapView view_fit(const Grid *grid, Box room) {
     return (MapView){grid, {left, room.top, left + cell * grid->width, room.top + cell * grid->height}, cell};
 }
 
-
-
 Spot view_spot(const MapView *view, Cell cell) {
     return (Spot){grid_x(view->grid, cell), grid_flip(view->grid, grid_y(view->grid, cell))};
 }

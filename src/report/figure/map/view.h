@@ -18,6 +18,10 @@ MapView view_fit(const Grid *grid, Box room);
 static inline bool view_is_fine(const MapView *view, const Page *page) {
     return view->cell < 0.55 * page->em;
 }
+/* How far a mark on a cell at the edge may stand out from the frame. */
+static inline double view_overhang(const MapView *view, const Page *page) {
+    return fmax(0.55 * page->em - view->cell / 2, 0);
+}
 Spot view_spot(const MapView *view, Cell cell);
 Box view_box(const MapView *view, Cell cell);
 /* Whether the box lies wholly on cells of the set. */

@@ -42,7 +42,8 @@ static void write_image(const Page *page, cairo_surface_t *image, GByteArray *ou
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_pHYs(png, info, resolution, resolution, PNG_RESOLUTION_METER);
     png_set_filter(png, 0, PNG_FILTER_UP); /* most rows are much like the one above */
-    png_set_compression_strategy(png, Z_RLE);
+    png_set_compression_strategy(png, Z_DEFAULT_STRATEGY);
+    png_set_compression_level(png, 3); /* the last of zlib's fast levels */
     png_write_info(png, info);
 
     g_autofree uint8_t *row = g_malloc_n(width, 3);
