@@ -1,0 +1,28 @@
+/* The attempt to plan a team for one finish, over all the calendars that end there. */
+#pragma once
+
+#include "engine/smt/context.h"
+#include "engine/team/dates.h"
+
+/* What lasts from one attempt to the next. */
+typedef struct Planner {
+    const Problem *problem;
+    Team *team;
+    Dates *dates;
+    Smt *smt;            /* NULL until it is needed */
+    GHashTable *refuted; /* settled calendars, as GBytes */
+    unsigned level;      /* of effort; each allows four times the work of the last */
+    Time lower_bound;    /* no plan is done sooner */
+    bool stuck;          /* a relaxed brief gave a plan that does not meet the formula */
+    Time done;           /* of the best plan so far, or NEVER */
+    Step *plan;          /* [frame * plan_length + time] */
+    size_t plan_length;
+} Planner;
+
+static inline Ticks planner_allowance(const Planner *planner, Ticks at_first) {
+    return at_first << 2 * MIN(planner->level, 16);
+}
+
+/* With OUTCOME_SOLVED the planner has a plan that is done by `finish`. Only with `exactly` is there a search
+ * for a proof that there is none. */
+Outcome attempt_finish(Planner *planner, Time finish, bool exactly);

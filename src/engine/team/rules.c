@@ -1,0 +1,68 @@
+#include "engine/team/rules.h"
+
+#include <string.h>
+
+static bool add_separation(Rules *rules, const Separation *separation) {
+    size_t index = 0;
+    while (index < rules->stretch_count &&
+           memcmp(&rules->stretches[index], &separation->stretch, sizeof(Stretch)) != 0)
+        index++;
+    if (index == MOST_STRETCHES) return false;
+    if (index == rules->stretch_count) rules->stretches[rules->stretch_count++] = separation->stretch;
+    for (size_t i = 0; i < separation->count; i++)
+        for (size_t j = 0; j < separation->count; j++) {
+            const size_t pair =
+                separation->positions[i]->frame * rules->size + separation->positions[j]->frame;
+            rules->pairs[MARK_PLACE][pair] |= (StretchSet)(i != j) << index;
+            rules->pairs[MARK_PASSAGE][pair] |= (StretchSet)(i != j && separation->passages) << index;
+        }
+    return true;
+}
+
+Rules *rules_new(const Brief *brief, size_t trace_count) {
+    Rules *rules = g_new0(Rules, 1);
+    rules->size = trace_count;
+    for (MarkKind kind = 0; kind < MARK_KINDS; kind++)
+        rules->pairs[kind] = g_new0(StretchSet, trace_count * trace_count);
+    for (size_t i = 0; i < brief->separations->len && rules; i++)
+        if (!add_separation(rules, &g_array_index(brief->separations, Separation, i)))
+            g_clear_pointer(&rules, rules_free);
+    return rules;
+}
+
+void rules_free(Rules *rules) {
+    if (!rules) return;
+    for (MarkKind kind = 0; kind < MARK_KINDS; kind++) g_free(rules->pairs[kind]);
+    g_free(rules);
+}
+
+void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar) {
+    for (size_t i = 0; i < rules->stretch_count; i++)
+        rules->steps[i] = calendar_certain(brief, calendar, rules->stretches[i]);
+}
+
+bool rules_separate(const Rules *rules, MarkKind kind, Frame a, Frame b, Time time) {
+    for (StretchSet left = rules_between(rules, kind, a, b); left; left &= left - 1)
+        if (interval_has(rules->steps[__builtin_ctz(left)], time)) return true;
+    return false;
+}
+
+bool rules_clash(const Rules *rules, Time time, Frame a, Mark of_a, Frame b, Mark of_b) {
+    for (MarkKind kind = 0; kind < MARK_KINDS; kind++)
+        if (of_a.of[kind] == of_b.of[kind] && rules_separate(rules, kind, a, b, time)) return true;
+    return false;
+}
+
+bool stretch_lasts(const Brief *brief, Stretch stretch) {
+    const Time bound = g_array_index(brief->dates, Date, DATE_FINISH).most;
+    return stretch.branch == BRANCH_ALWAYS && stretch.start.date == DATE_ZERO && !stretch.start.offset &&
+           (stretch.end.date == DATE_FINISH ? stretch.end.offset >= 0
+                                            : stretch.end.date == DATE_ZERO && stretch.end.offset >= bound);
+}
+
+StretchSet rules_lasting(const Rules *rules, const Brief *brief) {
+    StretchSet lasting = 0;
+    for (size_t i = 0; i < rules->stretch_count; i++)
+        lasting |= (StretchSet)stretch_lasts(brief, rules->stretches[i]) << i;
+    return lasting;
+}

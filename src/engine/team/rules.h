@@ -1,0 +1,42 @@
+/* Who must keep clear of whom, and when: the separations of a brief as a table. */
+#pragma once
+
+#include "engine/team/calendar.h"
+
+enum { MOST_STRETCHES = 32 };
+typedef uint32_t StretchSet;
+
+/* What a step takes up. */
+typedef enum MarkKind { MARK_PLACE, MARK_PASSAGE, MARK_KINDS } MarkKind;
+
+typedef struct Mark {
+    Value of[MARK_KINDS];
+} Mark;
+
+typedef struct Rules {
+    size_t size;
+    StretchSet *pairs[MARK_KINDS]; /* [a * size + b] */
+    size_t stretch_count;
+    Stretch stretches[MOST_STRETCHES];
+    Interval steps[MOST_STRETCHES]; /* of each stretch, under the calendar in force */
+} Rules;
+
+/* NULL if the separations have too many different stretches. */
+Rules *rules_new(const Brief *brief, size_t trace_count);
+void rules_free(Rules *rules);
+void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar);
+
+static inline Mark mark_of(const Machine *machine, Step step) {
+    return (Mark){{machine_value(machine, VAR_POS, step), machine_value(machine, VAR_PASSAGE, step)}};
+}
+
+static inline StretchSet rules_between(const Rules *rules, MarkKind kind, Frame a, Frame b) {
+    return rules->pairs[kind][a * rules->size + b];
+}
+
+/* Whether two traces may not have the same mark of that kind at that time. */
+bool rules_separate(const Rules *rules, MarkKind kind, Frame a, Frame b, Time time);
+bool rules_clash(const Rules *rules, Time time, Frame a, Mark of_a, Frame b, Mark of_b);
+/* The stretches that last from step 0 until the formula is done, whatever the dates. */
+StretchSet rules_lasting(const Rules *rules, const Brief *brief);
+bool stretch_lasts(const Brief *brief, Stretch stretch);
