@@ -1,0 +1,12 @@
+/* Small random teams, as the text that a user would write. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct RandomTeam {
+    GString *model, *formula;
+} RandomTeam;
+
+RandomTeam random_team(guint32 seed);
+void random_team_clear(RandomTeam *team);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RandomTeam, random_team_clear)
