@@ -4,7 +4,8 @@
 
 static void add_symbolic(Signature *signature, const char *name, const char *first, const char *second) {
     const Symbol symbols[] = {g_quark_from_string(first), g_quark_from_string(second)};
-    signature_add(signature, (Variable){name, SORT(SORT_SYMBOL), symbols, 2, false, NULL});
+    signature_add(signature,
+                  (Variable){.name = name, .sort = SORT(SORT_SYMBOL), .symbols = symbols, .symbol_count = 2});
 }
 
 static void add(Signature *signature, const char *name, SortKind kind) {
@@ -63,9 +64,14 @@ Parsed parse_with(Setting setting, const SpecOptions *options, const char *text)
     else
         add_finite(parsed.signature, setting == ON_GRID);
     if (setting == ON_GRID)
-        vocabulary = (Vocabulary){
-            parsed.signature,      agents,  2, true, false, parsed.signature, bumping_blue_has_no_runs,
-            only_agents_have_home, one_cell};
+        vocabulary = (Vocabulary){.signature = parsed.signature,
+                                  .agents = agents,
+                                  .agent_count = 2,
+                                  .is_grid = true,
+                                  .context = parsed.signature,
+                                  .has_runs = bumping_blue_has_no_runs,
+                                  .defines = only_agents_have_home,
+                                  .cell_named = one_cell};
     parsed.source = source_new("f", text, strlen(text), &parsed.diagnostics);
     parsed.spec =
         spec_parse(parsed.source, setting == ON_NO_MODEL ? NULL : &vocabulary, options, &parsed.diagnostics);
