@@ -1,0 +1,205 @@
+/* A block of quantifiers proposes a candidate that beats every reply so far, the next block looks for a
+ * reply that beats the candidate, and so on until one of them runs out. Each reply adds a copy of the formula
+ * to the player's circuit, with fresh copies of the traces that the player may choose after it: recursive
+ * abstraction refinement (Janota, Klieber, Marques-Silva and Clarke, "Solving QBF with counterexample guided
+ * refinement"). */
+#include "engine/unroll/game.h"
+
+#include "engine/unroll/corridor.h"
+#include "engine/unroll/guards.h"
+#include "engine/unroll/rivals.h"
+
+/* A position that the player's candidate must win: the opponent moves next, at `next`. */
+typedef struct Duty {
+    Binding *bindings;
+    size_t next;
+} Duty;
+
+typedef struct Player {
+    Unrolling *unrolling;
+    const Round *round;
+    Aim aim;
+    GPtrArray *funnels; /* by frame, for the player's own */
+    Circuit *circuit;
+    GArray *duties;
+} Player;
+
+static void player_clear(Player *player) {
+    g_ptr_array_unref(player->funnels);
+    circuit_free(player->circuit);
+    g_array_unref(player->duties);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Player, player_clear)
+
+static size_t block_end(const Player *player, size_t first) {
+    return round_block_end(player->round, player->unrolling->spec, first);
+}
+
+static bool is_end(const Player *player, size_t index) {
+    return index == quantifier_count(player->unrolling->spec);
+}
+
+static Binding *duplicate(const Player *player, const Binding *bindings) {
+    return arena_copy(player->circuit->arena, bindings,
+                      unrolling_bindings(player->unrolling) * sizeof *bindings);
+}
+
+typedef struct Pruning {
+    const Reachable *graph;
+    Corridor corridor;
+    Guards *guards; /* or NULL */
+    const EdgeId *begun;
+    Time begun_steps;
+} Pruning;
+
+static bool is_kept(void *context, EdgeId edge, Time step) {
+    const Pruning *pruning = context;
+    if (step < pruning->begun_steps) {
+        const Step own = reachable_step(pruning->graph, edge),
+                   shown = reachable_step(pruning->graph, pruning->begun[step]);
+        if (own.state != shown.state || own.action != shown.action) return false;
+    }
+    return corridor_has(&pruning->corridor, pruning->graph->source[edge], step) &&
+           (!pruning->guards || guards_wire(pruning->guards, edge, step) != WIRE_FALSE);
+}
+
+/* The runs of one of the player's traces that could serve the aim, or NULL. A timing blurs the steps to which
+ * distances and facts refer, so it leaves them all. */
+static Funnel *pruned_funnel(const Player *player, const Binding *bindings, Frame frame,
+                             const GArray *forced) {
+    Unrolling *unrolling = player->unrolling;
+    const Component *component = &unrolling->components[frame];
+    const bool timed = unrolling->spec->timing.present;
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(Guards) guards = timed ? NULL : guards_new(unrolling, player->circuit, bindings, frame, forced);
+    Pruning pruning = {.graph = component->graph, .guards = guards};
+    pruning.corridor = corridor_new(unrolling->prover, arena, component->graph,
+                                    timed ? NULL : component->legs, player->aim.deadline, player->aim.done);
+    if (round_has_begun(player->round, unrolling->spec, frame)) {
+        pruning.begun = ((const Binding *)player->round->begun.runs)[frame].run;
+        pruning.begun_steps = player->round->begun_steps;
+    }
+    return funnel_new(unrolling->prover, component->graph, aim_last(player->aim), is_kept, &pruning);
+}
+
+/* False if that shows the aim to be out of reach. */
+static bool prune_all(Player *player, size_t first, const Binding *bindings) {
+    const Spec *spec = player->unrolling->spec;
+    g_autoptr(GArray) forced = sketch_forced(player->unrolling, player->aim, bindings);
+    if (!forced) return false;
+    g_ptr_array_set_size(player->funnels, (int)spec->binder_count);
+    for (Frame frame = first; frame < spec->binder_count; frame++) {
+        if ((round_quantifier(player->round, spec, frame) == EXISTS) != player->aim.done) continue;
+        player->funnels->pdata[frame] = pruned_funnel(player, bindings, frame, forced);
+        if (!player->funnels->pdata[frame]) return false;
+    }
+    return true;
+}
+
+/* Requires that the player can meet the aim from a position in which it moves next, at `first`, or nobody. */
+static void take_on(Player *player, Binding *bindings, size_t first) {
+    Unrolling *unrolling = player->unrolling;
+    const size_t next = block_end(player, first);
+    for (size_t i = first; i < next; i++) {
+        if (i < unrolling->spec->binder_count)
+            bindings[i].copy = copy_encode(unrolling->prover, player->circuit, player->funnels->pdata[i]);
+        else
+            bindings[i].delays =
+                round_timing(player->round, unrolling->spec, unrolling->prover, player->circuit);
+    }
+    g_auto(Atoms) atoms = atoms_new(unrolling, player->circuit, bindings);
+    REQUIRE(player->circuit, aim_encode(unrolling, player->circuit, player->aim, atoms_read, &atoms));
+    const Duty duty = {bindings, next};
+    if (!is_end(player, next) || !player->duties->len) g_array_append_val(player->duties, duty);
+}
+
+/* `played` has a candidate for the duty, and the reply that beat it. */
+static void learn(Player *player, Duty duty, const Binding *played) {
+    const size_t end = block_end(player, duty.next);
+    Binding *bindings = duplicate(player, duty.bindings);
+    for (size_t i = duty.next; i < end; i++) bindings[i] = played[i];
+    take_on(player, bindings, end);
+    if (is_end(player, end) && !prover_exhausted(player->unrolling->prover))
+        rivals_exclude(player->unrolling, player->circuit, player->aim, bindings, played, duty.next);
+}
+
+static Binding *candidate(const Player *player, Duty duty, const bool *values) {
+    Arena *arena = player->unrolling->arena;
+    Binding *known = duplicate(player, duty.bindings);
+    for (size_t i = 0; i < duty.next; i++) {
+        if (known[i].copy) known[i] = (Binding){.run = copy_decode(known[i].copy, values, arena)};
+        if (known[i].delays) known[i].delays = delays_fix(arena, known[i].delays, values);
+    }
+    return known;
+}
+
+/* The outcome of a known position for the player. If it is lost, `played` gains the reply. */
+static Outcome challenge(const Player *player, Binding *played, size_t next) {
+    const Outcome reply =
+        is_end(player, next) ? OUTCOME_LOST : game_play(player->unrolling, player->round, next, played);
+    return reply == OUTCOME_OPEN ? reply : reply == OUTCOME_WON ? OUTCOME_LOST : OUTCOME_WON;
+}
+
+/* A candidate that costs nothing, and often serves once the funnels are pruned. NULL if it misses the aim. */
+static Binding *idle_candidate(const Player *player, const Binding *bindings, size_t first) {
+    Unrolling *unrolling = player->unrolling;
+    Binding *idle = duplicate(player, bindings);
+    for (size_t i = first, end = block_end(player, first); i < end; i++) {
+        if (i < unrolling->spec->binder_count)
+            idle[i].run = funnel_idle_run(player->funnels->pdata[i], unrolling->arena);
+        else if (round_has_begun(player->round, unrolling->spec, i))
+            return NULL;
+        else
+            idle[i].delays = delays_none();
+    }
+    g_autoptr(Circuit) scratch = circuit_new();
+    g_auto(Atoms) atoms = atoms_new(unrolling, scratch, idle);
+    return aim_encode(unrolling, scratch, player->aim, atoms_read, &atoms) == WIRE_FALSE ? NULL : idle;
+}
+
+/* Tries the newest duties first: a reply to an older one is news only if the younger ones are met. */
+static Outcome refine(Player *player, Binding **played) {
+    g_autoptr(Cnf) cnf = cnf_new(player->unrolling->prover, player->circuit);
+    while (true) {
+        if (player->round->by_inspection && !player->circuit->contradictory) return OUTCOME_OPEN;
+        g_autofree bool *values = NULL;
+        const Z3_lbool answer = cnf_solve(cnf, &values);
+        if (answer != Z3_L_TRUE) return answer == Z3_L_FALSE ? OUTCOME_LOST : OUTCOME_OPEN;
+        Outcome outcome = OUTCOME_WON;
+        for (size_t i = player->duties->len; i-- && outcome == OUTCOME_WON;) {
+            const Duty duty = g_array_index(player->duties, Duty, i);
+            *played = candidate(player, duty, values);
+            outcome = challenge(player, *played, duty.next);
+            if (outcome == OUTCOME_LOST) learn(player, duty, *played);
+        }
+        if (outcome != OUTCOME_LOST) return outcome;
+    }
+}
+
+static Outcome contest(Player *player, size_t first, const Binding *bindings, Binding **played) {
+    if (!prune_all(player, first, bindings)) return OUTCOME_LOST;
+    *played = idle_candidate(player, bindings, first);
+    const Outcome outcome = *played ? challenge(player, *played, block_end(player, first)) : OUTCOME_LOST;
+    if (outcome != OUTCOME_LOST) return outcome;
+    if (player->round->by_inspection && !*played) return OUTCOME_OPEN;
+    take_on(player, duplicate(player, bindings), first);
+    if (*played) learn(player, g_array_index(player->duties, Duty, 0), *played);
+    return refine(player, played);
+}
+
+Outcome game_play(Unrolling *unrolling, const Round *round, size_t first, Binding *bindings) {
+    if (prover_exhausted(unrolling->prover)) return OUTCOME_OPEN;
+    g_auto(Player) player = {
+        .unrolling = unrolling,
+        .round = round,
+        .aim = {round->deadline, round->sight, round_quantifier(round, unrolling->spec, first) == EXISTS},
+        .funnels = g_ptr_array_new_with_free_func((GDestroyNotify)funnel_free),
+        .circuit = circuit_new(),
+        .duties = g_array_new(false, false, sizeof(Duty))};
+    Binding *played = NULL;
+    const Outcome outcome = contest(&player, first, bindings, &played);
+    if (prover_exhausted(unrolling->prover)) return OUTCOME_OPEN;
+    if (outcome == OUTCOME_WON)
+        memcpy(bindings + first, played + first, (block_end(&player, first) - first) * sizeof *played);
+    return outcome;
+}
