@@ -3,15 +3,17 @@
 
 #include "analysis/parts.h"
 
-/* Beside as much effort as the verdict took, they get a fixed amount: a blink where the model is small enough
- * to read its runs, and next to nothing where speed is what the user came for. */
-enum { SMALL_MODEL_STATES = 2048, SMALL_MODEL_EFFORT = 150000, LARGE_MODEL_EFFORT = 15000 };
+/* They may take as much effort as the verdict did, and a little more: a blink where the model is small enough
+ * to read its runs, and on a large one no more than twice the verdict again, since there speed is the point.
+ */
+enum { SMALL_MODEL_STATES = 2048, BLINK = 150000, LEAST_EXTRA = 15000 };
 
 static int64_t allowance(const Problem *problem, const Result *result) {
     size_t states = 0;
     for (size_t frame = 0; problem->machines && frame < problem->spec->binder_count; frame++)
         states = MAX(states, problem->machines[frame]->state_count);
-    return (int64_t)result->effort + (states <= SMALL_MODEL_STATES ? SMALL_MODEL_EFFORT : LARGE_MODEL_EFFORT);
+    const int64_t effort = (int64_t)result->effort;
+    return effort + (states <= SMALL_MODEL_STATES ? BLINK : CLAMP(2 * effort, LEAST_EXTRA, BLINK));
 }
 
 static void explain_success(Inquiry *inquiry) {

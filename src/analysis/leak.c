@@ -135,8 +135,9 @@ static void find_all_observed(const Formula *formula, Frame leading, GPtrArray *
 }
 
 static void put_value(GString *out, const Grid *grid, Sort sort, Value value) {
+    char name[CELL_NAME_SIZE];
     if (sort.kind == SORT_CELL)
-        g_string_append_printf(out, "s_%d_%d", grid_y(grid, (Cell)value), grid_x(grid, (Cell)value));
+        g_string_append(out, grid_cell_name(grid, (Cell)value, name));
     else if (sort.kind == SORT_INT)
         g_string_append_printf(out, "%" PRId64, value);
     else
