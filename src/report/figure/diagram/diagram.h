@@ -5,6 +5,7 @@
 #include "report/figure/plot.h"
 
 #include "report/json_reader.h"
+#include "report/values.h"
 
 enum { DOT_EM = 20 }; /* the type size of a layout, in Graphviz's points */
 
@@ -22,7 +23,9 @@ typedef struct Excerpt {
     const Machine *machine;
     GArray *states;      /* of State */
     GHashTable *numbers; /* from a state's VAR_POS to one more than its index in `states` */
-    guint traced;        /* how many of them the tracks visit */
+    size_t named_count; /* the states from this number on lie on a graph's longer edges, and are no nodes */
+ Step *moves; /* room for those of one state */
+ guint traced;        /* how many of them the tracks visit */
     bool whole;
 } Excerpt;
 
@@ -33,8 +36,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Excerpt, excerpt_clear)
 /* The index of a state by its VAR_POS, or ABSENT. */
 int excerpt_find(const Excerpt *excerpt, Value pos);
 
+static inline State excerpt_state(const Excerpt *excerpt, int index) { return g_array_index(excerpt->states, State, index); }
+
+/* A move, followed to the end of its edge. */
+typedef struct Hop {
+    Symbol action;
+    State to;
+    size_t duration;
+} Hop;
+
+/* The caller unrefs the array. */
+GArray *excerpt_hops(const Excerpt *excerpt, int index);
+
+#define SATISFYING_FILL style_tint(COLOUR_SHADE, 0.3)
+
 /* State i of the excerpt is the node `n<i>`. What belongs to track k has the class `track<k>`. */
-GString *dot_write(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t most_edges);
+GString *dot_of_states(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t most_edges);
 
 bool graphviz_check(Diagnostics *diagnostics);
 /* Graphviz's JSON for the graph, from left to right or from the top down. NULL after an error. */
