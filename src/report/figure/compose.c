@@ -19,8 +19,10 @@ static unsigned default_panels(const Plot *plot) {
 
 static void draw_heading(const Plot *plot) {
     Page *page = plot->page;
-    if (plot->model->name) {
-        page_caption(page, plot->model->name, COLOUR_TEXT);
+    const char *titles[] = {plot->model->name, plot->track_count > 0 ? plot->result->name : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) {
+        if (!titles[i]) continue;
+        page_caption(page, titles[i], COLOUR_TEXT);
         page->height += 0.45 * page->em;
     }
     if (page->frames->len < 2) return;

@@ -74,6 +74,11 @@ static void draw_phase(const Chart *chart, const Phase *phase, guint number) {
                (Point){fmin(left, page->right - formula->width), top - formula->height / 2 - 0.1 * em},
                ALIGN_LEFT, COLOUR_QUIET);
 
+    if (!has_window && phase->start != ABSENT && phase->done >= phase->start) {
+        const Box span = chart_box(chart, phase->start, phase->done, y, y);
+        page_line(page, LAYER_AREAS, (Point){span.left, y}, (Point){span.right - chart_slot(chart) / 2, y},
+                  (Ink){.stroke = style_tint(COLOUR_QUIET, 0.4), .width = em / 8});
+    }
     chart_label(chart, plot_text(chart->plot, "phase %u", number), y, COLOUR_TEXT);
     draw_outcome(chart, phase, y);
     page->height = top + (BAR_EMS + 0.25) * em;

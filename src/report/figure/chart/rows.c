@@ -108,6 +108,12 @@ static void draw_boxes(const Chart *chart, const Signal *signal, size_t index) {
     }
     page_shape(page, LAYER_AREAS, (Ink){.fill = style_tint(colour, signal->sort == SORT_BOOL ? 0.75 : 0.17)});
     if (!plot->crowd) draw_rule(chart, y);
+    if (signal->sort == SORT_BOOL && !plot->model->grid)
+        legend_add(plot->legend,
+                   (Key){.kind = KEY_LINE,
+                         .ink = {.stroke = style_tint(plot->track_count > 1 ? COLOUR_TEXT : colour, 0.75),
+                                 .width = 2 * half}},
+                   "true");
     if (row_label(plot, signal, index))
         chart_label(chart, row_label(plot, signal, index), y, plot->track_count > 1 ? colour : COLOUR_TEXT);
     page->height += height;

@@ -1,6 +1,7 @@
 /* Each source of values has a reader, which gives the text at one step; equal texts are joined to spells. */
 #include "report/figure/chart/signal.h"
 
+#include "model/graph.h"
 #include "report/values.h"
 #include <string.h>
 
@@ -40,7 +41,8 @@ static const char *read_region(const Gatherer *gatherer, const Track *track, G_G
     const Area *smallest = NULL;
     if (track_value(track, VAR_CRASHED, step)) return "crashed";
     for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
-        if (area->kind == AREA_ZONE || (area->agent != NO_AGENT && area->agent != track->trace->range.agent))
+        if (area->kind == AREA_ZONE || area->kind == AREA_CLOSED ||
+            (area->agent != NO_AGENT && area->agent != track->trace->range.agent))
             continue;
         if ((!smallest || area->cells.size < smallest->cells.size) && cell_set_has(&area->cells, cell))
             smallest = area;
@@ -136,15 +138,27 @@ static void add_observed(const Gatherer *gatherer, bool observed) {
         add_variable(gatherer, NULL, VAR_ACTION, true);
 }
 
-static bool actions_name_states(const Plot *plot) {
-    const Value stay = g_quark_from_static_string("stay");
+static bool names_state(const Plot *plot, Value symbol) {
+    State state = 0;
+    return plot->model->kind == MODEL_GRAPH &&
+           graph_find_state((const Graph *)plot->model, g_quark_to_string((Symbol)symbol), &state);
+}
+
+/* A graph's state; none on the way along an edge. */
+static const char *read_state(const Gatherer *gatherer, const Track *track, G_GNUC_UNUSED size_t which,
+                              Time step) {
+    const Value pos = track_value(track, VAR_POS, step);
+    return names_state(gatherer->plot, pos) ? g_quark_to_string((Symbol)pos) : NULL;
+}
+
+/* Whether any action says more than where it leads. */
+static bool actions_tell(const Plot *plot) {
+    const Symbol stay = g_quark_from_static_string("stay");
     for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++)
-        for (Time step = 0; step <= track->last; step++) {
-            const Step move = track_step(track, step);
-            if (move.action != stay && move.action != machine_pos(track->trace->machine, move.to))
-                return false;
-        }
-    return true;
+        for (Time step = 0; step <= track->last; step++)
+            if (track_step(track, step).action != stay && !names_state(plot, track_step(track, step).action))
+                return true;
+    return false;
 }
 
 static void add_propositions(const Gatherer *gatherer) {
@@ -160,8 +174,9 @@ static void add_machine(const Gatherer *gatherer, bool timeline, bool observer) 
     if (timeline && grid && !plot->crowd && plot->result->phases->len == 0)
         add_signal(gatherer, (Signal){.name = "region", .sort = SORT_SYMBOL}, read_region, 0);
     if (timeline && grid) add_signal(gatherer, (Signal){.name = "moving", .sort = SORT_BOOL}, read_motion, 0);
-    if (timeline && plot->model->kind == MODEL_GRAPH) add_variable(gatherer, "state", VAR_POS, false);
-    if (timeline && !grid && !actions_name_states(plot)) add_variable(gatherer, NULL, VAR_ACTION, observer);
+    if (timeline && plot->model->kind == MODEL_GRAPH)
+        add_signal(gatherer, (Signal){.name = "state", .sort = SORT_SYMBOL}, read_state, 0);
+    if (timeline && !grid && actions_tell(plot)) add_variable(gatherer, NULL, VAR_ACTION, observer);
     if (observer || !grid) add_observed(gatherer, observer);
     if (timeline && !grid) add_propositions(gatherer);
 }

@@ -29,15 +29,14 @@ static bool draw_assumptions(const Plot *plot, Diagnostics *diagnostics) {
 }
 
 static void add_keys(const Plot *plot, const Excerpt *excerpt, Detail detail) {
- const Ink satisfying = {
-        .fill = SATISFYING_FILL, .stroke = COLOUR_QUIET, .width = plot->page->em / 7};
+    const Ink satisfying = {.fill = SATISFYING_FILL, .stroke = COLOUR_QUIET, .width = plot->page->em / 7};
     if (excerpt->traced > 0) plot_name_tracks(plot);
     if (plot->result->satisfying)
         legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = satisfying}, "%s",
                    plot_satisfying_words(plot));
     if (detail == DETAIL_ACTIONS && excerpt->named_count < excerpt->machine->state_count)
- legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "(n)"}, "duration");
- if (!excerpt->whole)
+        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "(n)"}, "duration");
+    if (!excerpt->whole)
         legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "%u of %zu states shown",
                    excerpt->states->len, excerpt->named_count);
 }
@@ -54,7 +53,7 @@ bool diagram_draw(const Plot *plot, Diagnostics *diagnostics) {
     g_autoptr(json_t) layout = NULL;
     g_autoptr(GString) tried = g_string_new(NULL);
     Detail detail = excerpt.states->len > MOST_STATES_NAMED ? DETAIL_TRACED : DETAIL_ACTIONS;
-for (; detail <= DETAIL_DOTS; detail++) {
+    for (; detail <= DETAIL_DOTS; detail++) {
         g_autoptr(GString) dot = dot_of_states(plot, &excerpt, detail, MOST_EDGES);
         if (g_string_equal(dot, tried)) continue;
         g_string_assign(tried, dot->str);
@@ -72,7 +71,8 @@ GBytes *diagram_export(const Plot *plot, Diagnostics *diagnostics) {
     const char *assumptions = plot->result->diagram;
     if (assumptions) return g_bytes_new(assumptions, strlen(assumptions));
     g_auto(Excerpt) excerpt = excerpt_take(plot, SIZE_MAX);
-    if (excerpt.machine) return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, SIZE_MAX));
+    if (excerpt.machine)
+        return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, SIZE_MAX));
     stopped(plot, diagnostics);
     return NULL;
 }

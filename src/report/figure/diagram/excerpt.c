@@ -11,7 +11,8 @@ GArray *excerpt_hops(const Excerpt *excerpt, int index) {
     const Machine *machine = excerpt->machine;
     GArray *hops = g_array_new(false, false, sizeof(Hop));
     const size_t count = machine_moves(machine, excerpt_state(excerpt, index), excerpt->moves);
-    for (size_t i = 0; i < count; i++) g_array_append_vals(hops, &(Hop){excerpt->moves[i].action, excerpt->moves[i].to, 1}, 1);
+    for (size_t i = 0; i < count; i++)
+        g_array_append_vals(hops, &(Hop){excerpt->moves[i].action, excerpt->moves[i].to, 1}, 1);
     for (guint i = 0; i < hops->len; i++)
         for (Hop *hop = &g_array_index(hops, Hop, i); hop->to >= excerpt->named_count; hop->duration++) {
             machine_moves(machine, hop->to, excerpt->moves);
@@ -48,7 +49,10 @@ static void add_trace(Excerpt *excerpt, const Trace *trace, size_t most_states) 
 
 Excerpt excerpt_take(const Plot *plot, size_t most_states) {
     const Machine *machine = model_machine(plot->model, WHOLE_MODEL, plot->budget);
-    Excerpt excerpt = {.machine = machine, .states = g_array_new(false, false, sizeof(State)), .numbers = g_hash_table_new(NULL, NULL), .whole = true};
+    Excerpt excerpt = {.machine = machine,
+                       .states = g_array_new(false, false, sizeof(State)),
+                       .numbers = g_hash_table_new(NULL, NULL),
+                       .whole = true};
     if (!machine) return excerpt;
     excerpt.moves = g_new(Step, machine->most_moves);
     excerpt.named_count = machine->state_count;
@@ -59,7 +63,8 @@ Excerpt excerpt_take(const Plot *plot, size_t most_states) {
     for (size_t i = 0; i < machine->initial_count; i++) add_state(&excerpt, machine->initial[i], most_states);
     for (int next = 0; next < (int)excerpt.states->len && excerpt.whole; next++) {
         g_autoptr(GArray) hops = excerpt_hops(&excerpt, next);
-        for (guint i = 0; i < hops->len; i++) add_state(&excerpt, g_array_index(hops, Hop, i).to, most_states);
+        for (guint i = 0; i < hops->len; i++)
+            add_state(&excerpt, g_array_index(hops, Hop, i).to, most_states);
     }
     return excerpt;
 }

@@ -6,6 +6,8 @@
 static const double LAYOUT_MARGIN_EMS = 0.45; /* markers stand out from the nodes */
 static const double TALLEST = 1.8;            /* times the width */
 
+static const double WIDEST_SPREAD = 1.25; /* a small graph gets more air; its type stays as it is */
+
 typedef struct Copier {
     const Plot *plot;
     Point origin;
@@ -29,10 +31,15 @@ static Point layout_size(const json_t *layout) {
     return (Point){number_at(layout, "bb", 2) / DOT_EM, number_at(layout, "bb", 3) / DOT_EM};
 }
 
-double layout_shrink(const Page *page, const json_t *layout) {
+/* The scale at which a layout just fits the page's width and so many times that in height. */
+static double fitting_scale(const Page *page, const json_t *layout, double tallest) {
     const Point size = layout_size(layout);
     const double room = page->width / page->em - 2 * LAYOUT_MARGIN_EMS;
-    return fmin(1, fmin(room / size.x, TALLEST * room / size.y));
+    return fmin(room / size.x, tallest * room / size.y);
+}
+
+double layout_shrink(const Page *page, const json_t *layout) {
+    return fmin(1, fitting_scale(page, layout, TALLEST));
 }
 
 static double element(const json_t *array, size_t index) {
@@ -93,7 +100,7 @@ static void write_words(const Copier *copier, const json_t *operation) {
     const Text *text = page_text(page, text_at(operation, "text"), INFINITY);
     Point centre = point_of(copier, json_object_get(operation, "pt")); /* on the baseline */
     centre.x += (align == 'l' ? 0.5 : align == 'r' ? -0.5 : 0) * text->width * copier->shrink;
-    centre.y -= 0.26 * page->em * copier->shrink;
+    centre.y -= 0.26 * DOT_EM * copier->scale;
     page_write_shrunk(page, text, centre, copier->shrink, COLOUR_TEXT);
 }
 
@@ -185,7 +192,7 @@ void layout_draw(const Plot *plot, const json_t *layout, const Excerpt *excerpt)
     Page *page = plot->page;
     const Point size = layout_size(layout);
     const double shrink = layout_shrink(page, layout);
-    const double unit = page->em * shrink;
+    const double unit = page->em * shrink * CLAMP(fitting_scale(page, layout, 0.8), 1, WIDEST_SPREAD);
     const double bottom = page->height + LAYOUT_MARGIN_EMS * page->em + size.y * unit;
     const Copier copier = {plot, {(page->width - size.x * unit) / 2, bottom}, unit / DOT_EM, shrink};
     for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {

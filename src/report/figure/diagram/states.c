@@ -34,7 +34,8 @@ static void append_propositions(const Writer *writer, int index) {
     DotList list = {names, ", ", 0};
     for (VariableId i = VAR_PASSAGE + 1; i < signature_size(machine->signature); i++) {
         const Variable *variable = signature_variable(machine->signature, i);
-        if (variable->sort.kind == SORT_BOOL && machine_value(machine, i, step) && strcmp(variable->name, name_of(writer->excerpt, index)) != 0)
+        if (variable->sort.kind == SORT_BOOL && machine_value(machine, i, step) &&
+            strcmp(variable->name, name_of(writer->excerpt, index)) != 0)
             dot_list_add(&list, variable->name);
     }
     if (list.count > 0) g_string_append_printf(writer->out, "\\n{%s}", names->str);
@@ -44,14 +45,18 @@ static void write_states(const Writer *writer) {
     const Excerpt *excerpt = writer->excerpt;
     const Result *result = writer->plot->result;
     g_autofree bool *satisfies = g_new0(bool, excerpt->states->len + 1); /* the first is for those left out */
-    for (size_t i = 0; i < result->satisfying_count; i++) satisfies[excerpt_find(excerpt, result->satisfying[i]) + 1] = true;
+    for (size_t i = 0; i < result->satisfying_count; i++)
+        satisfies[excerpt_find(excerpt, result->satisfying[i]) + 1] = true;
     for (int i = 0; i < (int)excerpt->states->len; i++) {
-        const bool named = writer->detail < DETAIL_TRACED || (writer->detail == DETAIL_TRACED && i < (int)excerpt->traced);
+        const bool named =
+            writer->detail < DETAIL_TRACED || (writer->detail == DETAIL_TRACED && i < (int)excerpt->traced);
         g_string_append_printf(writer->out, "  n%d [label=\"", i);
         if (named) dot_append_text(writer->out, name_of(excerpt, i));
         if (writer->detail <= DETAIL_PROPOSITIONS) append_propositions(writer, i);
         g_string_append(writer->out, named ? "\"" : "\", shape=circle, width=0.25, height=0.25");
-        if (satisfies[i + 1]) g_string_append_printf(writer->out, ", fillcolor=\"#%06x\", class=satisfying", SATISFYING_FILL & 0xFFFFFF);
+        if (satisfies[i + 1])
+            g_string_append_printf(writer->out, ", fillcolor=\"#%06x\", class=satisfying",
+                                   SATISFYING_FILL & 0xFFFFFF);
         g_string_append(writer->out, "];\n");
     }
 }
@@ -69,7 +74,9 @@ static char *label_between(const Writer *writer, int from, int to, Symbol only) 
         any = true;
         const char *action = g_quark_to_string(hop.action);
         if (strcmp(action, name_of(writer->excerpt, to)) == 0 || strcmp(action, "stay") == 0) action = "";
-        g_autofree char *words = hop.duration > 1 ? g_strdup_printf("%s%s(%zu)", action, *action ? " " : "", hop.duration) : g_strdup(action);
+        g_autofree char *words = hop.duration > 1
+                                     ? g_strdup_printf("%s%s(%zu)", action, *action ? " " : "", hop.duration)
+                                     : g_strdup(action);
         if (*words && writer->detail == DETAIL_ACTIONS) dot_list_add(&list, words);
     }
     return g_string_free(label, !any);
@@ -78,7 +85,8 @@ static char *label_between(const Writer *writer, int from, int to, Symbol only) 
 static void end_track_edge(const Writer *writer, size_t index) {
     const TraceStyle style = writer->plot->tracks[index].style;
     const char *dash = style.dash == DASH_DOTS ? "dotted" : "dashed";
-    g_string_append_printf(writer->out, "class=track%zu, color=\"#%06x\", penwidth=3, arrowsize=1, style=%s];\n", index,
+    g_string_append_printf(writer->out,
+                           "class=track%zu, color=\"#%06x\", penwidth=3, arrowsize=1, style=%s];\n", index,
                            style.colour & 0xFFFFFF, style.dash == DASH_SOLID ? "solid" : dash);
 }
 
@@ -87,7 +95,8 @@ static void write_track_edge(Writer *writer, size_t index, int from, int to, Sym
     g_autofree char *label = label_between(writer, from, to, action);
     if (!label) return; /* the way between them is not in the excerpt */
     claim(writer, "%d %d", from, to);
-    g_string_append_printf(writer->out, "  n%d -> n%d [label=\"%s\", weight=4, ", from, to, claim(writer, "%d %d by %u", from, to, action) ? label : "");
+    g_string_append_printf(writer->out, "  n%d -> n%d [label=\"%s\", weight=4, ", from, to,
+                           claim(writer, "%d %d by %u", from, to, action) ? label : "");
     end_track_edge(writer, index);
     writer->edges_left--;
 }
@@ -99,7 +108,9 @@ static void write_track(Writer *writer, size_t index) {
     Symbol action = trace->steps[0].action;
     if (from == ABSENT) return;
     claim(writer, "%d", from);
-    g_string_append_printf(writer->out, "  start%zu [shape=point, width=0.15, class=track%zu];\n  start%zu -> n%d [", index, index, index, from);
+    g_string_append_printf(writer->out,
+                           "  start%zu [shape=point, width=0.15, class=track%zu];\n  start%zu -> n%d [",
+                           index, index, index, from);
     end_track_edge(writer, index);
     for (size_t i = 1; i < trace->length + (trace->loop != ABSENT); i++) {
         const size_t step = i < trace->length ? i : (size_t)trace->loop;
@@ -116,7 +127,10 @@ static void write_starts(const Writer *writer) {
     for (size_t i = 0; i < machine->initial_count; i++) {
         const int state = excerpt_find(writer->excerpt, machine_pos(machine, machine->initial[i]));
         if (state != ABSENT && claim(writer, "%d", state))
-            g_string_append_printf(writer->out, "  initial%d [shape=point, width=0.08, fillcolor=gray35];\n  initial%d -> n%d;\n", state, state, state);
+            g_string_append_printf(
+                writer->out,
+                "  initial%d [shape=point, width=0.08, fillcolor=gray35];\n  initial%d -> n%d;\n", state,
+                state, state);
     }
 }
 
@@ -126,11 +140,14 @@ static void write_edges(Writer *writer, int from) {
     g_autoptr(GArray) hops = excerpt_hops(excerpt, from);
     for (guint i = 0; i < hops->len && writer->edges_left > 0 && !budget_stopped(writer->plot->budget); i++) {
         const int to = excerpt_find(excerpt, machine_pos(excerpt->machine, g_array_index(hops, Hop, i).to));
-        if (to == ABSENT || (to == from && writer->detail >= DETAIL_TRACED) || !claim(writer, "%d %d", from, to)) continue;
+        if (to == ABSENT || (to == from && writer->detail >= DETAIL_TRACED) ||
+            !claim(writer, "%d %d", from, to))
+            continue;
         g_autofree char *label = label_between(writer, from, to, 0);
         g_autofree char *back = label_between(writer, to, from, 0);
         const bool both = g_strcmp0(label, back) == 0 && claim(writer, "%d %d", to, from);
-        g_string_append_printf(writer->out, "  n%d -> n%d [label=\"%s\"%s];\n", from, to, label, both ? ", dir=both" : "");
+        g_string_append_printf(writer->out, "  n%d -> n%d [label=\"%s\"%s];\n", from, to, label,
+                               both ? ", dir=both" : "");
         writer->edges_left--;
     }
 }

@@ -81,6 +81,20 @@ static void add_initial(const Plot *plot, Ground *ground) {
     if (initial && initial->size > MOST_STARTS_MARKED) add_region(plot, ground, "initial", initial, NO_AGENT);
 }
 
+static void add_own_walls(const Plot *plot, Ground *ground) {
+    const Vocabulary *vocabulary = &plot->model->vocabulary;
+    const Grid *grid = plot->model->grid;
+    for (int agent = 0;
+         vocabulary->agent_count <= MOST_AGENTS_LABELLED && agent < (int)vocabulary->agent_count; agent++) {
+        const Terrain *terrain =
+            model_machine(plot->model, (Range){agent, VARIANT_PLAIN}, plot->budget)->terrain;
+        if (!terrain || terrain->open == grid->open) continue;
+        add_area(ground, (Area){AREA_CLOSED, plot_text(plot, "closed to %s", vocabulary->agents[agent]),
+                                cells_unlike(grid, terrain->open, grid->open, plot->arena), agent,
+                                (size_t)agent, false});
+    }
+}
+
 static void add_zones(const Plot *plot, Ground *ground) {
     const Grid *grid = plot->model->grid;
     for (size_t i = 0; i < grid->observer_count; i++) {
@@ -94,7 +108,7 @@ static void add_zones(const Plot *plot, Ground *ground) {
 Ground ground_gather(const Plot *plot) {
     const Grid *grid = plot->model->grid;
     const Result *result = plot->result;
-    size_t most = grid->region_count + 1;
+    size_t most = grid->region_count + 1 + MOST_AGENTS_LABELLED;
     for (size_t i = 0; i < grid->observer_count; i++) most += grid->observers[i].zone_count;
     Ground ground = {.walls = cells_unlike(grid, grid->open, NULL, plot->arena),
                      .areas = ARENA_NEW(plot->arena, Area, most)};
@@ -106,6 +120,7 @@ Ground ground_gather(const Plot *plot) {
         if (region->agent == NO_AGENT) add_region(plot, &ground, region->name, &region->cells, NO_AGENT);
     add_own_regions(plot, &ground);
     add_initial(plot, &ground);
+    add_own_walls(plot, &ground);
     add_zones(plot, &ground);
     return ground;
 }

@@ -6,8 +6,10 @@ enum { MOST_AREAS_IN_LEGEND = 10 };
 Ink ground_area_ink(const Plot *plot, const Area *area) {
     const double em = plot->page->em;
     if (area->kind == AREA_ZONE) return observer_border_ink(plot, area->number);
+    if (area->kind == AREA_CLOSED)
+        return (Ink){.hatching = COLOUR_WALL, .hatch = (Hatch)(HATCH_RISING + area->number)};
     const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
-    Ink ink = style_of_region(area->number, hatched, em);
+    Ink ink = style_of_region(area->number, hatched, plot->page->mono, em);
     if (area->agent == NO_AGENT) return ink;
     const Colour colour = plot_agent_style(plot, area->agent).colour;
     ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
@@ -44,7 +46,7 @@ static void draw_areas(const Plot *plot, const Ground *ground, const MapView *vi
     for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
         if (area->kind == AREA_OWN) draw_own_area(plot, area, view);
 
-        if (area->kind != AREA_REGION) continue;
+        if (area->kind != AREA_REGION && area->kind != AREA_CLOSED) continue;
         g_ptr_array_add(regions, (Area *)area);
         if (!area->labelled && ++unlabelled <= MOST_AREAS_IN_LEGEND)
             legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = ground_area_ink(plot, area)}, "%s",
@@ -89,23 +91,6 @@ static void draw_shading(const Plot *plot, const Ground *ground, const MapView *
         legend_add(plot->legend, key, "%s", plot_satisfying_words(plot));
 }
 
-/* The obstacles that an agent has for itself. */
-static void draw_own_walls(const Plot *plot, const MapView *view) {
-    const Vocabulary *vocabulary = &plot->model->vocabulary;
-    for (size_t agent = 0; vocabulary->agent_count <= HATCH_STEEP - 1 && agent < vocabulary->agent_count;
-         agent++) {
-        const Terrain *terrain =
-            model_machine(plot->model, (Range){(int)agent, VARIANT_PLAIN}, plot->budget)->terrain;
-        if (!terrain || terrain->open == view->grid->open) continue;
-        const CellSet closed = cells_unlike(view->grid, terrain->open, view->grid->open, plot->arena);
-        const Ink ink = {.hatching = COLOUR_WALL, .hatch = (Hatch)(HATCH_RISING + agent)};
-        view_paint(view, &closed, plot->page, LAYER_AREAS, ink);
-        if (closed.size > 0)
-            legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = ink}, "closed to %s",
-                       vocabulary->agents[agent]);
-    }
-}
-
 void ground_draw(const Plot *plot, const Ground *ground, const MapView *view) {
     Page *page = plot->page;
     /* Walls recede where they would outweigh the routes, but not where they are only threads. */
@@ -115,7 +100,7 @@ void ground_draw(const Plot *plot, const Ground *ground, const MapView *view) {
     for (size_t i = 0; i < view->grid->observer_count; i++) observer_draw(plot, i, view);
     draw_areas(plot, ground, view);
     draw_shading(plot, ground, view);
-    draw_own_walls(plot, view);
+
     draw_rules(page, view);
     view_paint(view, &ground->walls, page, LAYER_GROUND, walls);
     page_box(page, LAYER_RULES, view->frame, 0, (Ink){.stroke = COLOUR_QUIET, .width = page->em / 14});

@@ -112,7 +112,8 @@ static void label_region(const Plot *plot, Area *region, const MapView *view, Sp
 
 static void label_beside(const Plot *plot, Part part, Space *space) {
     const double em = plot->page->em;
-    const Box anchor = box_union(part.box, box_around(box_centre(part.box), 0.9 * em, 0.9 * em));
+    const Box speck = box_around(box_centre(part.box), 0.9 * em, 0.9 * em);
+    const Box anchor = box_grown(box_union(part.box, speck), -0.15 * em); /* so that the plate touches it */
     Ink plate = ground_area_ink(plot, part.area);
     plate.fill = plate.fill ? plate.fill : COLOUR_PAPER;
     plate.hatch = HATCH_NONE;
@@ -127,9 +128,13 @@ void ground_label(const Plot *plot, Ground *ground, const MapView *view, Space *
     claim_cells(space, view, &ground->shaded, USE_BUSY);
     if (view_is_intricate(&ground->walls)) space_claim(space, view->frame, USE_BUSY);
     for (Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
-        if (area->kind != AREA_ZONE) claim_cells(space, view, &area->cells, USE_TINTED);
-        if (area->kind != AREA_OWN && count++ < MOST_AREAS_LABELLED)
+        if (area->kind != AREA_ZONE)
+            claim_cells(space, view, &area->cells, area->kind == AREA_CLOSED ? USE_BUSY : USE_TINTED);
+        if ((area->kind == AREA_REGION || area->kind == AREA_ZONE) && count++ < MOST_AREAS_LABELLED)
             (area->kind == AREA_ZONE ? label_zone : label_region)(plot, area, view, space, left_over);
     }
     for (guint i = 0; i < left_over->len; i++) label_beside(plot, g_array_index(left_over, Part, i), space);
+    for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++)
+        if (area->kind == AREA_REGION && !area->labelled)
+            claim_cells(space, view, &area->cells, USE_BUSY); /* hatched */
 }

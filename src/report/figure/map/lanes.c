@@ -71,6 +71,10 @@ static int by_rank(const void *left, const void *right) {
     return (*(Stretch *const *)left)->rank - (*(Stretch *const *)right)->rank;
 }
 
+static bool is_another_lap(const Stretch *a, const Stretch *b) {
+    return a->route == b->route && (a->rank > 0) == (b->rank > 0) && a->low == b->low && a->high == b->high;
+}
+
 /* The stretches of a bundle overlap in a chain that covers low..high of one line. */
 static void share_out(Stretch **bundle, guint count, int low, int high, LaneSizes sizes) {
     g_autofree int *taken = g_new0(int, (gsize)(high - low + 1));
@@ -78,6 +82,10 @@ static void share_out(Stretch **bundle, guint count, int low, int high, LaneSize
     qsort(bundle, count, sizeof(Stretch *), by_rank);
     for (guint i = 0; i < count; i++) {
         Stretch *stretch = bundle[i];
+        if (i > 0 && is_another_lap(stretch, bundle[i - 1])) {
+            stretch->lane = bundle[i - 1]->lane;
+            continue;
+        }
         for (int at = stretch->low; at <= stretch->high; at++)
             stretch->lane = MAX(stretch->lane, taken[at - low]);
         for (int at = stretch->low; at <= stretch->high; at++) taken[at - low] = stretch->lane + 1;

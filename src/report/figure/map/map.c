@@ -33,8 +33,9 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
     if (!space_find_beside(space, anchor, REACH_EMS * em, &box)) return false;
     const Point from = box_nearest(anchor, box_centre(box));
     const Point to = box_nearest(box, from);
-    if (point_distance(from, to) > 0.6 * em) {
-        page_line(page, LAYER_LINES, from, to, (Ink){.stroke = colour, .width = em / 20});
+    if (point_distance(from, to) > (plate.stroke ? 0.55 : 0.85) * em) {
+        page_line(page, LAYER_LINES, from, to,
+                  (Ink){.stroke = plate.stroke ? plate.stroke : colour, .width = em / 14});
         space_claim_line(space, from, to, em / 10, USE_INK);
     }
     if (plate.stroke || space_is_busy(space, box_grown(box, -em / 8)))

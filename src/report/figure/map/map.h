@@ -9,8 +9,9 @@ enum { MOST_STARTS_MARKED = 12 }; /* of the model, or of one agent */
 
 typedef enum AreaKind {
     AREA_REGION,
-    AREA_OWN,  /* a region of one agent among many: drawn in its colour, and named in the legend */
-    AREA_ZONE, /* of an observer */
+    AREA_OWN,    /* a region of one agent among many: drawn in its colour, and named in the legend */
+    AREA_CLOSED, /* the obstacles of one agent */
+    AREA_ZONE,   /* of an observer */
 } AreaKind;
 
 /* A named set of cells. */

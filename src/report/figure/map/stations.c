@@ -124,7 +124,7 @@ GArray *stations_mark(const Plot *plot, const Routes *routes, const MapView *vie
     for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++) {
         if (!plot->crowd) survey_stays(&survey, track);
         if (track->trace->loop != ABSENT)
-            add_station(&survey, STATION_LOOP, track, track->last,
+            add_station(&survey, STATION_LOOP, track, track->trace->loop,
                         plot_text(plot, "loop from t=%d", (int)track->trace->loop));
         survey_failure(&survey, track);
     }

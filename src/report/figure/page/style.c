@@ -26,13 +26,13 @@ TraceStyle style_of_trace(size_t index, bool mono) {
                         .marker = (Marker)(index % MARKER_CROSS)};
 }
 
-Ink style_of_region(size_t index, bool hatched, double em) {
+Ink style_of_region(size_t index, bool hatched, bool mono, double em) {
     static const Colour colours[] = {0xFFDDAA00, 0xFF2FA37C, 0xFF3F9FDC, 0xFFCC79A7,
                                      0xFF8C9A2B, 0xFFE07B4F, 0xFF7A86C8};
     Colour colour = colours[index % G_N_ELEMENTS(colours)];
-    return (Ink){.fill = style_tint(colour, 0.26),
-                 .stroke = style_tint(colour, 0.85),
-                 .hatching = style_tint(colour, 0.85),
+    return (Ink){.fill = style_tint(colour, mono ? 0.36 : 0.28),
+                 .stroke = mono ? COLOUR_QUIET : colour,
+                 .hatching = mono ? COLOUR_QUIET : colour,
                  .width = em / 16,
                  .hatch = hatched ? (Hatch)(1 + index % (HATCH_STEEP - 1)) : HATCH_NONE};
 }

@@ -61,7 +61,7 @@ TraceStyle style_of_trace(size_t index, bool mono);
 Colour style_colour_named(const char *name);
 
 /* A pale fill with a darker edge; hatched if only the legend will name it. */
-Ink style_of_region(size_t index, bool hatched, double em);
+Ink style_of_region(size_t index, bool hatched, bool mono, double em);
 
 /* The colour with all but `strength` (0..1) of it replaced by paper. */
 Colour style_tint(Colour colour, double strength);

@@ -90,6 +90,7 @@ static const Text *set(Page *page, const char *words, double room, Manner manner
     pango_layout_set_text(text->layout, g_strdelimit(valid, "\t\r\n", ' '), -1);
     pango_layout_set_width(text->layout, width);
     pango_layout_set_height(text->layout, -lines);
+    if (manner == MANNER_PARAGRAPH) pango_layout_set_alignment(text->layout, PANGO_ALIGN_CENTER);
     pango_layout_set_wrap(text->layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_ellipsize(text->layout, lines > 1 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
     measure(text, page->em);
