@@ -127,6 +127,12 @@ static inline bool expr_is_constant(const Expr *expr) {
     return expr->op == EXPR_CONST || expr->op == EXPR_NUMBER;
 }
 
+/* The arguments of an AND; anything else is its own only conjunct. */
+static inline size_t expr_conjunct_count(const Expr *expr) { return expr->op == EXPR_AND ? expr->count : 1; }
+static inline const Expr *expr_conjunct(const Expr *expr, size_t index) {
+    return expr->op == EXPR_AND ? expr->args[index] : expr;
+}
+
 static inline bool sort_is_number(Sort sort) { return sort.kind == SORT_INT || sort.kind == SORT_REAL; }
 static inline bool sort_equal(Sort a, Sort b) { return a.kind == b.kind && a.width == b.width; }
 

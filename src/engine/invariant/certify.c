@@ -18,7 +18,7 @@ static Z3_lbool base_holds(Safety *safety, Timeline *timeline, Proof proof) {
     for (size_t step = 0; step < proof.depth && holds == Z3_L_TRUE; step++) {
         if (step) query_assert(query, safety->system->step, step - 1);
         query_assert(query, safety->facts, step);
-        holds = implies(safety, query, proof.invariant, step);
+        holds = implies(safety, query, proof.cases ? proof.start : proof.invariant, step);
         if (!step) safety->has_no_start |= query_check(query, NULL, 0) == Z3_L_FALSE;
     }
     return holds;
@@ -35,19 +35,38 @@ static Z3_lbool step_holds(const Safety *safety, Timeline *timeline, Proof proof
     return implies(safety, query, proof.invariant, proof.depth);
 }
 
-Z3_lbool certify_invariant(Safety *safety, Timeline *timeline, Proof proof) {
-    const Z3_lbool base = base_holds(safety, timeline, proof);
-    return base == Z3_L_TRUE ? step_holds(safety, timeline, proof) : base;
+/* Whether `premise` implies `conclusion` at that step. It leaves nothing behind in the solver. */
+static Z3_lbool case_holds(Query *query, const Expr *premise, const Expr *conclusion, size_t step) {
+    Timeline *timeline = query->timeline;
+    Z3_context z3 = timeline->smt->z3;
+    Z3_ast both[] = {timeline_at(timeline, premise, 0),
+                     Z3_mk_not(z3, timeline_at(timeline, conclusion, step))};
+    return -query_check(query, (Z3_ast[]){Z3_mk_and(z3, 2, both)}, 1);
 }
 
-static Z3_lbool goals_follow(const Safety *safety, Timeline *timeline, const Expr *invariant,
-                             const Expr *goals) {
-    if (goals == invariant) return Z3_L_TRUE;
+static Z3_lbool cases_hold(const Safety *safety, Timeline *timeline, Proof proof) {
+    g_autoptr(Query) query = query_new(timeline);
+    query_assert(query, safety->system->step, 0);
+    Z3_lbool holds = Z3_L_TRUE;
+    for (size_t i = 0; i < proof.case_count && holds == Z3_L_TRUE; i++)
+        holds = case_holds(query, proof.cases[i].states, proof.cases[i].successors, 1);
+    return holds;
+}
+
+Z3_lbool certify_invariant(Safety *safety, Timeline *timeline, Proof proof) {
+    const Z3_lbool base = base_holds(safety, timeline, proof);
+    return base == Z3_L_TRUE ? (proof.cases ? cases_hold : step_holds)(safety, timeline, proof) : base;
+}
+
+static Z3_lbool goals_follow(const Safety *safety, Timeline *timeline, Proof proof, const Expr *goals) {
+    if (goals == proof.invariant) return Z3_L_TRUE;
     g_autoptr(Query) query = query_new(timeline);
     query_assert(query, safety->system->legal_state, 0);
     query_assert(query, safety->facts, 0);
-    query_assert(query, invariant, 0);
-    return implies(safety, query, goals, 0);
+    Z3_lbool holds = proof.cases ? Z3_L_TRUE : case_holds(query, proof.invariant, goals, 0);
+    for (size_t i = 0; i < proof.case_count && holds == Z3_L_TRUE; i++)
+        holds = case_holds(query, proof.cases[i].states, goals, 0);
+    return holds;
 }
 
 bool certify(Safety *safety, Timeline *timeline, Proof proof, const GPtrArray *proved) {
@@ -56,7 +75,7 @@ bool certify(Safety *safety, Timeline *timeline, Proof proof, const GPtrArray *p
         g_ptr_array_add(each, (void *)((Finding *)proved->pdata[i])->goal);
     const Expr *goals = expr_join(safety->pool, EXPR_AND, each);
     Z3_lbool holds = certify_invariant(safety, timeline, proof);
-    if (holds == Z3_L_TRUE) holds = goals_follow(safety, timeline, proof.invariant, goals);
+    if (holds == Z3_L_TRUE) holds = goals_follow(safety, timeline, proof, goals);
     if (holds == Z3_L_UNDEF) return false;
     for (size_t i = 0; i < proved->len; i++) {
         Finding *finding = proved->pdata[i];

@@ -3,11 +3,21 @@
 
 #include "engine/invariant/safety.h"
 
+/* A step from `states` leads into `successors`. */
+typedef struct Case {
+    const Expr *states, *successors;
+} Case;
+
 typedef struct Proof {
     const char *method;
     const Expr
         *invariant; /* true for `depth` steps from the start, and after any `depth` steps where it is true */
     size_t depth;
+    /* Or NULL. A long disjunction, of depth 1, is checked case by case: it is the union of their `states`,
+     * and `start` and their `successors` are unions of a few of those. */
+    const Case *cases;
+    size_t case_count;
+    const Expr *start;
 } Proof;
 
 /* Checks that, given the question's facts. Z3_L_UNDEF if the timeline's effort did not suffice. */

@@ -180,6 +180,36 @@ static bool widen_scale(Differences *out, const Expr *expr) {
     return true;
 }
 
+static bool reads_next(const Expr *expr, bool *read, bool mark) {
+    g_autoptr(GPtrArray) parts = expr_parts(expr);
+    bool found = false;
+    for (size_t i = 0; i < parts->len; i++) {
+        const Expr *part = parts->pdata[i];
+        if (part->op == EXPR_VAR && part->frame) found |= read[part->variable] |= mark;
+    }
+    return found;
+}
+
+/* A variable that only has to be legal is as good as an input. The next step demands that again, so it can
+ * stay free here, and one zone stands for all its values. */
+static const Expr *looser_step(const Safety *safety) {
+    const Expr *step = safety->system->step;
+    const Expr *legal = expr_reframe(safety->pool, safety->system->legal_state, &(Frame){1});
+    g_autoptr(GHashTable) demands = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < expr_conjunct_count(legal); i++)
+        g_hash_table_add(demands, (void *)expr_conjunct(legal, i));
+    g_autofree bool *read = g_new0(bool, safety->system->variable_count);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < expr_conjunct_count(step); i++) {
+            const Expr *conjunct = expr_conjunct(step, i);
+            if (g_hash_table_contains(demands, conjunct) == pass &&
+                (reads_next(conjunct, read, !pass) || !pass))
+                g_ptr_array_add(kept, (void *)conjunct);
+        }
+    return expr_join(safety->pool, EXPR_AND, kept);
+}
+
 static bool compile_safety(Differences *out, const Safety *safety) {
     const System *system = safety->system;
     bool fits =
@@ -188,7 +218,7 @@ static bool compile_safety(Differences *out, const Safety *safety) {
     g_autoptr(GHashTable) negative = g_hash_table_new(NULL, NULL), positive = g_hash_table_new(NULL, NULL);
     Compiler compiler = {out, safety->pool, {negative, positive}, 0};
     fits = fits && (out->initial = compile(&compiler, system->initial, true)) &&
-           (out->step = compile(&compiler, system->step, true));
+           (out->step = compile(&compiler, looser_step(safety), true));
     for (size_t i = 0; fits && i < safety->count; i++)
         fits = (out->failures[i] = compile(&compiler,
                                            expr_binary(safety->pool, EXPR_AND, system->legal_state,

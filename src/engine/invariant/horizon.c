@@ -66,12 +66,12 @@ bool horizon_raise(int64_t *horizon, const Differences *differences) {
 
 void horizon_apply(const int64_t *horizon, Box *box) {
     const size_t size = box->numbers;
-    for (size_t i = size; i-- > 0;) /* row and column 0 last: box_goes_by_zero reads them */
-        for (size_t j = size; j-- > 0;) {
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j < size; j++) {
             Bound *bound = box_bound(box, i, j);
             const int64_t limit = horizon[i * size + j];
             if (i == j) continue;
-            if (limit < 0 || *bound > bound_of(limit, false) || box_goes_by_zero(box, i, j))
+            if (limit < 0 || *bound > bound_of(limit, false))
                 *bound = UNBOUNDED;
             else
                 *bound = MAX(*bound, bound_of(-limit, true));

@@ -3,9 +3,11 @@
 
 #include "engine/invariant/difference.h"
 
+/* Gets each zone, which it may not keep. Returns false to end the search. */
+typedef bool ImageVisitor(void *context, const Box *box);
+
 typedef struct ImageSearch {
-    /* Gets each zone, which it may not keep. Returns false to end the search. */
-    bool (*found)(void *context, const Box *box);
+    ImageVisitor *found;
     void *context;
     uint64_t work, most_work; /* roughly, bounds that were looked at */
     const Budget *budget;

@@ -80,9 +80,8 @@ Join *join_new(const Problem *problem, const Expr *condition) {
     for (size_t i = 0; i < count; i++)
         join->levels[i] = (Level){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
                                   g_array_new(false, false, sizeof(Entry))};
-    for (size_t i = 0; condition->op == EXPR_AND && i < condition->count; i++)
-        place(join, condition->args[i]);
-    if (condition->op != EXPR_AND && !expr_is_bool(condition, true)) place(join, condition);
+    for (size_t i = 0; i < expr_conjunct_count(condition) && !expr_is_bool(condition, true); i++)
+        place(join, expr_conjunct(condition, i));
     return join;
 }
 

@@ -116,7 +116,7 @@ static bool conclude(Kind *kind) {
         g_ptr_array_add(goals, (void *)((Finding *)kind->candidates->pdata[i])->goal);
     const Effort left = MAX(timeline->smt->most_effort, timeline->smt->effort) - timeline->smt->effort;
     timeline_allow(timeline, left + 4 * timeline->smt->effort);
-    const Proof proof = {"kind", expr_join(kind->safety->pool, EXPR_AND, goals), kind->depth};
+    const Proof proof = {"kind", expr_join(kind->safety->pool, EXPR_AND, goals), .depth = kind->depth};
     const bool finished =
         certify(kind->safety, timeline, proof, kind->candidates) || !smt_exhausted(timeline->smt);
     timeline_allow(timeline, left);

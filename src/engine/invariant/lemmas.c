@@ -17,13 +17,50 @@ struct Lemmas {
     Stage stage;
     Query *query;
     GArray *guesses;
-    size_t passed; /* how many of them are known to follow */
+    size_t passed; /* in this pass over them */
+    size_t batch;  /* how many are tried at once */
+    bool changed;  /* some were dropped, so another pass is due */
 };
+
+static bool *unchanging_variables(const System *system) {
+    bool *unchanging = g_new0(bool, system->variable_count);
+    for (size_t i = 0; i < expr_conjunct_count(system->step); i++) {
+        const Expr *conjunct = expr_conjunct(system->step, i);
+        if (conjunct->op != EXPR_EQ) continue;
+        const Expr *a = conjunct->args[0], *b = conjunct->args[1];
+        if (a->op == EXPR_VAR && b->op == EXPR_VAR && a->variable == b->variable && a != b)
+            unchanging[a->variable] = true;
+    }
+    return unchanging;
+}
+
+void lemmas_of_parameters(Safety *safety, Timeline *timeline) {
+    const Expr *initial = safety->system->initial;
+    g_autofree bool *unchanging = unchanging_variables(safety->system);
+    g_autoptr(GPtrArray) lasting = g_ptr_array_new();
+    for (size_t i = 0; i < expr_conjunct_count(initial); i++) {
+        g_autoptr(GPtrArray) parts = expr_parts(expr_conjunct(initial, i));
+        bool lasts = true;
+        for (size_t j = 0; j < parts->len && lasts; j++) {
+            const Expr *part = parts->pdata[j];
+            lasts = part->op != EXPR_VAR || unchanging[part->variable];
+        }
+        if (lasts) g_ptr_array_add(lasting, (void *)expr_conjunct(initial, i));
+    }
+    const Proof proof = {.invariant = expr_join(safety->pool, EXPR_AND, lasting), .depth = 1};
+    timeline_allow(timeline, GUESS_EFFORT);
+    if (lasting->len && certify_invariant(safety, timeline, proof) == Z3_L_TRUE)
+        safety->facts = expr_binary(safety->pool, EXPR_AND, safety->facts, proof.invariant);
+}
 
 Lemmas *lemmas_new(Safety *safety, Timeline *timeline) {
     Lemmas *lemmas = g_new(Lemmas, 1);
-    *lemmas = (Lemmas){
-        safety, timeline, STAGE_GUESS, query_new(timeline), g_array_new(false, false, sizeof(Guess)), 0};
+    *lemmas = (Lemmas){safety,
+                       timeline,
+                       STAGE_GUESS,
+                       query_new(timeline),
+                       g_array_new(false, false, sizeof(Guess)),
+                       .batch = SIZE_MAX};
     query_assert(lemmas->query, safety->system->initial, 0);
     return lemmas;
 }
@@ -119,18 +156,21 @@ static Z3_lbool refute(const Lemmas *lemmas, size_t count) {
     return refuted;
 }
 
-/* Tries all that are left at once; where that is too hard, the first alone. */
 static void test_guesses(Lemmas *lemmas) {
-    size_t count = lemmas->guesses->len - lemmas->passed;
-    Z3_lbool refuted = refute(lemmas, count);
-    if (refuted == Z3_L_UNDEF && count > 1) refuted = refute(lemmas, count = 1);
-    const size_t before = lemmas->guesses->len;
+    const size_t before = lemmas->guesses->len, count = MIN(lemmas->batch, before - lemmas->passed);
+    const Z3_lbool refuted = refute(lemmas, count);
     if (refuted == Z3_L_TRUE) refine(lemmas, lemmas->stage == STAGE_STEP);
-    if (refuted == Z3_L_FALSE)
+    if (refuted == Z3_L_FALSE) {
         lemmas->passed += count;
-    else if (lemmas->guesses->len == before) /* too hard, or the model leaves a division by zero open */
-        g_array_remove_index(lemmas->guesses, lemmas->passed);
-    if (refuted != Z3_L_FALSE) lemmas->passed = 0;
+        lemmas->batch = 2 * count;
+    } else if (lemmas->guesses->len == before) { /* too hard, or the model leaves a division by zero open */
+        if (count == 1) g_array_remove_index(lemmas->guesses, lemmas->passed);
+        lemmas->batch = 1;
+    }
+    lemmas->changed |= lemmas->guesses->len < before && lemmas->passed;
+    if (lemmas->passed < lemmas->guesses->len || !lemmas->changed) return;
+    lemmas->passed = 0;
+    lemmas->changed = false;
 }
 
 /* Leaves out each guess that the others imply, to keep the evidence short. */
@@ -152,6 +192,7 @@ static const Expr *without_repeats(const Lemmas *lemmas) {
 static void next_stage(Lemmas *lemmas) {
     Safety *safety = lemmas->safety;
     lemmas->passed = 0;
+    lemmas->batch = SIZE_MAX;
     if (lemmas->stage == STAGE_GUESS) {
         const Z3_lbool started = query_check(lemmas->query, NULL, 0);
         if (started == Z3_L_UNDEF && smt_exhausted(lemmas->timeline->smt)) return;

@@ -6,6 +6,9 @@
 
 #include "engine/invariant/safety.h"
 
+/* Adds to the facts what the initial condition says of variables that never change. That takes no search. */
+void lemmas_of_parameters(Safety *safety, Timeline *timeline);
+
 typedef struct Lemmas Lemmas;
 
 /* Borrows both. */

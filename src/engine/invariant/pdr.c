@@ -117,7 +117,8 @@ static bool attempt_goal(Safety *safety, Timeline *timeline, Finding *finding, E
         g_autoptr(GPtrArray) proved = g_ptr_array_new();
         g_ptr_array_add(proved, finding);
         timeline_allow(timeline, 8 * effort);
-        const Proof proof = {"pdr", expr_binary(safety->pool, EXPR_AND, finding->goal, invariant), 1};
+        const Proof proof = {"pdr", expr_binary(safety->pool, EXPR_AND, finding->goal, invariant),
+                             .depth = 1};
         if (!certify(safety, timeline, proof, proved) && smt_exhausted(timeline->smt)) return true;
     }
     if (finding_may_hold(finding)) finding->obstacle = "Spacer gave up";

@@ -83,19 +83,22 @@ static bool unroll(Portfolio *portfolio) {
     Safety *safety = portfolio->safety;
     if (!portfolio->timeline) {
         portfolio->timeline = safety_timeline(safety);
+        if (inducts(portfolio)) lemmas_of_parameters(safety, portfolio->timeline);
         portfolio->bmc = bmc_new(safety, portfolio->timeline);
         portfolio->kind = kind_new(safety, portfolio->timeline);
     }
     const Smt *smt = portfolio->timeline->smt;
     const Effort allowance = portfolio->allowance, end = smt->effort + allowance;
-    if (allowance > FIRST_ALLOWANCE) find_lemmas(portfolio, allowance);
+    const bool step_failed = kind_depth(portfolio->kind) > 1 + safety->lag;
+    if (step_failed) find_lemmas(portfolio, allowance);
     induct(portfolio, allowance / 2);
     timeline_allow(portfolio->timeline,
                    end > smt->effort + allowance / 4 ? end - smt->effort : allowance / 4);
     bmc_advance(portfolio->bmc, safety_has(safety, finding_is_doomed) && portfolio->method == METHOD_PDR
                                     ? SIZE_MAX
                                     : safety->depth);
-    return smt_exhausted(smt) || kind_goes_on(portfolio) || (inducts(portfolio) && !portfolio->has_lemmas);
+    return smt_exhausted(smt) || kind_goes_on(portfolio) ||
+           (inducts(portfolio) && !portfolio->has_lemmas && kind_depth(portfolio->kind) > 1 + safety->lag);
 }
 
 static void *explore(void *data) {

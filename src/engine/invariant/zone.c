@@ -44,6 +44,13 @@ bool box_includes(const Box *outer, const Box *inner) {
     return true;
 }
 
+void box_absorb(Box *box, const Box *other) {
+    for (size_t i = 0; i < box->numbers * box->numbers; i++)
+        box->bounds[i] = MAX(box->bounds[i], other->bounds[i]);
+    for (size_t i = 0; i < box->booleans; i++)
+        if (box_settings(box)[i] != box_settings(other)[i]) box_settings(box)[i] = SET_FREE;
+}
+
 Box *box_for_step(const Box *now) {
     Box *step = box_new(2 * now->numbers - 1, 2 * now->booleans);
     for (size_t i = 0; i < now->numbers; i++)

@@ -49,6 +49,8 @@ bool box_constrain(Box *box, size_t i, size_t j, Bound bound);
 /* Tightens all the bounds, after some were loosened. */
 void box_close(Box *box);
 bool box_includes(const Box *outer, const Box *inner);
+/* Grows the box to the least that includes the other too. */
+void box_absorb(Box *box, const Box *other);
 
 /* A box for a step has the numbers and the Booleans of a state twice: now, and next. These make one from the
  * current state, and take one of its two states out. */

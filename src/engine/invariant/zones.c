@@ -11,19 +11,23 @@ struct Node {
     Box *box;
     const Node *parent;
     size_t depth;
-    Node *rival;   /* the next with the same fixed values that is not covered */
-    bool covered;  /* by a later zone */
-    bool needless; /* by one of the same depth */
+    const Expr *description; /* while a proof is checked */
+    Node *rival;             /* the next with the same fixed values that is not covered */
+    bool covered;            /* by a later zone */
+    bool needless;           /* by one of the same depth */
 };
 
 struct Zones {
+    bool joins; /* at first, zones with the same fixed values are joined: if that proves the goals, the proof
+                   is small */
     Differences *differences;
     int64_t *horizon;
     Arena *arena;
     GPtrArray *nodes;   /* in the order of their depth */
     GHashTable *rivals; /* hash of the fixed values -> Node */
     size_t expanded;    /* the initial condition counts as the first */
-    const Node *parent;
+    const Node *parent; /* during a search for successors */
+    GPtrArray *successors;
     ImageSearch search;
 };
 
@@ -39,8 +43,8 @@ Zones *zones_new(const Safety *safety) {
     Differences *differences = differences_new(safety);
     if (!differences) return NULL;
     Zones *zones = g_new(Zones, 1);
-    *zones = (Zones){differences, horizon_new(differences, safety), arena_new(), g_ptr_array_new(),
-                     .rivals = g_hash_table_new(NULL, NULL)};
+    *zones = (Zones){true,        differences,       horizon_new(differences, safety),
+                     arena_new(), g_ptr_array_new(), .rivals = g_hash_table_new(NULL, NULL)};
     return zones;
 }
 
@@ -55,11 +59,27 @@ void zones_free(Zones *zones) {
 }
 
 static void *hash_fixed_values(const Box *box) {
-    guint hash = 0;
-    for (size_t i = 0; i < box->booleans; i++) hash = hash * 3 + box_settings(box)[i];
+    const size_t multiplier = 1000003;
+    size_t hash = 0;
+    for (size_t i = 0; i < box->booleans; i++) hash = hash * multiplier + box_settings(box)[i];
     for (size_t i = 1; i < box->numbers; i++)
-        hash = hash * 1000003U + (box_fixes(box, i) ? (guint)*box_bound(box, i, 0) : 0);
-    return GUINT_TO_POINTER(hash);
+        hash = hash * multiplier + (box_fixes(box, i) ? (size_t)*box_bound(box, i, 0) : 0);
+    return GSIZE_TO_POINTER(hash);
+}
+
+static Node *covering(Zones *zones, const Box *box) {
+    Node *rival = g_hash_table_lookup(zones->rivals, hash_fixed_values(box));
+    for (; rival && !box_includes(rival->box, box); rival = rival->rival)
+        zones->search.work += 4 * box->numbers;
+    return rival;
+}
+
+/* The zone that a step, or the initial condition, leads to. The caller frees it. */
+static Box *target(Zones *zones, const Box *step) {
+    Box *box = box_of_state(step, zones->parent != NULL);
+    horizon_apply(zones->horizon, box);
+    zones->search.work += box->numbers * box->numbers * box->numbers;
+    return box;
 }
 
 static bool has_room(const Zones *zones) {
@@ -69,20 +89,18 @@ static bool has_room(const Zones *zones) {
 
 static bool add_zone(void *context, const Box *step) {
     Zones *zones = context;
-    g_autofree Box *box = box_of_state(step, zones->parent != NULL);
-    horizon_apply(zones->horizon, box);
-    zones->search.work += box->numbers * box->numbers * box->numbers;
+    g_autofree Box *box = target(zones, step);
+    if (covering(zones, box)) return true;
     void *key = hash_fixed_values(box);
     Node *first = g_hash_table_lookup(zones->rivals, key);
-    for (const Node *rival = first; rival; rival = rival->rival, zones->search.work += 4 * box->numbers)
-        if (box_includes(rival->box, box)) return true;
+    if (first && zones->joins) box_absorb(box, first->box);
     Node *node = ARENA_NEW(zones->arena, Node, 1);
     *node = (Node){arena_copy(zones->arena, box, box_bytes(box)), zones->parent,
                    zones->parent ? zones->parent->depth + 1 : 0, .rival = first};
     for (Node **link = &node->rival; *link;) {
         Node *rival = *link;
         rival->covered = box_includes(box, rival->box);
-        rival->needless = rival->covered && rival->depth == node->depth;
+        rival->needless = rival->covered && (rival->depth == node->depth || zones->joins);
         if (rival->covered)
             *link = rival->rival;
         else
@@ -123,38 +141,66 @@ static Progress check_goals(Zones *zones, Safety *safety, const Node *node, Effo
         zones->search.context = &fails;
         g_autofree Box *box = box_for_step(node->box);
         if (!image_search(&zones->search, box, zones->differences->failures[i]))
-            progress = fails ? follow(zones, safety, &safety->findings[i], node, effort) : PAUSED;
+            progress = !fails         ? PAUSED
+                       : zones->joins ? TOO_COARSE
+                                      : follow(zones, safety, &safety->findings[i], node, effort);
     }
     return progress;
 }
 
-/* An expansion that is paused starts again, and finds its first zones covered. */
-static Progress expand(Zones *zones, Safety *safety, Effort effort) {
+/* From no node, they are those of the initial condition. */
+static bool find_successors(Zones *zones, const Node *node, ImageVisitor *found) {
     const Differences *differences = zones->differences;
-    const Node *node = zones->parent = zones->expanded ? zones->nodes->pdata[zones->expanded - 1] : NULL;
-    if (node && node->needless) return GOES_ON;
-    const Progress progress = node ? check_goals(zones, safety, node, effort) : GOES_ON;
-    if (progress != GOES_ON) return progress;
     g_autofree Box *box =
         node ? box_for_step(node->box) : box_new(2 * differences->numbers - 1, 2 * differences->booleans);
-    zones->search.found = add_zone;
+    zones->parent = node;
+    zones->search.found = found;
     zones->search.context = zones;
-    return image_search(&zones->search, box, node ? differences->step : differences->initial) ? GOES_ON
-                                                                                              : PAUSED;
+    return image_search(&zones->search, box, node ? differences->step : differences->initial);
 }
 
-static bool conclude(const Zones *zones, Safety *safety, Effort effort) {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new(), proved = g_ptr_array_new();
+/* An expansion that is paused starts again, and finds its first zones covered. */
+static Progress expand(Zones *zones, Safety *safety, Effort effort) {
+    const Node *node = zones->expanded ? zones->nodes->pdata[zones->expanded - 1] : NULL;
+    if (node && node->needless) return GOES_ON;
+    const Progress progress = node ? check_goals(zones, safety, node, effort) : GOES_ON;
+    return progress != GOES_ON || find_successors(zones, node, add_zone) ? progress : PAUSED;
+}
+
+static bool note_successor(void *context, const Box *step) {
+    Zones *zones = context;
+    g_autofree Box *box = target(zones, step);
+    const Node *successor = covering(zones, box);
+    if (successor) g_ptr_array_add(zones->successors, (void *)successor->description);
+    return true;
+}
+
+static const Expr *successors(Zones *zones, const Safety *safety, const Node *node) {
+    g_autoptr(GPtrArray) found = zones->successors = g_ptr_array_new();
+    find_successors(zones, node, note_successor);
+    return expr_join(safety->pool, EXPR_OR, found);
+}
+
+static bool conclude(Zones *zones, Safety *safety, Effort effort) {
+    g_autoptr(GPtrArray) kept = g_ptr_array_new(), all = g_ptr_array_new(), proved = g_ptr_array_new();
     for (size_t i = 0; i < zones->nodes->len && !budget_stopped(safety->budget); i++) {
-        const Node *node = zones->nodes->pdata[i];
-        if (!node->covered)
-            g_ptr_array_add(cases, (void *)differences_describe(zones->differences, safety, node->box));
+        Node *node = zones->nodes->pdata[i];
+        if (node->covered) continue;
+        node->description = differences_describe(zones->differences, safety, node->box);
+        g_ptr_array_add(kept, node);
+        g_ptr_array_add(all, (void *)node->description);
     }
+    zones->search.most_work = INT64_MAX;
+    g_autofree Case *cases = g_new(Case, kept->len);
+    for (size_t i = 0; i < kept->len; i++)
+        cases[i] = (Case){all->pdata[i], successors(zones, safety, kept->pdata[i])};
+    const Proof proof = {"zones",   expr_join(safety->pool, EXPR_OR, all), 1, cases,
+                         kept->len, successors(zones, safety, NULL)};
     for (size_t i = 0; i < safety->count; i++)
         if (finding_is_open(&safety->findings[i])) g_ptr_array_add(proved, &safety->findings[i]);
     g_autoptr(Timeline) timeline = safety_timeline(safety);
     timeline_allow(timeline, CHECK_FACTOR * effort);
-    return certify(safety, timeline, (Proof){"zones", expr_join(safety->pool, EXPR_OR, cases), 1}, proved);
+    return !budget_stopped(safety->budget) && certify(safety, timeline, proof, proved);
 }
 
 bool zones_advance(Zones *zones, Safety *safety, Effort effort) {
@@ -165,7 +211,8 @@ bool zones_advance(Zones *zones, Safety *safety, Effort effort) {
         if (progress == PAUSED) return has_room(zones);
         zones->expanded++;
         if (progress != TOO_COARSE) continue;
-        if (!horizon_raise(zones->horizon, zones->differences)) break;
+        if (!zones->joins && !horizon_raise(zones->horizon, zones->differences)) break;
+        zones->joins = false;
         forget(zones);
     }
     forget(zones);

@@ -123,7 +123,8 @@ static Z3_tactic named_tactic(Z3_context z3, const char *name) {
 }
 
 /* Solves from scratch, so that equations can be substituted first. */
-static Z3_lbool check_afresh(Query *query, const char *method, const Z3_ast *assumptions, size_t count) {
+static Z3_lbool check_afresh(Query *query, const char *method, bool simplex, const Z3_ast *assumptions,
+                             size_t count) {
     Z3_context z3 = query->timeline->smt->z3;
     const char *const stages[] = {"solve-eqs", "propagate-values", "simplify"};
     Z3_tactic tactic = named_tactic(z3, method);
@@ -136,6 +137,7 @@ static Z3_lbool check_afresh(Query *query, const char *method, const Z3_ast *ass
     }
     Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_solver_inc_ref(z3, solver);
+    if (simplex) prefer_simplex(z3, solver);
     for (size_t i = 0; i < query->asserted->len; i++) Z3_solver_assert(z3, solver, query->asserted->pdata[i]);
     for (size_t i = 0; i < count; i++) Z3_solver_assert(z3, solver, assumptions[i]);
     const Z3_lbool answer = check_with(query, solver, NULL, 0);
@@ -144,17 +146,18 @@ static Z3_lbool check_afresh(Query *query, const char *method, const Z3_ast *ass
     return answer;
 }
 
-/* Cylindrical decomposition is complete on reals, and the SMT core is quicker where linear reasoning nearly
- * suffices. They share the effort. */
+/* Cylindrical decomposition is complete on reals. Where it is slow, the SMT core gets half of the effort,
+ * with the older simplex, since the newer one cannot be interrupted on such problems. The newer one is for
+ * what decomposition refuses, such as a remainder by a variable. */
 static Z3_lbool check_nonlinear(Query *query, const Z3_ast *assumptions, size_t count) {
     Smt *smt = query->timeline->smt;
     if (smt_exhausted(smt)) return Z3_L_UNDEF;
     const Effort most = smt->most_effort;
     if (most) smt->most_effort -= (most - smt->effort) / 2;
-    Z3_lbool answer = check_afresh(query, "qfnra-nlsat", assumptions, count);
+    Z3_lbool answer = check_afresh(query, "qfnra-nlsat", false, assumptions, count);
     const bool cut_short = smt_exhausted(smt);
     smt->most_effort = most;
-    if (answer == Z3_L_UNDEF) answer = check_afresh(query, "smt", assumptions, count);
+    if (answer == Z3_L_UNDEF) answer = check_afresh(query, "smt", cut_short, assumptions, count);
     if (answer == Z3_L_UNDEF && cut_short) smt->effort = MAX(smt->effort, most); /* more effort may help */
     return answer;
 }
