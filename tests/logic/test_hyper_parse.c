@@ -99,7 +99,7 @@ static void text_from_a_paper_is_read(G_GNUC_UNUSED void **state) {
     const char *meant = "exists a. forall b in red. (!p_a | [H^1 (x_a - 1 <= y_b)]^[0,2]) -> "
                         "(q_a * (action_a != \"up\" & x_a >= 1))";
     reads("∃a ∀b ∈ red. ¬p_a ∨ [Hˆ1 x_a − 1 ≤ y_b]^[0,\u00A02] → q_a ⊙ (action_a ≠ “up” ∧ x_a ≥ 1)", meant);
-    reads("# one\r\nexists a. // two\r\nforall b in red.\t!𝑝_𝑎 || [H1 x_a – 1 <= y_b][0,2] => "
+    reads("# one\r\nexists a. // two\r\nforall b in red.\t!𝑝_𝑎 || [H1 x_a – 1 <= y_b]［0，2］ => "
           "q_a ∗ (action_a =\u0338 ‘up’ && x_a ⩾ 1);\r\n",
           meant);
 }
@@ -184,6 +184,7 @@ static void without_a_model_any_name_will_do(G_GNUC_UNUSED void **state) {
     reads_on(ON_NO_MODEL, text,
              "exists agents. forall g in guard. [all r: goal_r]^[0,9] while "
              "(fuel_g + 1 > 2 & mode_g = \"on\" & seen_g = x_g & apart(agents))");
+    reads_on(ON_NO_MODEL, "pos = \"idle\"", "forall run. pos_run = \"idle\"");
     reads_on(ON_NO_MODEL, "exists a, b. goal_a & goal_b", "exists a, b. goal_a & goal_b");
 }
 

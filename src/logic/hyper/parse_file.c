@@ -112,7 +112,7 @@ static void prefix(Parser *parser, SyntaxFile *file) {
     while (hypersym_quantifier(parser, file, binders)) file->hypersym = true;
     while (!file->hypersym && sees_quantifier(parser)) quantifier(parser, file, binders);
     const bool stray = parser_sees(parser, 0, "A_P") || sees_hypersym_binder(parser, binders);
-    if (sees_quantifier(parser) || (stray && (parser_sees(parser, 1, ".") || parser_sees(parser, 1, "["))))
+    if (sees_quantifier(parser) || (stray && parser_sees(parser, 1, ".")))
         diag_error(parser->diagnostics, parser->ahead[0].at,
                    "write the whole prefix in one notation: 'exists a. forall b.' or 'E_a F_b'");
     file->binders = arena_copy(parser->arena, binders->data, binders->len * sizeof(WrittenBinder));

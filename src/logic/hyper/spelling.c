@@ -1,27 +1,10 @@
 #include "logic/hyper/spelling.h"
 
+#include "expr/grid_signature.h"
 #include <string.h>
 
-static Signature *grid_signature(void) {
-    static const Variable common[] = {
-        [VAR_POS] = {.name = "pos", .sort = {SORT_SYMBOL, 0}},
-        [VAR_ACTION] = {.name = "action", .sort = {SORT_SYMBOL, 0}},
-        [VAR_INITIAL] = {.name = "initial", .sort = {SORT_BOOL, 0}},
-        [VAR_PASSAGE] = {.sort = {SORT_INT, 0}},
-        [VAR_X] = {.name = "x", .sort = {SORT_INT, 0}},
-        [VAR_Y] = {.name = "y", .sort = {SORT_INT, 0}},
-        [VAR_CRASHED] = {.name = "crashed", .sort = {SORT_BOOL, 0}},
-    };
-    Signature *signature = signature_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(common); i++) signature_add(signature, common[i]);
-    signature_alias(signature, "A", VAR_ACTION);
-    signature_alias(signature, "O", VAR_Y);
-    signature_alias(signature, "I", VAR_INITIAL);
-    return signature;
-}
-
 Spelling *spelling_new(const Vocabulary *vocabulary) {
-    Signature *guessed = vocabulary ? NULL : grid_signature();
+    Signature *guessed = vocabulary ? NULL : grid_signature_new(NULL, 0);
     Spelling *spelling = g_new(Spelling, 1);
     *spelling = (Spelling){
         .arena = arena_new(),
