@@ -257,7 +257,7 @@ static void a_ddctl_file_brings_its_formula(G_GNUC_UNUSED void **state) {
                                    " \"ap\": {\"s\": [\"p\"]}, \"ctlf\": \"A p U (!p)\"}");
     g_auto(Run) run = run_program("verify %s --json", path);
     assert_int_equal(run.status, 1);
-    assert_string_equal(json_string_value(json_at(run.json, "traces/0/role")), "counterexample");
+    assert_string_equal(json_string_value(json_at(run.json, "properties/0/traces/0/role")), "counterexample");
 }
 
 int main(void) {
