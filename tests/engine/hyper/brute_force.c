@@ -1,0 +1,197 @@
+#include "engine/hyper/brute_force.h"
+
+#include "expr/evaluate.h"
+#include "logic/hyper/evaluate.h"
+
+enum { MOST_RUNS = 3000, MOST_TUPLES = 20000, MOST_FRAMES = 8, MOST_VARIABLES = 24 };
+
+/* A run is the values that the formula can read along it, step by step, so runs that look alike count once.
+ */
+typedef struct Side {
+    Quantifier quantifier;
+    int columns[MOST_VARIABLES]; /* by variable: one more than its place among a step's values, or 0 */
+    int width;
+    GPtrArray *runs; /* GBytes */
+    const Value *chosen;
+} Side;
+
+typedef struct Enumeration {
+    const Spec *spec;
+    size_t length, count;
+    Side sides[MOST_FRAMES];
+    Quantifier timing;
+    const Result *shown; /* or NULL */
+    size_t shown_length;
+    size_t *positions; /* [step * count + frame] */
+    size_t step, tuples;
+} Enumeration;
+
+static void watch(Side *side, VariableId variable) {
+    g_assert(variable < MOST_VARIABLES);
+    if (!side->columns[variable]) side->columns[variable] = ++side->width;
+}
+
+static void watch_expr(Enumeration *all, const Expr *expr) {
+    if (expr->op == EXPR_VAR) watch(&all->sides[expr->frame], expr->variable);
+    for (size_t i = 0; i < expr->count; i++) {
+        Side *side = &all->sides[expr->args[i]->frame];
+        if (expr->op == EXPR_APART) watch(side, VAR_PASSAGE);
+        if (expr->op == EXPR_DIST) watch(side, VAR_X), watch(side, VAR_Y);
+        watch_expr(all, expr->args[i]);
+    }
+}
+
+static void watch_formula(Enumeration *all, const Formula *formula) {
+    if (formula->state) watch_expr(all, formula->state);
+    for (size_t i = 0; i < formula->count; i++) watch_formula(all, formula->args[i]);
+}
+
+/* A run is followed by the state that it has come to. */
+static GBytes *extended(const Side *side, const Machine *machine, GBytes *run, Step step, bool is_last) {
+    const size_t known = g_bytes_get_size(run) / sizeof(Value) - 1,
+                 size = (known + side->width + 1) * sizeof(Value);
+    Value *values = memcpy(g_malloc(size), g_bytes_get_data(run, NULL), known * sizeof(Value));
+    for (VariableId variable = 0; variable < MOST_VARIABLES; variable++)
+        if (side->columns[variable])
+            values[known + side->columns[variable] - 1] = machine_value(machine, variable, step);
+    values[known + side->width] = is_last ? 0 : step.to;
+    return g_bytes_new_take(values, size);
+}
+
+static GPtrArray *new_runs(void) { return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref); }
+
+/* A reader sees the state and the action of a step that is shown, and not where the last one leads. */
+static GPtrArray *longer_runs(const Side *side, const Machine *machine, const Step *shown, bool is_last) {
+    GPtrArray *longer = new_runs();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    for (size_t i = 0; i < side->runs->len; i++) {
+        size_t size;
+        const Value *values = g_bytes_get_data(side->runs->pdata[i], &size);
+        const size_t count = machine_moves(machine, (State)values[size / sizeof(Value) - 1], moves);
+        for (const Step *move = moves; move < moves + count; move++) {
+            if (shown && (move->state != shown->state || move->action != shown->action)) continue;
+            if (shown && side->columns[VAR_PASSAGE] && move->to != shown->to) continue;
+            g_autoptr(GBytes) run = extended(side, machine, side->runs->pdata[i], *move, is_last);
+            if (g_hash_table_contains(seen, run)) continue;
+            g_hash_table_add(seen, run);
+            g_ptr_array_add(longer, g_steal_pointer(&run));
+        }
+    }
+    return longer;
+}
+
+static bool list_runs(const Enumeration *all, Side *side, const Machine *machine, const Trace *shown) {
+    for (size_t i = 0; i < machine->initial_count; i++)
+        g_ptr_array_add(side->runs, g_bytes_new(&(Value){machine->initial[i]}, sizeof(Value)));
+    for (size_t step = 0; step < all->length && side->runs->len <= MOST_RUNS; step++) {
+        const Step *fixed = shown && step < all->shown_length ? &shown->steps[step] : NULL;
+        GPtrArray *longer = longer_runs(side, machine, fixed, step + 1 == all->length);
+        g_ptr_array_unref(side->runs);
+        side->runs = longer;
+    }
+    return side->runs->len <= MOST_RUNS;
+}
+
+static Value read_variable(const void *context, VariableId variable, Frame frame) {
+    const Enumeration *all = context;
+    const Side *side = &all->sides[frame];
+    return side
+        ->chosen[all->positions[all->step * all->count + frame] * side->width + side->columns[variable] - 1];
+}
+
+static bool state_holds(const void *context, const Expr *state, size_t step) {
+    Enumeration *all = (Enumeration *)context;
+    all->step = step;
+    return expr_evaluate(state, read_variable, all);
+}
+
+/* The quantifier's best choice so far. No other matters once it leaves the interval from `low` to `high`. */
+typedef struct Choice {
+    Quantifier quantifier;
+    Time low, high;
+} Choice;
+
+static bool is_open(const Enumeration *all, const Choice *choice) {
+    return choice->low < choice->high && all->tuples <= MOST_TUPLES;
+}
+
+static void consider(Choice *choice, Time done) {
+    if (choice->quantifier == EXISTS)
+        choice->high = MIN(choice->high, MAX(done, choice->low));
+    else
+        choice->low = MAX(choice->low, MIN(done, choice->high));
+}
+
+static Time chosen(const Choice *choice) { return choice->quantifier == EXISTS ? choice->high : choice->low; }
+
+/* Lets the traces in the set `moving` advance into `step`. False if the timing may not. */
+static bool advance(Enumeration *all, size_t step, unsigned moving) {
+    const Result *shown = all->shown;
+    const bool is_fixed =
+        shown && shown->advances && step <= shown->advance_steps && step < all->shown_length;
+    for (size_t frame = 0; frame < all->count; frame++) {
+        const bool moves = moving >> frame & 1;
+        const size_t position = all->positions[step * all->count + frame] =
+            all->positions[(step - 1) * all->count + frame] + moves;
+        if (is_fixed && moves != shown->advances[(step - 1) * all->count + frame]) return false;
+        if ((Time)(step - position) > (all->spec->timing.present ? all->spec->timing.drift : 0)) return false;
+    }
+    return true;
+}
+
+static Time over_timings(Enumeration *all, size_t step, Time low, Time high) {
+    if (step == all->length) {
+        all->tuples++;
+        return formula_done(all->spec->body, &(Word){all->length, state_holds, all}, 0);
+    }
+    Choice choice = {all->timing, low, high};
+    for (unsigned moving = 1; moving < 1U << all->count && is_open(all, &choice); moving++)
+        if (advance(all, step, moving))
+            consider(&choice, over_timings(all, step + 1, choice.low, choice.high));
+    return chosen(&choice);
+}
+
+static Time over_runs(Enumeration *all, size_t frame, Time low, Time high) {
+    if (frame == all->count) return over_timings(all, 1, low, high);
+    Side *side = &all->sides[frame];
+    Choice choice = {side->quantifier, low, high};
+    for (size_t i = 0; i < side->runs->len && is_open(all, &choice); i++) {
+        side->chosen = g_bytes_get_data(side->runs->pdata[i], NULL);
+        consider(&choice, over_runs(all, frame + 1, choice.low, choice.high));
+    }
+    return chosen(&choice);
+}
+
+static Quantifier opposite(Quantifier quantifier) { return quantifier == EXISTS ? FORALL : EXISTS; }
+
+Time brute_force_after(const Problem *problem, const Result *result, size_t length) {
+    const Spec *spec = problem->spec;
+    const size_t steps = spec->body->bound + 1, count = spec->binder_count;
+    g_assert(count <= MOST_FRAMES);
+    g_autofree size_t *positions = g_new0(size_t, steps * count);
+    Enumeration all = {.spec = spec,
+                       .length = steps,
+                       .count = count,
+                       .timing = result && result->advances ? opposite(spec->timing.quantifier)
+                                                            : spec->timing.quantifier,
+                       .shown = result,
+                       .shown_length = length,
+                       .positions = positions};
+    watch_formula(&all, spec->body);
+    bool fits = true;
+    for (size_t frame = 0; frame < count; frame++) {
+        const Trace *shown =
+            result && frame < problem_leading_count(problem) ? result_trace(result, frame) : NULL;
+        Side *side = &all.sides[frame];
+        side->quantifier =
+            shown ? opposite(spec->binders[frame].quantifier) : spec->binders[frame].quantifier;
+        side->runs = new_runs();
+        fits = fits && list_runs(&all, side, problem->machines[frame], shown);
+    }
+    const Time done = fits ? over_runs(&all, 0, 0, NEVER) : TOO_LARGE;
+    for (size_t frame = 0; frame < count; frame++) g_ptr_array_unref(all.sides[frame].runs);
+    return all.tuples <= MOST_TUPLES ? done : TOO_LARGE;
+}
+
+Time brute_force(const Problem *problem) { return brute_force_after(problem, NULL, 0); }
