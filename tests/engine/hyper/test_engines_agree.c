@@ -154,7 +154,7 @@ static void try_engines(Trial *trial) {
     for (const Engine *engine = engines + count - 1; engine > engines; engine--) {
         const bool is_yardstick = engine->solve == unroll_solve && trial->expected == UNDECIDED;
         if (engine->turn == TURN_NONE || (only && strcmp(only, engine->name) != 0 && !is_yardstick)) continue;
-        if (!engine->refuses(&trial->problem)) try_engine(trial, engine);
+        if (engine->refuses && !engine->refuses(&trial->problem)) try_engine(trial, engine);
     }
 }
 
