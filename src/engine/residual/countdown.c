@@ -53,7 +53,7 @@ bool residual_dominates(const Residuals *store, Residual better, Residual worse)
 Residual residual_clip(Residuals *store, Residual residual, Time last) {
     const Node *node = residual_node(store, residual);
     if (node->earliest > last) return RESIDUAL_FAILED;
-    if (node->longest_countdown <= last) return residual;
+    if (node->longest_countdown <= last || node->kind == NODE_FAILS) return residual;
     PARTS_BUFFER(parts, node->count);
     for (size_t i = 0; i < node->count; i++) parts[i] = residual_clip(store, node->parts[i], last);
     const Time countdown = node->countdown > last ? FOREVER : node->countdown;
@@ -83,7 +83,9 @@ static Residual relax_conjunction(Residuals *store, const Node *node, Change how
 
 static Residual change(Residuals *store, Residual residual, Change how) {
     const Node *node = residual_node(store, residual);
-    if (node->longest_countdown <= how.longest || how.order == EQUAL) return residual;
+    /* A harder left side of `*` could hang, where the real one lets the right side go on to fail. */
+    const bool may_change = how.order == NO_LATER || (how.order == SAME_STEP && how.easier);
+    if (node->longest_countdown <= how.longest || !may_change) return residual;
     const bool free_to_finish = how.easier && how.order == NO_LATER;
     if (free_to_finish && node->kind == NODE_AND) return relax_conjunction(store, node, how);
     if (free_to_finish && node->kind == NODE_CLOCK) return RESIDUAL_NOW;
@@ -93,8 +95,7 @@ static Residual change(Residuals *store, Residual residual, Change how) {
                               how.easier != is_opposed(node, i)};
         parts[i] = change(store, node->parts[i], inner);
     }
-    const bool may_last = node->kind == NODE_WINDOW ? how.easier : !how.easier && how.order == NO_LATER;
-    const bool endless = may_last && node->countdown > how.longest;
+    const bool endless = node->countdown > how.longest && (node->kind == NODE_WINDOW) == how.easier;
     return node_make(store, node->kind, endless ? FOREVER : node->countdown, node->detail, parts,
                      node->count);
 }

@@ -29,6 +29,7 @@ typedef struct Node {
     const Residual *parts;
 
     FrameSet frames;
+    uint64_t atoms; /* a bit for each id, the last for all from there on */
     Time earliest, latest, longest_countdown;
     uint32_t shape;
     bool is_state; /* a state formula */

@@ -70,6 +70,7 @@ Residual residual_advance(Residuals *store, Residual residual, VariableReader *r
 
 /* The traces that it still speaks of. */
 FrameSet residual_frames(const Residuals *store, Residual residual);
+bool residual_may_read(const Residuals *store, Residual residual, const Atom *atom);
 /* It is not done before the first, and is settled by the second, which may be FOREVER. */
 Time residual_earliest(const Residuals *store, Residual residual);
 Time residual_latest(const Residuals *store, Residual residual);

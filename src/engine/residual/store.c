@@ -55,7 +55,9 @@ static void describe_leaf(const Residuals *store, Node *node) {
     node->latest = node->countdown;
     node->is_state = node->countdown == 0;
     node->is_certain = !failed && node->kind != NODE_LITERAL;
-    if (node->kind == NODE_LITERAL) node->frames = node_atom(store, node)->frames;
+    if (node->kind != NODE_LITERAL) return;
+    node->frames = node_atom(store, node)->frames;
+    node->atoms = 1ULL << MIN(node_atom(store, node)->id, 63);
 }
 
 static void describe_operator(const Residuals *store, Node *node) {
@@ -87,6 +89,7 @@ static void describe(const Residuals *store, Node *node) {
     for (size_t i = 0; i < node->count; i++) {
         const Node *part = residual_node(store, node->parts[i]);
         node->frames |= part->frames;
+        node->atoms |= part->atoms;
         node->longest_countdown = MAX(node->longest_countdown, part->longest_countdown);
     }
     if (node->count == 0)
@@ -128,6 +131,11 @@ const Atom *residuals_atom(const Residuals *store, uint32_t id) { return store->
 
 FrameSet residual_frames(const Residuals *store, Residual residual) {
     return residual_node(store, residual)->frames;
+}
+
+bool residual_may_read(const Residuals *store, Residual residual, const Atom *atom) {
+    const Node *node = residual_node(store, residual);
+    return node->atoms >> MIN(atom->id, 63) & 1 && !(atom->frames & ~node->frames);
 }
 
 Time residual_earliest(const Residuals *store, Residual residual) {

@@ -3,7 +3,14 @@
 #include "model/distance.h"
 #include <string.h>
 
-typedef enum Topic { TOPIC_ATOM, TOPIC_UNION, TOPIC_INTERSECTION, TOPIC_FIELD, TOPIC_NEAREST } Topic;
+typedef enum Topic {
+    TOPIC_ATOM,
+    TOPIC_UNION,
+    TOPIC_INTERSECTION,
+    TOPIC_FIELD,
+    TOPIC_NEAREST,
+    TOPIC_NEAREST_AFTER
+} Topic;
 
 struct Atlas {
     Solver *solver;
@@ -152,13 +159,15 @@ void atlas_survey(Atlas *atlas, Field *field) {
     field->distances = distances_to(machine, sources, count, allowed);
 }
 
-int32_t atlas_nearest_after(Atlas *atlas, Field *field, StateSet from) {
-    uint32_t *answer;
-    if (ask(atlas, TOPIC_NEAREST, field->frame, (uint32_t[3]){field->targets, field->allowed, from}, &answer))
-        return (int32_t)*answer;
-    atlas_survey(atlas, field);
-    const Machine *machine = solver_machine(atlas->solver, field->frame);
-    const Bits sources = bits_interned(&atlas->sets, from);
+int32_t field_nearest(const Field *field, Bits states) {
+    int32_t nearest = UNREACHABLE;
+    for (size_t i = states.first; i < states.end && nearest; i++)
+        for (BitWord word = states.words[i - states.first]; word; word &= word - 1)
+            nearest = MIN(nearest, field->distances[64 * i + __builtin_ctzll(word)]);
+    return nearest;
+}
+
+static int32_t nearest_after(const Machine *machine, const Field *field, Bits sources) {
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     int32_t nearest = UNREACHABLE;
     FOR_EACH_BIT(state, sources) {
@@ -166,6 +175,17 @@ int32_t atlas_nearest_after(Atlas *atlas, Field *field, StateSet from) {
         for (size_t i = 0; i < count; i++) nearest = MIN(nearest, field->distances[moves[i].to]);
         if (nearest == 0) break;
     }
-    *answer = nearest;
     return nearest;
+}
+
+int32_t atlas_nearest(Atlas *atlas, Field *field, StateSet from, bool after) {
+    uint32_t *answer;
+    const uint32_t about[] = {field->targets, field->allowed, from};
+    if (ask(atlas, after ? TOPIC_NEAREST_AFTER : TOPIC_NEAREST, field->frame, about, &answer))
+        return (int32_t)*answer;
+    atlas_survey(atlas, field);
+    const Bits sources = bits_interned(&atlas->sets, from);
+    *answer = after ? nearest_after(solver_machine(atlas->solver, field->frame), field, sources)
+                    : field_nearest(field, sources);
+    return (int32_t)*answer;
 }

@@ -27,8 +27,10 @@ StateSet atlas_intersection(Atlas *atlas, Frame frame, StateSet a, StateSet b);
 /* The same pointer for the same question. `targets` is not SET_ALL. */
 Field *atlas_field(Atlas *atlas, Frame frame, StateSet targets, StateSet allowed);
 void atlas_survey(Atlas *atlas, Field *field);
-/* The least distance from a state that follows one of `from`, which is not SET_ALL; or UNREACHABLE. */
-int32_t atlas_nearest_after(Atlas *atlas, Field *field, StateSet from);
+/* The least distance from a state of `from`, which is not SET_ALL, or from one a step `after` those. */
+int32_t atlas_nearest(Atlas *atlas, Field *field, StateSet from, bool after);
+/* The least distance in a surveyed field, or UNREACHABLE. */
+int32_t field_nearest(const Field *field, Bits states);
 
 /* The value of an expression that reads one trace, and no action. */
 Value state_value(const Machine *machine, const Expr *expr, State state);

@@ -160,7 +160,7 @@ static Residual wanted_at(const Cases *cases, size_t depth, Rest child) {
 
 static Rest step_at(Cases *cases, size_t depth, Rest rest, bool starting) {
     Scene *scene = cases->inner.scene;
-    if (is_leaf(cases, depth)) return starting ? scene_look_ahead(scene, rest) : scene_step(scene, rest);
+    if (is_leaf(cases, depth)) return scene_look_ahead(scene, starting ? rest : scene_step(scene, rest));
     const Block *block = &cases->inner.query.blocks[depth];
     const bool universal = block_is_universal(depth);
     Gathering gathering = {cases, depth, starting, rest, universal ? RESIDUAL_DONE : RESIDUAL_FAILED};
@@ -214,7 +214,7 @@ static void free_cases(Inner *inner) {
 }
 
 Inner *cases_new(const Query *query) {
-    static const InnerOps ops = {start, step, outlook, facts, dominates, NULL, free_cases};
+    static const InnerOps ops = {start, step, outlook, facts, dominates, NULL, NULL, free_cases};
     Cases *cases = g_new(Cases, 1);
     inner_init(&cases->inner, &ops, query);
     interner_init(&cases->sets);

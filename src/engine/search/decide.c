@@ -34,12 +34,13 @@ static Prefix prefix_of(const Solver *solver, FrameSet frames, bool opposed) {
     return prefix;
 }
 
-/* The step at which `body` is done by the first block, or NEVER. */
-static Time ask(Solver *solver, const Prefix *prefix, Residual body, bool earliest, const char *progress) {
-    if (body == RESIDUAL_FAILED) return NEVER;
-    const Query query = {
-        solver,   prefix->blocks, prefix->block_count, body, residual_latest(solver->store, body),
-        earliest, progress};
+/* The step at which the query's body is done by the first block, or NEVER. */
+static Time ask(Solver *solver, const Prefix *prefix, Query query) {
+    if (query.body == RESIDUAL_FAILED) return NEVER;
+    query.solver = solver;
+    query.blocks = prefix->blocks;
+    query.block_count = prefix->block_count;
+    query.horizon = residual_latest(solver->store, query.body);
     Time done;
     return query_solve(&query, &done) == STATUS_FOUND ? done : NEVER;
 }
@@ -51,7 +52,7 @@ static Answer least_deadline(Solver *solver, const Prefix *prefix, Residual body
     Time high = residual_latest(store, body);
     for (Time step = high - 1; low.done < high && !solver_stopped(solver); step = (low.done + high) / 2) {
         const Time shown =
-            ask(solver, prefix, residual_fails(store, residual_by(store, body, step)), false, NULL);
+            ask(solver, prefix, (Query){.body = residual_fails(store, residual_by(store, body, step))});
         if (shown == NEVER)
             high = step;
         else
@@ -80,11 +81,14 @@ Answer decide(Solver *solver, Request request) {
     g_auto(Prefix) prefix = prefix_of(solver, frames, request.opposed);
     if (!prefix.universal) {
         const char *progress = request.whole ? "no plan finishes" : NULL;
-        const Time done = ask(solver, &prefix, request.body, request.exact, progress);
+        const Time done = ask(solver, &prefix,
+                              (Query){.body = request.body, .earliest = request.exact, .progress = progress});
         return (Answer){done, request.opposed && done != NEVER ? done + 1 : 0};
     }
     const char *progress = request.whole ? "no counterexample ends" : NULL;
-    const Time shown = ask(solver, &prefix, residual_fails(store, request.body), false, progress);
+    const Query failure = {
+        .body = residual_fails(store, request.body), .progress = progress, .seeks_alibis = request.whole};
+    const Time shown = ask(solver, &prefix, failure);
     if (shown != NEVER) return (Answer){NEVER, shown + 1};
     if (!request.exact) return (Answer){residual_latest(store, request.body), 0};
     if (request.whole) budget_note(solver->problem->budget, "it holds; its least deadline is not known");

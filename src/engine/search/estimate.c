@@ -3,7 +3,7 @@
 #include "engine/search/estimate.h"
 
 #include "engine/residual/node.h"
-#include "engine/search/ways.h"
+#include "engine/search/tours.h"
 #include "engine/search/whereabouts.h"
 
 enum { TICKS_PER_ESTIMATE = 6 };
@@ -56,7 +56,8 @@ static void add_state(Estimator *estimator, Residual state, Residual fence, Draf
         const StateSet targets = whereabouts_when(&estimator->where, state, frame);
         if (targets == SET_EMPTY) return;
         if (targets != SET_ALL)
-            draft_require(&draft, (Errand){field_within(estimator, frame, targets, fence), frame, 0, 0});
+            draft_require(&draft,
+                          (Errand){field_within(estimator, frame, targets, fence), frame, 0, 0, false});
     }
     drafts_add(out, &draft);
 }
@@ -101,7 +102,7 @@ static void add_sequel(Estimator *estimator, Residual left, const Way *sequel, R
             const Time wait = time_add(residual_latest(estimator->solver->store, left), 1);
             draft_require(&kept, postponed(estimator, *errand, wait, fence));
         } else if (errand->farthest > 0 && !solver_stopped(estimator->solver)) {
-            const int32_t nearest = atlas_nearest_after(estimator->solver->atlas, errand->field, end);
+            const int32_t nearest = atlas_nearest(estimator->solver->atlas, errand->field, end, true);
             if (nearest > errand->farthest) return;
             gap = MAX(gap, time_add(nearest, errand->extra));
         }
@@ -237,7 +238,7 @@ static const Estimate *make_ready(Estimator *estimator, Residual residual) {
                 atlas_survey(estimator->solver->atlas, errand->field);
             if (errand->field->distances) draft_require(&draft, *errand);
         }
-        drafts_add(&drafts, &draft);
+        tours_add(estimator->solver->atlas, &drafts, &draft, MOST_WAYS / whole->count);
     }
     return drafts_finish(&drafts, estimator->questions.arena);
 }

@@ -14,6 +14,12 @@ typedef struct RestFacts {
     uint32_t size;   /* how many cases it has */
 } RestFacts;
 
+typedef struct Path {
+    Time done;
+    const Rest *rests; /* before each step from 0 to `done` */
+    const Step *moves; /* at each of them, for each leading trace */
+} Path;
+
 typedef struct Inner Inner;
 
 typedef struct InnerOps {
@@ -26,6 +32,8 @@ typedef struct InnerOps {
     bool (*dominates)(const Inner *inner, Rest better, Rest worse);
     /* A rest that dominates both and has cases left, or RESIDUAL_FAILED. May be NULL. */
     Rest (*meet)(Inner *inner, Rest a, Rest b);
+    /* Given the way to a query that is done, tells the solver what it knows of inner traces. May be NULL. */
+    void (*conclude)(Inner *inner, const Path *path);
     void (*free)(Inner *inner);
 } InnerOps;
 

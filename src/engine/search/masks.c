@@ -104,6 +104,16 @@ static MaskWord *mask_for(Masks *masks, const Atom *atom, int reading) {
     return masks->masks->pdata[number];
 }
 
+void masks_note_reads(Masks *masks, const Atom *atom, GArray *values) {
+    const GArray *reads = usage_of(masks, atom)->reads;
+    for (guint i = 0; i < reads->len; i++) {
+        const Read read = g_array_index(reads, Read, i);
+        const Value both[] = {scene_read(masks->scene, read.variable, read.frame),
+                              atom->acting ? 0 : scene_read_next(masks->scene, read.variable, read.frame)};
+        g_array_append_vals(values, both, G_N_ELEMENTS(both));
+    }
+}
+
 void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas *states) {
     const Bits bits = canvas_bits(states);
     if (bits.first == bits.end) return;

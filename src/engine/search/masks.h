@@ -18,6 +18,9 @@ void masks_free(Masks *masks);
 void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas *states);
 bool masks_test(Masks *masks, const Atom *atom, int reading, State state);
 
+/* Appends, as Values, all that the atom reads from the leading traces at this step and the next. */
+void masks_note_reads(Masks *masks, const Atom *atom, GArray *values);
+
 /* The step that a move of the terrain makes from a cell; a blocked one must not be forbidden. */
 static inline Step terrain_step(const Terrain *terrain, Cell cell, const GridMove *move) {
     const State blocked = terrain->blocked == BLOCKED_CRASH ? terrain->grid->cell_count + cell : cell;

@@ -9,7 +9,7 @@
 #include "engine/search/flood.h"
 #include "engine/search/formation.h"
 
-enum { MOST_ATTEMPTS = 4, LEAST_TURN = 256, TICKS_BETWEEN_NOTES = 1000 * TICKS_PER_EFFORT };
+enum { MOST_ATTEMPTS = 5, LEAST_TURN = 256, TICKS_BETWEEN_NOTES = 1000 * TICKS_PER_EFFORT };
 
 typedef struct Attempt {
     BestFirst *search; /* NULL once it has nothing more to give */
@@ -20,6 +20,8 @@ typedef struct Attempt {
 typedef struct Portfolio {
     const Query *query;
     Query relaxed;
+    Block swept[2]; /* the blocks of a sweep */
+    Frame *swept_frames;
     Attempt attempts[MOST_ATTEMPTS]; /* the first is the complete search */
     size_t count;
     size_t turn; /* in expansions */
@@ -67,8 +69,35 @@ static Status take_turn(Portfolio *portfolio, Attempt *attempt, size_t expansion
     return attempt->relaxed ? confirm(portfolio) : status;
 }
 
+/* Existential traces too can be kept as sets. The one to sweep is free to roam and has the fewest errands. */
+static void add_sweep(Portfolio *portfolio) {
+    const Query *query = portfolio->query;
+    const Block *all = &query->blocks[0];
+    Query sweep = *query;
+    sweep.blocks = portfolio->swept, sweep.block_count = 2, sweep.sweeps = true;
+    Frame *frames = portfolio->swept_frames = g_memdup2(all->frames, all->count * sizeof *frames);
+    Frame *last = &frames[all->count - 1];
+    portfolio->swept[0] = (Block){frames, all->count - 1};
+    portfolio->swept[1] = (Block){last, 1};
+    if (!rows_apply(&sweep)) return;
+    g_autoptr(Estimator) estimator = estimator_new(query);
+    const Estimate *estimate = estimate_of(estimator, query->body);
+    for (Frame *frame = last; frame-- > frames;) {
+        const int roams = !!solver_machine(query->solver, *frame)->terrain -
+                          !!solver_machine(query->solver, *last)->terrain;
+        if (roams < 0 ||
+            (roams == 0 && estimate_errands(estimate, *frame) >= estimate_errands(estimate, *last)))
+            continue;
+        const Frame better = *frame;
+        *frame = *last, *last = better;
+    }
+    portfolio->attempts[portfolio->count++] =
+        (Attempt){best_first_new(&sweep, STRATEGY_EARLIEST, 0), STRATEGY_EARLIEST, false};
+}
+
 static void add_side_searches(Portfolio *portfolio, bool flooded) {
     const Query *query = portfolio->query;
+    if (query->block_count == 1 && query->blocks[0].count > 1) add_sweep(portfolio);
     if (query->block_count > 1 && !query->earliest) add_attempt(portfolio, STRATEGY_NARROW, false);
     if (rows_apply(query)) add_attempt(portfolio, STRATEGY_MERGING, true);
     if (query->block_count == 1 && !flooded && portfolio->relaxed.body != query->body)
@@ -118,6 +147,7 @@ Status query_solve(const Query *query, Time *done) {
         g_array_append_vals(g_array_set_size(solver->runs[leading->frames[i]], 0), run->data, run->len);
     }
     for (size_t i = 0; i < portfolio.count; i++) best_first_free(portfolio.attempts[i].search);
+    g_free(portfolio.swept_frames);
     *done = portfolio.done;
     return solver_stopped(solver) ? STATUS_OPEN : status;
 }

@@ -11,6 +11,12 @@
 /* Work is counted in ticks, of which a unit of Effort has this many. */
 enum { TICKS_PER_EFFORT = 32 };
 
+/* Where an inner trace could still be, one step before the last step of the leading runs. */
+typedef struct Alibis {
+    Frame frame;
+    GArray *states; /* NULL if that is not known */
+} Alibis;
+
 typedef struct Solver {
     const Problem *problem;
     const SearchRules *rules;
@@ -18,6 +24,7 @@ typedef struct Solver {
     struct Atlas *atlas;
     size_t trace_count; /* a timing counts as one more trace, with this number as its frame */
     GArray **runs;      /* for each frame, the Steps found so far; of a timing, `action` is who advances */
+    Alibis alibis;
     uint64_t ticks, most_ticks;
     size_t expanded;
     Time noted_step;
@@ -55,6 +62,8 @@ typedef struct Query {
     Time horizon;         /* it must be done by this step */
     bool earliest;        /* and as early as it can be */
     const char *progress; /* words for "… before step N", or NULL to keep quiet */
+    bool sweeps;          /* the second block is one more existential trace, kept as bit rows */
+    bool seeks_alibis;    /* it may fill the solver's `alibis` */
 } Query;
 
 typedef enum Status {

@@ -1,4 +1,5 @@
-/* The cases of one universal trace, as a set of its states for each residual. */
+/* The cases of one inner trace, as a set of its states for each residual. The trace is universal, except in a
+ * sweep. */
 #include "engine/search/rows.h"
 
 #include <stdlib.h>
@@ -16,16 +17,21 @@ static int compare_sheets(const void *left, const void *right, void *store) {
     return (order > 0) - (order < 0);
 }
 
-/* Every case must be done, so a state is kept only with the worse of two residuals. */
+/* Whether a case with the first residual adds nothing to one with the second. */
+static bool is_covered(const Rows *rows, Residual residual, Residual other) {
+    const Query *query = &rows->inner.query;
+    return residual_dominates(query->solver->store, query->sweeps ? other : residual,
+                              query->sweeps ? residual : other);
+}
 static void prune_sheet(const Rows *rows, Sheet *sheets, size_t at) {
     const Solver *solver = rows->inner.query.solver;
     Sheet *sheet = &sheets[at];
     const size_t end = MIN(at + NEIGHBOURS + 1, rows->sheet_count);
     for (size_t i = at < NEIGHBOURS ? 0 : at - NEIGHBOURS; i < end && solver->rules->dominance; i++) {
-        if (i == at || sheet->residual == RESIDUAL_NOW || sheets[i].residual == RESIDUAL_NOW) continue;
-        if (!residual_dominates(solver->store, sheet->residual, sheets[i].residual)) continue;
+        if (i == at || sheet->residual == rows->needless || sheets[i].residual == rows->needless) continue;
+        if (!is_covered(rows, sheet->residual, sheets[i].residual)) continue;
         canvas_subtract(&sheet->states, canvas_bits(&sheets[i].states));
-        if (canvas_is_empty(&sheet->states)) sheet->residual = RESIDUAL_NOW;
+        if (canvas_is_empty(&sheet->states)) sheet->residual = rows->needless;
     }
 }
 
@@ -60,27 +66,61 @@ Rest rows_gather(Rows *rows) {
     g_autofree Row *list = g_new(Row, count);
     size_t kept = 0;
     if (count > 1) qsort_r(sheets, count, sizeof *sheets, compare_sheets, rows->inner.query.solver->store);
-    for (size_t i = 0; i < count && !rows->failed; i++) {
+    for (size_t i = 0; i < count && !rows->decided; i++) {
         prune_sheet(rows, sheets, i);
-        if (sheets[i].residual != RESIDUAL_NOW)
+        if (sheets[i].residual != rows->needless)
             list[kept++] = (Row){sheets[i].residual, intern_states(rows, &sheets[i].states)};
     }
     for (size_t i = 0; i < count; i++) canvas_wipe(&sheets[i].states);
-    const Rest settled = rows->failed ? RESIDUAL_FAILED : count ? RESIDUAL_NOW : RESIDUAL_DONE;
+    const Rest settled = rows->decided                       ? rows->decisive
+                         : count || rows->inner.query.sweeps ? rows->needless
+                                                             : RESIDUAL_DONE;
     rows->sheet_count = 0;
-    rows->failed = false;
+    rows->decided = false;
     return kept ? intern_rest(rows, list, kept) : settled;
 }
 
+typedef struct Sweep {
+    Rows *rows;
+    uint32_t states;
+} Sweep;
+
+/* For the inner trace, the least over its states. */
+static int32_t sweep_distance(const void *context, const Errand *errand) {
+    const Sweep *sweep = context;
+    Rows *rows = sweep->rows;
+    if (errand->frame != rows->frame)
+        return errand->field->distances[rows->inner.scene->states[errand->frame]];
+    const uint32_t key[] = {sweep->states, errand->field->targets, errand->field->allowed};
+    const uint32_t number = interner_add(&rows->nearest_keys, key, G_N_ELEMENTS(key));
+    if (number == rows->nearest->len) {
+        rows->inner.query.solver->ticks += g_array_index(rows->sizes, uint32_t, sweep->states) / 16;
+        g_array_append_val(rows->nearest, (int32_t){field_nearest(
+                                              errand->field, bits_interned(&rows->sets, sweep->states))});
+    }
+    return g_array_index(rows->nearest, int32_t, number);
+}
+
+static Outlook sweep_outlook(Rows *rows, Rest rest) {
+    Outlook best = {FOREVER, 0};
+    size_t count;
+    for (const Row *row = rows_of(rows, rest, &count); count; count--, row++) {
+        const Estimate *estimate = estimate_of(rows->inner.estimator, row->residual);
+        best = outlook_of_either(best, estimate_with(estimate, sweep_distance, &(Sweep){rows, row->states}));
+    }
+    return best;
+}
+
 static Outlook outlook(Inner *inner, Rest rest) {
-    const Rows *rows = (Rows *)inner;
+    Rows *rows = (Rows *)inner;
+    if (inner->query.sweeps) return sweep_outlook(rows, rest);
     State *states = inner->scene->states;
     Outlook whole = {0, 0};
     size_t count;
     for (const Row *row = rows_of(rows, rest, &count); count; count--, row++) {
         const Estimate *estimate = estimate_of(inner->estimator, row->residual);
         const Bits bits = bits_interned(&rows->sets, row->states);
-        size_t left = estimate_reads(estimate, rows->frame) ? SAMPLES : 1;
+        size_t left = estimate_errands(estimate, rows->frame) ? SAMPLES : 1;
         states[rows->frame] = bits_next(bits, 0);
         do {
             whole = outlook_of_both(whole, estimate_at(estimate, states, 0));
@@ -93,19 +133,22 @@ static RestFacts facts(const Inner *inner, Rest rest) {
     return g_array_index(((const Rows *)inner)->facts, RestFacts, rest);
 }
 
-static bool row_dominates(const Rows *rows, Row better, Row worse) {
-    return residual_dominates(rows->inner.query.solver->store, better.residual, worse.residual) &&
-           bits_within(bits_interned(&rows->sets, better.states), bits_interned(&rows->sets, worse.states));
+static bool row_is_covered(const Rows *rows, Row row, Row other) {
+    return is_covered(rows, row.residual, other.residual) &&
+           g_array_index(rows->sizes, uint32_t, row.states) <=
+               g_array_index(rows->sizes, uint32_t, other.states) &&
+           bits_within(bits_interned(&rows->sets, row.states), bits_interned(&rows->sets, other.states));
 }
 
 static bool dominates(const Inner *inner, Rest better, Rest worse) {
     const Rows *rows = (const Rows *)inner;
     if (!inner->query.solver->rules->dominance) return better == worse;
     size_t count, cover_count;
-    const Row *row = rows_of(rows, better, &count), *cover = rows_of(rows, worse, &cover_count);
+    const Row *row = rows_of(rows, inner->query.sweeps ? worse : better, &count);
+    const Row *cover = rows_of(rows, inner->query.sweeps ? better : worse, &cover_count);
     for (; count; count--, row++) {
         size_t i = 0;
-        while (i < cover_count && !row_dominates(rows, *row, cover[i])) i++;
+        while (i < cover_count && !row_is_covered(rows, *row, cover[i])) i++;
         if (i == cover_count) return false;
     }
     return true;
@@ -145,6 +188,11 @@ static void free_rows(Inner *inner) {
     interner_clear(&rows->sets);
     interner_clear(&rows->rests);
     interner_clear(&rows->shapes);
+    interner_clear(&rows->steps);
+    interner_clear(&rows->nearest_keys);
+    g_array_unref(rows->step_rests);
+    g_array_unref(rows->key);
+    g_array_unref(rows->nearest);
     g_array_unref(rows->facts);
     g_array_unref(rows->sizes);
     g_array_unref(rows->sheets);
@@ -159,12 +207,20 @@ bool rows_apply(const Query *query) {
 }
 
 Inner *rows_new(const Query *query) {
-    static const InnerOps ops = {rows_start, rows_step, outlook, facts, dominates, meet, free_rows};
+    static const InnerOps ops = {rows_start, rows_step, outlook,       facts,
+                                 dominates,  meet,      rows_conclude, free_rows};
     Rows *rows = g_new0(Rows, 1);
     inner_init(&rows->inner, &ops, query);
     rows->frame = query->blocks[1].frames[0];
     rows->masks = masks_new(rows->inner.scene, rows->frame);
     movement_init(&rows->movement, solver_machine(query->solver, rows->frame));
+    rows->decisive = query->sweeps ? RESIDUAL_DONE : RESIDUAL_FAILED;
+    rows->needless = query->sweeps ? RESIDUAL_FAILED : RESIDUAL_NOW;
+    rows->step_rests = g_array_new(false, false, sizeof(Rest));
+    rows->key = g_array_new(false, false, sizeof(Value));
+    rows->nearest = g_array_new(false, false, sizeof(int32_t));
+    interner_init(&rows->steps);
+    interner_init(&rows->nearest_keys);
     interner_init(&rows->sets);
     interner_init(&rows->rests);
     interner_init(&rows->shapes);

@@ -16,6 +16,13 @@ typedef struct Sheet {
     Canvas states;
 } Sheet;
 
+/* While it is set, stepping only finds the states with a move that leaves, or does not leave, a residual. */
+typedef struct Inquiry {
+    Residual residual;
+    bool leaves;
+    Canvas *sources;
+} Inquiry;
+
 typedef struct Rows {
     Inner inner;
     Frame frame; /* of the inner trace */
@@ -26,7 +33,15 @@ typedef struct Rows {
     GArray *sizes;  /* by set */
     GArray *sheets; /* the first `sheet_count` are in use */
     size_t sheet_count;
-    bool failed;       /* a case of the rest being made has */
+    Residual decisive; /* one case with it settles all: RESIDUAL_DONE in a sweep, else RESIDUAL_FAILED */
+    Residual needless; /* the residual of a sheet that is dropped */
+    bool decided;      /* the rest being made has a decisive case */
+    const Inquiry *inquiry;
+    Interner steps;     /* a rest, with what it reads from the leading traces */
+    GArray *step_rests; /* what each of them leads to */
+    GArray *key;
+    Interner nearest_keys; /* a set and a field */
+    GArray *nearest;
     GPtrArray *spares; /* empty canvases */
 } Rows;
 
@@ -39,3 +54,6 @@ static inline const Row *rows_of(const Rows *rows, Rest rest, size_t *count) {
 Rest rows_gather(Rows *rows);
 Rest rows_start(Inner *inner);
 Rest rows_step(Inner *inner, Rest rest);
+/* Adds to the inquiry's sources, for the leading traces' move in the scene. */
+void rows_inquire(Rows *rows, Row row, const Inquiry *inquiry);
+void rows_conclude(Inner *inner, const Path *path);

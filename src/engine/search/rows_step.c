@@ -22,7 +22,7 @@ static void give_back(Rows *rows, Canvas *canvas) {
 
 /* Where the states go that have this residual left, or NULL if they need not be kept. */
 static Canvas *sheet_for(Rows *rows, Residual residual) {
-    rows->failed |= residual == RESIDUAL_FAILED;
+    rows->decided |= residual == rows->decisive;
     if (residual_is_settled(residual)) return NULL;
     size_t at = rows->sheet_count;
     while (at && g_array_index(rows->sheets, Sheet, at - 1).residual != residual) at--;
@@ -36,6 +36,13 @@ static Canvas *sheet_for(Rows *rows, Residual residual) {
     const bool mentioned =
         residual_frames(rows->inner.query.solver->store, residual) & frame_set_of(rows->frame);
     return mentioned ? &g_array_index(rows->sheets, Sheet, at - 1).states : NULL;
+}
+
+/* Whether the states are wanted only for an inquiry, which then has them. */
+static bool answers_inquiry(const Rows *rows, Bits states, Residual left) {
+    const Inquiry *inquiry = rows->inquiry;
+    if (inquiry && (left == inquiry->residual) == inquiry->leaves) canvas_unite(inquiry->sources, states);
+    return inquiry;
 }
 
 typedef struct Cut {
@@ -62,7 +69,9 @@ static void step_state(Rows *rows, Residual residual, State state) {
     for (size_t i = 0; i < count; i++) {
         const Step step = scene->moves[rows->frame][i];
         scene_set(scene, rows->frame, step);
-        Canvas *sheet = sheet_for(rows, scene_step(scene, residual));
+        const Residual rest = scene_step(scene, residual);
+        const Bits one = {&(BitWord){1ULL << state % 64}, state / 64, state / 64 + 1};
+        Canvas *sheet = answers_inquiry(rows, one, rest) ? NULL : sheet_for(rows, rest);
         if (sheet) canvas_add(sheet, step.to);
     }
 }
@@ -89,13 +98,13 @@ static void step_by_action(Rows *rows, Residual residual, Bits states) {
 static void step_part(Rows *rows, Residual residual, Bits states, int reading) {
     Solver *solver = rows->inner.query.solver;
     Canvas *left = borrow_copy(rows, states);
-    while (!canvas_is_empty(left) && !rows->failed && !solver_stopped(solver)) {
+    while (!canvas_is_empty(left) && !rows->decided && !solver_stopped(solver)) {
         bool needs_action = false;
         const Bits all = canvas_bits(left);
         const Cut cut = {rows, reading, bits_next(all, 0), borrow_copy(rows, all), &needs_action};
         const Residual rest = residual_step(solver->store, residual, test_sample, &cut);
         const Bits part = canvas_bits(cut.part);
-        Canvas *sheet = needs_action ? NULL : sheet_for(rows, rest);
+        Canvas *sheet = needs_action || answers_inquiry(rows, part, rest) ? NULL : sheet_for(rows, rest);
         if (needs_action)
             step_by_action(rows, residual, part);
         else if (sheet && reading == READ_STATE)
@@ -128,28 +137,31 @@ static void keep_sure(Rows *rows, Residual state, bool value, bool sure, Canvas 
     }
 }
 
-/* As scene_look_ahead, for every state of a sheet. */
+/* As scene_look_ahead, for every state of a sheet. A sweep needs each state up to the last step. */
 static void look_ahead(Rows *rows, Sheet *sheet) {
     Residuals *store = rows->inner.query.solver->store;
+    const bool sweeps = rows->inner.query.sweeps;
     if (canvas_is_empty(&sheet->states)) {
-        sheet->residual = scene_look_ahead(rows->inner.scene, sheet->residual);
-        rows->failed |= sheet->residual == RESIDUAL_FAILED;
+        const Residual seen = scene_look_ahead(rows->inner.scene, sheet->residual);
+        if (!sweeps || seen == RESIDUAL_FAILED) sheet->residual = seen;
+        rows->decided |= seen == rows->decisive;
         return;
     }
     const Residual guard = residual_guard(store, sheet->residual);
-    if (guard != RESIDUAL_NOW) {
+    if (!sweeps && guard != RESIDUAL_NOW) {
         Canvas *doomed = borrow_copy(rows, canvas_bits(&sheet->states));
         keep_sure(rows, guard, false, true, doomed);
-        rows->failed |= !canvas_is_empty(doomed);
+        rows->decided |= !canvas_is_empty(doomed);
         give_back(rows, doomed);
     }
-    keep_sure(rows, residual_release(store, sheet->residual), true, false, &sheet->states);
-    if (canvas_is_empty(&sheet->states)) sheet->residual = RESIDUAL_NOW;
+    keep_sure(rows, sweeps ? guard : residual_release(store, sheet->residual), !sweeps, false,
+              &sheet->states);
+    if (canvas_is_empty(&sheet->states)) sheet->residual = rows->needless;
 }
 
 static Rest finish(Rows *rows) {
     for (size_t i = 0;
-         i < rows->sheet_count && !rows->failed && rows->inner.query.solver->rules->looking_ahead; i++)
+         i < rows->sheet_count && !rows->decided && rows->inner.query.solver->rules->looking_ahead; i++)
         look_ahead(rows, &g_array_index(rows->sheets, Sheet, i));
     return rows_gather(rows);
 }
@@ -162,16 +174,38 @@ Rest rows_start(Inner *inner) {
     return finish(rows);
 }
 
-Rest rows_step(Inner *inner, Rest rest) {
-    Rows *rows = (Rows *)inner;
+static Rest step_rows(Rows *rows, Rest rest) {
     size_t count;
     const Row *row = rows_of(rows, rest, &count);
-    for (; count && !rows->failed; count--, row++) {
+    for (; count && !rows->decided; count--, row++) {
         const Bits states = bits_interned(&rows->sets, row->states);
         if (states.end)
             step_part(rows, row->residual, states, READ_STATE);
         else
-            sheet_for(rows, scene_step(inner->scene, row->residual));
+            sheet_for(rows, scene_step(rows->inner.scene, row->residual));
     }
     return finish(rows);
+}
+
+/* Most moves of the leading traces look alike to the formula, so each step is remembered. */
+Rest rows_step(Inner *inner, Rest rest) {
+    Rows *rows = (Rows *)inner;
+    const Residuals *store = inner->query.solver->store;
+    size_t count;
+    const Row *row = rows_of(rows, rest, &count);
+    GArray *key = g_array_append_val(g_array_set_size(rows->key, 0), (Value){rest});
+    for (uint32_t id = 0; id < residuals_atom_count(store); id++) {
+        size_t i = 0;
+        while (i < count && !residual_may_read(store, row[i].residual, residuals_atom(store, id))) i++;
+        if (i < count) masks_note_reads(rows->masks, residuals_atom(store, id), key);
+    }
+    const uint32_t number = interner_add(&rows->steps, (uint32_t *)key->data, 2 * (size_t)key->len);
+    if (number == rows->step_rests->len) g_array_append_val(rows->step_rests, (Rest){step_rows(rows, rest)});
+    return g_array_index(rows->step_rests, Rest, number);
+}
+
+void rows_inquire(Rows *rows, Row row, const Inquiry *inquiry) {
+    rows->inquiry = inquiry;
+    step_part(rows, row.residual, bits_interned(&rows->sets, row.states), READ_STATE);
+    rows->inquiry = NULL;
 }

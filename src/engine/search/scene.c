@@ -60,7 +60,7 @@ Residual scene_look_ahead(Scene *scene, Residual residual) {
 }
 
 Residual scene_step(Scene *scene, Residual residual) {
-    return scene_look_ahead(scene, residual_step(scene->solver->store, residual, holds_now, scene));
+    return residual_step(scene->solver->store, residual, holds_now, scene);
 }
 
 typedef struct Choice {

@@ -27,6 +27,7 @@ const char *search_refuses(const Problem *problem) {
 static void solver_clear(Solver *solver) {
     for (size_t frame = 0; frame <= solver->trace_count; frame++) g_array_unref(solver->runs[frame]);
     g_free(solver->runs);
+    g_clear_pointer(&solver->alibis.states, g_array_unref);
     atlas_free(solver->atlas);
     residuals_free(solver->store);
 }
@@ -69,6 +70,22 @@ static void show_runs(Solver *solver, Result *result, Role role, size_t length) 
         show_timing(solver, result, length);
 }
 
+/* Only where one trace is the alibi, and was not solved apart from the rest. */
+static void show_leak(const Solver *solver, Result *result, Time step) {
+    const GArray *states = solver->alibis.states;
+    if (!states || solver->trace_count != problem_leading_count(solver->problem) + 1) return;
+    const Machine *machine = solver_machine(solver, solver->alibis.frame);
+    Leak *leak = result->leak = ARENA_NEW(result->arena, Leak, 1);
+    *leak = (Leak){.step = step, .possible = ARENA_NEW(result->arena, Value, states->len)};
+    g_autoptr(GHashTable) seen =
+        machine->terrain && machine->terrain->blocked != BLOCKED_CRASH ? NULL : g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < states->len; i++) {
+        const Value pos = machine_pos(machine, g_array_index(states, State, i));
+        if (!seen || g_hash_table_add(seen, GSIZE_TO_POINTER(pos)))
+            leak->possible[leak->possible_count++] = pos;
+    }
+}
+
 void search_solve_by(const SearchRules *rules, const Problem *problem, Result *result) {
     Solver solver;
     solver_init(&solver, rules, problem);
@@ -80,6 +97,7 @@ void search_solve_by(const SearchRules *rules, const Problem *problem, Result *r
         if (holds) result->done = answer.done;
         if (holds && exists) show_runs(&solver, result, ROLE_WITNESS, answer.done + 1);
         if (!holds && !exists) show_runs(&solver, result, ROLE_COUNTEREXAMPLE, MAX(answer.length, 1));
+        if (!holds && !exists) show_leak(&solver, result, (Time)answer.length - 1);
     }
     result->effort = solver.ticks / TICKS_PER_EFFORT + 1;
     result_add_statistic(result, "states expanded", (double)solver.expanded);

@@ -1,5 +1,7 @@
 #include "engine/search/visits.h"
 
+#include <string.h>
+
 /* How many of a place's latest visits a new one is compared with. */
 enum { RIVALS_OF_RESIDUAL = 8, RIVALS_OF_SET = 256 };
 
@@ -96,16 +98,24 @@ VisitId visits_add(Visits *visits, VisitId parent, Rest rest, Time time) {
 }
 
 void visits_write_runs(const Visits *visits, VisitId last) {
-    const Inner *inner = visits->inner;
-    const Step *moves = (const Step *)visits->moves->data;
+    Inner *inner = visits->inner;
+    const Frame *frames = inner->query.blocks[0].frames;
+    const size_t width = visits->width;
     const Time done = visit_at(visits, last)->time;
-    for (size_t i = 0; i < visits->width; i++) {
-        const Frame frame = inner->query.blocks[0].frames[i];
-        GArray *run = g_array_set_size(inner->query.solver->runs[frame], done + 1);
-        g_array_index(run, Step, done) = inner->scene->steps[frame];
-        VisitId id = last;
-        for (Time time = done - 1; time >= 0; time--, id = visit_at(visits, id)->parent)
-            g_array_index(run, Step, time) = moves[id * visits->width + i];
-        solver_trim_run(inner->query.solver, frame, moves[id * visits->width + i].to);
+    g_autofree Rest *rests = g_new(Rest, done + 1);
+    g_autofree Step *arrivals = g_new(Step, (done + 2) * width); /* at each visit, and then at the end */
+    for (size_t i = 0; i < width; i++) arrivals[(done + 1) * width + i] = inner->scene->steps[frames[i]];
+    for (VisitId id = last; id; id = visit_at(visits, id)->parent) {
+        const Visit *visit = visit_at(visits, id);
+        rests[visit->time] = visit->rest;
+        memcpy(arrivals + visit->time * width, (Step *)visits->moves->data + id * width,
+               width * sizeof(Step));
     }
+    for (size_t i = 0; i < width; i++) {
+        GArray *run = g_array_set_size(inner->query.solver->runs[frames[i]], done + 1);
+        for (Time time = 0; time <= done; time++)
+            g_array_index(run, Step, time) = arrivals[(time + 1) * width + i];
+        solver_trim_run(inner->query.solver, frames[i], arrivals[i].to);
+    }
+    if (inner->ops->conclude) inner->ops->conclude(inner, &(Path){done, rests, arrivals + width});
 }

@@ -60,7 +60,9 @@ static bool are_alike(const Draft *a, const Draft *b) {
     if (a->count != b->count || a->least != b->least) return false;
     for (size_t i = 0; i < a->count; i++) {
         const size_t at = find_errand(b, &a->errands[i]);
-        if (at == b->count || b->errands[at].extra != a->errands[i].extra) return false;
+        if (at == b->count || b->errands[at].extra != a->errands[i].extra ||
+            b->errands[at].later != a->errands[i].later)
+            return false;
     }
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "engine/search/estimate.h"
 
-enum { MOST_WAYS = 8, MOST_ERRANDS = 16 };
+enum { MOST_WAYS = 16, MOST_ERRANDS = 16 };
 
 typedef struct Draft {
     Time least;

@@ -46,7 +46,7 @@ void whereabouts_init(Whereabouts *where, const Query *query) {
                            .assumed = g_new0(bool, residuals_atom_count(solver->store)),
                            .answers = g_array_new(false, true, sizeof(StateSet))};
     interner_init(&where->questions);
-    if (query->block_count < 2 || solver->problem->spec->timing.present) return;
+    if (query->block_count < 2 || query->sweeps || solver->problem->spec->timing.present) return;
     for (size_t i = 0; i < query->blocks[1].count; i++)
         assume_copying(where, query, query->blocks[1].frames[i]);
 }

@@ -1,0 +1,160 @@
+/* No rule of the search engine may change an answer: each is held against the engine with all of them off,
+ * on seeded problems shaped so that the rules come into play. */
+#include "engine/search/grammar.h"
+#include "engine/search/posed.h"
+#include "model/plan.h"
+#include "problem/replay.h"
+#include "support/support.h"
+
+enum { RULE_COUNT = 7, PLAIN_EFFORT = 20000 };
+
+static const Rule GRAMMAR[] = {
+    {'M', 0, {"$G", "$G", "$G", "$K"}},
+    {'G',
+     0,
+     {"map: |\n  S$c$c$c\n  $c$cp$c\n  $cq$c$c\n$r$r\ninitial: S\nobserve: {cam: {zone: q, other: p}}\n$o"}},
+    {'r', 0, {"", "  $c$c$c$c\n"}},
+    {'c', 0, {".", ".", ".", ".", ".", ".", ".", ".", "#", "#", "#", "p", "q", "S"}},
+    {'o',
+     0,
+     {"", "", "", "", "moves: eight", "moves: [right, down]", "moves: [left, right, down, stay]",
+      "blocked: stay", "blocked: crash"}},
+    {'K',
+     0,
+     {"states: {n0: $v, n1: $v, n2: $v, n3: $v, n4: $v}\ninitial: [n0, n4]\nedges: [[n0, n$4], [n1, n$4], "
+      "[n2, n$4], $e, $e, $e, $e]"}},
+    {'v', 0, {"{p: $b, q: $b, cam: $1, x: $2, y: $1}"}},
+    {'b', 0, {"true", "false"}},
+    {'e', 0, {"{from: n$4, to: n$4, action: go}", "{from: n$4, to: n$4, action: stay}"}},
+
+    {'q', 0, {"exists", "forall"}},
+    {'P', 0, {"exists a, b.", "exists a. forall b.", "forall a. exists b.", "forall a, b."}},
+    {'I', 0, {"", "", " in crash", " in bump"}},
+    {'t', 0, {"a", "b"}},
+    {'s',
+     0,
+     {"p_$t", "q_$t", "!p_$t", "!q_$t", "$u", "$u", "(p_$t $j q_$t)", "($u $j p_$t)", "x_$t > $2",
+      "initial_$t"}},
+    {'u',
+     0,
+     {"action_a $= action_b", "action_a = action_b", "y_a $= y_b", "pos_a $= pos_b", "cam_a $= cam_b",
+      "p_a = p_b", "x_a + $1 > x_b", "x_a > y_b"}},
+    {'g', 0, {"$s", "apart(a, b)", "dist(a, b) <= $2", "!crashed_$t", "action_$t != \"down\""}},
+    {'=', 0, {"=", "!="}},
+    {'j', 0, {"&", "|"}},
+    {'J', 0, {"&", "&", "|", "by", "before", "->", "*"}},
+    {'w', 0, {"^[0,$9]", "^[0,3+$5]", "^[$2,2+$6]"}},
+    {'f',
+     4,
+     {"$s", "[$s]$w", "H^$5 $s", "[H^$2 $s]$w", "($f $J $f)", "($f $J $f)", "($f * $f)", "[$f]$w", "H^$3 $f",
+      "!$f", "($f while $s)"}},
+    {'m',
+     2,
+     {"[p_t]$w", "[H^$1 q_t]$w", "($m * $m)", "($m $J $m)", "($m while !q_t)", "!$m", "H^$6 !p_t", "[$m]$w"}},
+    {'B',
+     0,
+     {"$f", "$f", "$f $J $f", "m(a) $J n(b)", "$s $j (m(a) $J n(b))", "!(m(a) $J n(b))",
+      "m(a) & n(b) while $u", "m(a) & n(b) & H^(6+$9) $u", "[action_a != action_b]^[0,9] | m(b)",
+      "$s | H^$9 $u", "H^$9 $u -> H^$9 $u", "m(a) by n(b) while $s"}},
+    {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
+    {0},
+};
+
+static SearchRules rules_from(unsigned bits) {
+    return (SearchRules){bits & 1,  bits & 2,  bits & 4,  bits & 8,
+                         bits & 16, bits & 32, bits & 64, .long_countdown = 1};
+}
+
+/* Whether the runs that are shown decide the formula, whatever follows them. */
+static bool runs_prove(const Problem *problem, const Result *result) {
+    Spec spec = *problem->spec;
+    Binder *binders = g_newa(Binder, spec.binder_count);
+    const Machine **machines = g_newa(const Machine *, spec.binder_count);
+    g_autoptr(GPtrArray) followers = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
+    for (size_t i = 0; i < spec.binder_count; i++) {
+        binders[i] = spec.binders[i];
+        machines[i] = problem->machines[i];
+        if (i >= result->traces->len) continue;
+        const Trace *trace = result_trace(result, i);
+        g_ptr_array_add(followers, machine_following(machines[i], trace->steps, trace->length, THEN_GOES_ON));
+        machines[i] = followers->pdata[i];
+        binders[i].quantifier = binders[i].quantifier == EXISTS ? FORALL : EXISTS;
+    }
+    spec.binders = binders;
+    Problem turned = *problem;
+    turned.spec = &spec, turned.machines = machines, turned.earliest = true,
+    turned.most_effort = PLAIN_EFFORT;
+    const SearchRules plain = rules_from(0);
+    g_autoptr(Result) again = posed_solve(&plain, &turned);
+    return again->verdict == VERDICT_UNKNOWN ||
+           (again->verdict == result->verdict && again->done <= result->done);
+}
+
+static const char *fault_under(const SearchRules *rules, const Problem *problem, const Result *expected) {
+    g_autoptr(Result) result = posed_solve(rules, problem);
+    if (result->verdict != expected->verdict) return "wrong verdict";
+    if (problem->earliest ? result->done != expected->done : result->done < expected->done)
+        return "wrong deadline";
+    replay(problem, 0, result);
+    if (result->fault) return g_intern_string(result->fault);
+    return !result->traces->len || runs_prove(problem, result) ? NULL : "the runs do not prove it";
+}
+
+/* Returns whether the plain engine could decide it. */
+static bool check_case(const char *model_rule, const char *formula_rule, guint32 seed) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autofree char *model = grammar_expand(GRAMMAR, model_rule, 0, random);
+    g_autofree char *formula = grammar_expand(GRAMMAR, formula_rule, 2, random);
+    g_auto(Posed) posed = posed_new(model, formula);
+    Problem limited = posed.problem;
+    limited.most_effort = PLAIN_EFFORT;
+    const SearchRules plain = rules_from(0);
+    g_autoptr(Result) expected = posed_solve(&plain, &limited);
+    if (expected->verdict == VERDICT_UNKNOWN) return false;
+
+    const unsigned all = (1U << RULE_COUNT) - 1, one = 1U << seed % RULE_COUNT;
+    const unsigned choices[] = {all, all, one, g_rand_int(random) & all};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        const SearchRules rules = rules_from(choices[i]);
+        posed.problem.earliest = i == 0 || (i > 1 && g_rand_boolean(random));
+        const char *fault = fault_under(&rules, &posed.problem, expected);
+        if (fault)
+            fail_msg("%s, with rules %#x and earliest %d:\n%s\n%s", fault, choices[i], posed.problem.earliest,
+                     model, formula);
+    }
+    return true;
+}
+
+static void check_cases(const char *model_rule, const char *formula_rule, guint32 usual_count) {
+    const guint32 count = grammar_case_count(usual_count);
+    guint32 decided = 0;
+    for (guint32 seed = 0; seed < count; seed++) decided += check_case(model_rule, formula_rule, seed);
+    assert_true(decided > count / 2);
+}
+
+static void test_two_traces(G_GNUC_UNUSED void **state) { check_cases("$M", "$L $P $B", 250); }
+
+static void test_traces_that_crash_or_bump(G_GNUC_UNUSED void **state) {
+    check_cases("$G", "$L $q a$I. $q b$I. ($B) $j ($f while $g)", 50);
+    check_cases("$G", "$L exists a$I. forall b$I. [action_a != action_b]^[0,6+$6] | m(b)", 50);
+    check_cases("$G", "$L exists a$I, b$I. $B while $g", 100);
+}
+
+static void test_three_traces(G_GNUC_UNUSED void **state) {
+    check_cases("$M", "$L $q a. $q b. $q c. $f $J m(c)", 40);
+    check_cases("$M", "$L $q a. $q b. $q c. (m(c) $J [$s]$w) while action_a $= action_c & $u", 40);
+}
+
+static void test_timings(G_GNUC_UNUSED void **state) {
+    check_cases("$K", "$L $P $q timing drift $2. $B", 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_two_traces),
+        cmocka_unit_test(test_traces_that_crash_or_bump),
+        cmocka_unit_test(test_three_traces),
+        cmocka_unit_test(test_timings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
