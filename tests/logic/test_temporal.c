@@ -102,6 +102,7 @@ static void mistakes_have_a_position(G_GNUC_UNUSED void **state) {
         {"E p", "f:1:4: error: expected 'U', 'R' or 'W'"},
         {"p U q", "f:1:3: error: in CTL 'U' needs an A or E"},
         {"F p", "write AF or EF"},
+        {"EF A = \"up\"", "f:1:4: error: CTL speaks of states"},
     };
     expect(LOGIC_LTL, ltl, G_N_ELEMENTS(ltl));
     expect(LOGIC_CTL, ctl, G_N_ELEMENTS(ctl));

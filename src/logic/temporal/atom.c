@@ -28,13 +28,18 @@ bool temporal_knows(const TemporalParser *parser, const char *name) {
     const Vocabulary *vocabulary = parser->vocabulary;
     VariableId variable;
     if (!vocabulary) return false;
-    return signature_find(vocabulary->signature, name, &variable);
+    if (!parser->over_events) return signature_find(vocabulary->signature, name, &variable);
+    for (size_t i = 0; i < vocabulary->event_count; i++)
+        if (strcmp(vocabulary->events[i], name) == 0) return true;
+    return false;
 }
 
 static bool unknown_name(const TemporalParser *parser, const Lexeme *name) {
-    size_t count;
-    const char *const *known = signature_names(parser->vocabulary->signature, &count);
-    return diag_unknown(parser->diagnostics, name->at, "name", name->text, known, count);
+    size_t count = parser->vocabulary->event_count;
+    const char *const *known = parser->over_events ? parser->vocabulary->events
+                                                   : signature_names(parser->vocabulary->signature, &count);
+    return diag_unknown(parser->diagnostics, name->at, parser->over_events ? "event" : "name", name->text,
+                        known, count);
 }
 
 static const Expr *named_value(TemporalParser *parser, const Lexeme *name) {
@@ -46,6 +51,11 @@ static const Expr *named_value(TemporalParser *parser, const Lexeme *name) {
     }
     if (vocabulary->defines && !vocabulary->defines(vocabulary->context, WHOLE_MODEL, id)) {
         diag_error(parser->diagnostics, name->at, "'%s' belongs to an agent, not to the model", name->text);
+        return NULL;
+    }
+    if (id == VAR_ACTION && parser->logic == LOGIC_CTL && !vocabulary->is_symbolic) {
+        diag_error(parser->diagnostics, name->at,
+                   "CTL speaks of states, and '%s' belongs to a step; use --ltl", name->text);
         return NULL;
     }
     const Variable *variable = signature_variable(vocabulary->signature, id);

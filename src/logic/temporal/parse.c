@@ -78,7 +78,7 @@ static void warn_if_regrouped(TemporalParser *parser, const Lexeme *sign) {
     const Vocabulary *vocabulary = parser->vocabulary;
     const Lexeme *next = parser->next;
     if (parser->logic != LOGIC_CTL || parser->regrouped || next->kind < LEXEME_AND ||
-        next->kind > LEXEME_IMPLIES || (vocabulary && vocabulary->is_grid))
+        next->kind > LEXEME_IMPLIES || (vocabulary && (vocabulary->is_grid || vocabulary->event_count)))
         return;
     parser->regrouped = true;
     diag_warning(parser->diagnostics, next->at,

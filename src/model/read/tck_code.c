@@ -1,0 +1,324 @@
+/* Recursive descent straight over the text. Each function returns NULL after an error. */
+#include "model/read/tck_code.h"
+
+#include "base/limits.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_CLOCK = 1 << 30 };
+
+typedef struct Parser {
+    const TckScope *scope;
+    const Source *source;
+    size_t at, end;
+    GHashTable *locals;
+    uint32_t local_slots;
+    int depth;
+} Parser;
+
+typedef struct Operator {
+    const char *sign;
+    CodeOp op;
+} Operator;
+
+typedef Code *Rule(Parser *parser);
+
+static Rule parse_guard, parse_sum, parse_factor, parse_atom, parse_block;
+
+bool tck_is_name_char(char c) { return g_ascii_isalnum(c) || c == '_' || c == '.'; }
+
+bool tck_is_keyword(const char *name) {
+    static const char *const keywords[] = {"if", "then", "else", "end", "while", "do", "nop", "local", NULL};
+    return g_strv_contains(keywords, name);
+}
+
+static int by_text(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+bool tck_unknown(Diagnostics *diagnostics, Span at, const char *kind, const char *name, GHashTable *table) {
+    guint count;
+    g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(table, &count);
+    qsort(known, count, sizeof *known, by_text);
+    return diag_unknown(diagnostics, at, kind, name, known, count);
+}
+
+/* Where the next token begins. */
+static Span here(Parser *parser) {
+    while (parser->at < parser->end && g_ascii_isspace(parser->source->text[parser->at])) parser->at++;
+    return span_at(parser->source, parser->at, parser->end - parser->at);
+}
+
+static bool sees(Parser *parser, const char *token) {
+    const Span rest = here(parser);
+    const char *text = rest.source->text + rest.offset;
+    const size_t length = strlen(token);
+    return length <= rest.length && memcmp(text, token, length) == 0 &&
+           !(tck_is_name_char(*token) && length < rest.length && tck_is_name_char(text[length]));
+}
+
+static bool accept(Parser *parser, const char *token) {
+    const bool seen = sees(parser, token);
+    if (seen) parser->at += strlen(token);
+    return seen;
+}
+
+static Code *fail(const Parser *parser, Span at, const char *why) {
+    diag_error(parser->scope->diagnostics, at, "%s", why);
+    return NULL;
+}
+
+static bool expect(Parser *parser, const char *token) {
+    return accept(parser, token) ||
+           diag_error(parser->scope->diagnostics, here(parser), "expected '%s'", token);
+}
+
+/* The next name or number, which may be empty. The caller frees it. */
+static char *take_word(Parser *parser) {
+    const size_t start = here(parser).offset;
+    while (parser->at < parser->end && tck_is_name_char(parser->source->text[parser->at])) parser->at++;
+    return g_strndup(parser->source->text + start, parser->at - start);
+}
+
+static Code *too_deep(const Parser *parser, Span at) {
+    diag_error(parser->scope->diagnostics, at, "this is nested more than %d deep", LIMIT_NESTING);
+    return NULL;
+}
+
+static Code *nested(Parser *parser, Rule *rule) {
+    if (parser->depth == LIMIT_NESTING) return too_deep(parser, here(parser));
+    parser->depth++;
+    Code *code = rule(parser);
+    parser->depth--;
+    return code;
+}
+
+static int64_t magnitude(const Code *code) {
+    switch (code->op) {
+    case CODE_NUMBER: return code->number;
+    case CODE_READ: return MAX(llabs(code->variable->min), llabs(code->variable->max));
+    case CODE_CHOOSE: return MAX(code->b->number, code->c->number);
+    case CODE_ADD:
+    case CODE_SUB: return code->a->number + code->b->number;
+    case CODE_MUL: return code->a->number * code->b->number;
+    case CODE_DIV:
+    case CODE_MOD: return code->a->number;
+    default: return 1;
+    }
+}
+
+static Code *make(const Parser *parser, Code node) {
+    Code *code = arena_copy(parser->scope->network->arena, &node, sizeof node);
+    code->number = MIN(magnitude(code), INT32_MAX);
+    if (code->op == CODE_READ && code->variable->is_clock) code->clock = code;
+    const Code *operands[] = {code->a, code->b, code->c};
+    for (size_t i = 0; i < G_N_ELEMENTS(operands); i++) {
+        if (!operands[i]) continue;
+        code->height = MAX(code->height, operands[i]->height + 1);
+        if (!code->clock) code->clock = operands[i]->clock;
+    }
+    return code->height > LIMIT_NESTING ? too_deep(parser, code->at) : code;
+}
+
+static Code *without_clock(const Parser *parser, Code *code) {
+    if (!code || !code->clock) return code;
+    return fail(parser, code->clock->at,
+                "a clock can only be set to an integer, or compared with one in a guard");
+}
+
+/* reference = NAME [ "[" sum "]" ] */
+static Code *parse_reference(Parser *parser) {
+    const TckScope *scope = parser->scope;
+    Code node = {CODE_READ, .at = here(parser)};
+    g_autofree char *name = take_word(parser);
+    if (!*name || tck_is_keyword(name)) return fail(parser, node.at, "expected a variable or a number");
+    node.variable = parser->locals ? g_hash_table_lookup(parser->locals, name) : NULL;
+    if (!node.variable && (node.variable = g_hash_table_lookup(scope->variables, name)))
+        g_hash_table_add(scope->process->uses, node.variable);
+    if (!node.variable) {
+        tck_unknown(scope->diagnostics, node.at, "variable", name, scope->variables);
+        return NULL;
+    }
+    if (!accept(parser, "["))
+        return node.variable->size > 1 ? fail(parser, node.at, "an array needs an index")
+                                       : make(parser, node);
+    node.a = without_clock(parser, nested(parser, parse_sum));
+    return node.a && expect(parser, "]") ? make(parser, node) : NULL;
+}
+
+static Code *parse_number(Parser *parser) {
+    const Span at = here(parser);
+    g_autofree char *digits = take_word(parser);
+    gint64 number;
+    if (g_ascii_string_to_signed(digits, 10, 0, INT32_MAX, &number, NULL))
+        return make(parser, (Code){CODE_NUMBER, at, .number = number});
+    return fail(parser, at, "expected a whole number below 2^31");
+}
+
+/* choice = "if" guard "then" sum "else" sum */
+static Code *parse_choice(Parser *parser) {
+    Code node = {CODE_CHOOSE, .at = here(parser)};
+    const bool read = accept(parser, "if") && (node.a = parse_guard(parser)) && expect(parser, "then") &&
+                      (node.b = parse_sum(parser)) && expect(parser, "else") && (node.c = parse_sum(parser));
+    return read ? make(parser, node) : NULL;
+}
+
+/* factor = "-" factor | NUMBER | reference | "(" (guard | choice) ")" */
+static Code *parse_factor(Parser *parser) {
+    const Span at = here(parser);
+    if (accept(parser, "-")) {
+        const Code *zero = make(parser, (Code){CODE_NUMBER, .at = at}),
+                   *operand = nested(parser, parse_factor);
+        return operand ? make(parser, (Code){CODE_SUB, at, .a = zero, .b = operand}) : NULL;
+    }
+    if (!accept(parser, "("))
+        return at.length && g_ascii_isdigit(at.source->text[at.offset]) ? parse_number(parser)
+                                                                        : parse_reference(parser);
+    Code *inner = nested(parser, sees(parser, "if") ? parse_choice : parse_guard);
+    return inner && expect(parser, ")") ? inner : NULL;
+}
+
+/* Operands joined from the left by at most `most` of the operators, a list that ends in a NULL sign. */
+static Code *parse_chain(Parser *parser, const Operator *operators, Rule *operand, size_t most) {
+    Code *left = operand(parser);
+    for (; left && most > 0; most--) {
+        const Span at = here(parser);
+        const Operator *found = operators;
+        while (found->sign && !accept(parser, found->sign)) found++;
+        if (!found->sign) break;
+        const Code *right = operand(parser);
+        left = right ? make(parser, (Code){found->op, at, .a = left, .b = right}) : NULL;
+    }
+    return left;
+}
+
+static Code *parse_product(Parser *parser) {
+    static const Operator operators[] = {{"*", CODE_MUL}, {"/", CODE_DIV}, {"%", CODE_MOD}, {0}};
+    return parse_chain(parser, operators, parse_factor, SIZE_MAX);
+}
+
+static Code *parse_sum(Parser *parser) {
+    static const Operator operators[] = {{"+", CODE_ADD}, {"-", CODE_SUB}, {0}};
+    return parse_chain(parser, operators, parse_product, SIZE_MAX);
+}
+
+/* atom = "!" atom | sum [ relation sum ] */
+static Code *parse_atom(Parser *parser) {
+    static const Operator relations[] = {{"==", CODE_EQ},
+                                         {"!=", CODE_NE},
+                                         {"<=", CODE_LE},
+                                         {">=", CODE_GE},
+                                         {"<", CODE_LT},
+                                         {">", CODE_GT},
+                                         {0}};
+    const Span at = here(parser);
+    if (!accept(parser, "!")) return parse_chain(parser, relations, parse_sum, 1);
+    const Code *operand = nested(parser, parse_atom);
+    return operand ? make(parser, (Code){CODE_NOT, at, .a = operand}) : NULL;
+}
+
+/* guard = atom { "&&" atom } */
+static Code *parse_guard(Parser *parser) {
+    static const Operator operators[] = {{"&&", CODE_AND}, {0}};
+    Code *guard = parse_chain(parser, operators, parse_atom, SIZE_MAX);
+    if (guard && sees(parser, "|"))
+        return fail(parser, here(parser), "there is no '||'; write an edge for each case");
+    return guard && sees(parser, "=") ? fail(parser, here(parser), "a guard compares with '=='") : guard;
+}
+
+static bool has_two_clocks(const Code *code) {
+    if (!code || !code->clock) return false;
+    return (code->a && code->b && code->a->clock && code->b->clock) || has_two_clocks(code->a) ||
+           has_two_clocks(code->b);
+}
+
+/* Integer clocks are exact only for closed constraints on one clock. */
+static bool check_clocks(const Parser *parser, const Code *atom) {
+    Diagnostics *diagnostics = parser->scope->diagnostics;
+    if (!atom->clock) return true;
+    if (atom->op == CODE_AND) return check_clocks(parser, atom->a) && check_clocks(parser, atom->b);
+    if (has_two_clocks(atom))
+        return diag_error(diagnostics, atom->at, "difference constraints on clocks are not supported");
+    if (atom->op < CODE_EQ || (atom->clock != atom->a && atom->clock != atom->b))
+        return diag_error(diagnostics, atom->clock->at,
+                          "a clock must stand alone on one side of <=, >= or ==");
+    if (atom->op != CODE_EQ && atom->op != CODE_LE && atom->op != CODE_GE)
+        return diag_error(diagnostics, atom->at,
+                          "strict constraints on clocks are not supported; use <=, >= or ==");
+    const Code *bound = atom->clock == atom->a ? atom->b : atom->a;
+    if (bound->number >= LARGEST_CLOCK)
+        return diag_error(diagnostics, bound->at, "this bound on a clock may reach 2^30");
+    atom->clock->variable->max = (int32_t)MAX(atom->clock->variable->max, bound->number + 1);
+    return true;
+}
+
+/* local = NAME [ "[" NUMBER "]" | "=" sum ] */
+static Code *parse_local(Parser *parser, Span at) {
+    Network *network = parser->scope->network;
+    const Span named = here(parser);
+    g_autofree char *name = take_word(parser);
+    if (!*name || g_ascii_isdigit(*name) || tck_is_keyword(name) ||
+        g_hash_table_contains(parser->locals, name) || g_hash_table_contains(parser->scope->variables, name))
+        return fail(parser, named, "expected a new name");
+    const Code *size = NULL, *value = NULL;
+    if (accept(parser, "[") ? !(size = parse_number(parser)) || !expect(parser, "]")
+                            : accept(parser, "=") && !(value = without_clock(parser, parse_sum(parser))))
+        return NULL;
+    NetVariable *local = ARENA_NEW(network->arena, NetVariable, 1);
+    *local = (NetVariable){.size = size ? (uint32_t)size->number : 1,
+                           .is_local = true,
+                           .is_written = true,
+                           .slot = parser->local_slots};
+    if (local->size == 0 || (parser->local_slots += local->size) > NET_MOST_VALUES)
+        return fail(parser, named, "this array is empty or too large");
+    network->local_count = MAX(network->local_count, parser->local_slots);
+    g_hash_table_insert(parser->locals, g_steal_pointer(&name), local);
+    return make(parser, (Code){CODE_LOCAL, at, .variable = local, .a = value});
+}
+
+static Code *parse_assignment(Parser *parser) {
+    const Code *target = parse_reference(parser), *value = NULL;
+    if (!target || !expect(parser, "=") || !(value = without_clock(parser, parse_sum(parser)))) return NULL;
+    target->variable->is_written = true;
+    return make(parser, (Code){CODE_ASSIGN, target->at, .a = target, .b = value});
+}
+
+/* statement = "nop" | "local" local | reference "=" sum | "while" guard "do" block "end"
+ *           | "if" guard "then" block [ "else" block ] "end" */
+static Code *parse_statement(Parser *parser) {
+    Code node = {CODE_NOP, .at = here(parser)};
+    if (accept(parser, "nop")) return make(parser, node);
+    if (accept(parser, "local")) return parse_local(parser, node.at);
+    node.op = accept(parser, "if") ? CODE_IF : accept(parser, "while") ? CODE_WHILE : CODE_ASSIGN;
+    if (node.op == CODE_ASSIGN) return parse_assignment(parser);
+    if (!(node.a = without_clock(parser, parse_guard(parser))) ||
+        !expect(parser, node.op == CODE_IF ? "then" : "do") || !(node.b = nested(parser, parse_block)))
+        return NULL;
+    if (node.op == CODE_IF && accept(parser, "else") && !(node.c = nested(parser, parse_block))) return NULL;
+    return expect(parser, "end") ? make(parser, node) : NULL;
+}
+
+/* block = statement { ";" statement } [ ";" ] */
+static Code *parse_block(Parser *parser) {
+    Code *first = parse_statement(parser);
+    for (Code *last = first; last; last = last->next = parse_statement(parser))
+        if (!accept(parser, ";") || !here(parser).length || sees(parser, "end") || sees(parser, "else"))
+            return first;
+    return NULL;
+}
+
+bool tck_parse_guard(const TckScope *scope, Span text, const Code **guard) {
+    Parser parser = {scope, text.source, text.offset, .end = text.offset + text.length};
+    if (!here(&parser).length) return true;
+    const Code *added = parse_guard(&parser);
+    if (!added || (here(&parser).length && !expect(&parser, "&&")) || !check_clocks(&parser, added))
+        return false;
+    *guard = *guard ? make(&parser, (Code){CODE_AND, text, .a = *guard, .b = added}) : added;
+    return *guard != NULL;
+}
+
+bool tck_parse_statements(const TckScope *scope, Span text, Code **statements) {
+    g_autoptr(GHashTable) locals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Parser parser = {scope, text.source, text.offset, text.offset + text.length, .locals = locals};
+    if (!here(&parser).length) return true;
+    while (*statements) statements = &(*statements)->next;
+    return (*statements = parse_block(&parser)) && (!here(&parser).length || expect(&parser, ";"));
+}
