@@ -1,0 +1,31 @@
+/* The choice between determinising and bisimulation. */
+#include "engine/product/reduce.h"
+
+enum { EFFORT_PER_EDGE = 64, EFFORT_FREE = 1 << 22, STATES_FREE = 64 };
+
+uint32_t *reduce_view(const bool *shown, uint32_t action_count) {
+    uint32_t *view = g_new(uint32_t, action_count);
+    for (uint32_t action = 0; action < action_count; action++)
+        view[action] = shown[action] ? action : LTS_TAU;
+    return view;
+}
+
+Lts *reduce_to_dfa(Lts *lts, const uint32_t *view, uint64_t effort, Budget *budget) {
+    Lts *subsets = reduce_determinise(lts, view, budget);
+    uint32_t state = 0;
+    while (state < lts_state_count(subsets) && reduce_effort(subsets) <= effort && !budget_stopped(budget))
+        lts_row(subsets, state++);
+    Lts *dfa = state == lts_state_count(subsets) ? reduce_quotient(subsets, NULL, budget) : NULL;
+    lts_free(subsets);
+    return dfa;
+}
+
+Lts *reduce_system(Lts *lts, const uint32_t *view, uint32_t limit, Budget *budget) {
+    if (!lts_explore(lts, limit, budget)) return NULL;
+    uint64_t effort = MIN((uint64_t)lts->edges->len * EFFORT_PER_EDGE,
+                          (uint64_t)lts->edges->len * 4 + 4 * (uint64_t)EFFORT_FREE);
+    Lts *dfa = reduce_to_dfa(lts, view, effort + EFFORT_FREE, budget);
+    if (dfa && lts_state_count(dfa) <= lts_state_count(lts) + STATES_FREE) return dfa;
+    lts_free(dfa);
+    return reduce_quotient(lts, view, budget);
+}
