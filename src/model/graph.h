@@ -4,10 +4,6 @@
 
 #include "model/model.h"
 
-typedef struct GraphPosition {
-    double x, y;
-} GraphPosition;
-
 typedef struct Graph Graph;
 
 Graph *graph_new(void);
@@ -17,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 /* States are numbered from 0 as they are added. False if the name is taken. */
 bool graph_add_state(Graph *graph, const char *name);
 bool graph_find_state(const Graph *graph, const char *name, State *state);
-/* The names of the states, by number. */
+/* The names of the states, by number. The states that edges pass through are numbered after these. */
 const char *const *graph_state_names(const Graph *graph, size_t *count);
 
 /* False if that name already has values of another sort, which `known` then tells. */
@@ -27,8 +23,6 @@ bool graph_set_value(Graph *graph, State state, const char *name, SortKind sort,
 const char *graph_find_missing_value(const Graph *graph, State *state);
 
 void graph_set_initial(Graph *graph, State state);
-/* Where a figure draws the state. */
-void graph_set_position(Graph *graph, State state, GraphPosition position);
 
 typedef struct GraphEdge {
     State from, to;
@@ -44,8 +38,5 @@ void graph_set_title(Graph *graph, const char *title);
 /* The formula that comes with the model. The graph keeps a reference to `sources`, which hold its text. */
 void graph_set_ctl(Graph *graph, Span formula, GPtrArray *sources);
 
-/* Takes the graph, which has an initial state. */
+/* Takes the graph, which has an initial state. The model is the graph itself, and may be cast back. */
 Model *graph_finish(Graph *graph);
-
-/* For a MODEL_GRAPH: where its file puts each state of its machine, or NULL unless it places them all. */
-const GraphPosition *graph_positions(const Model *model);

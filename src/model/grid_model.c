@@ -1,29 +1,14 @@
 #include "model/grid_model.h"
 
+#include "expr/grid_signature.h"
 #include "model/follower.h"
 #include "model/grid_machine.h"
 #include <string.h>
 
-static void add_builtins(Signature *signature) {
-    static const Variable builtins[] = {
-        [VAR_POS] = {.name = "pos", .sort = {SORT_CELL, 0}},
-        [VAR_ACTION] = {.name = "action", .sort = {SORT_SYMBOL, 0}},
-        [VAR_INITIAL] = {.name = "initial", .sort = {SORT_BOOL, 0}},
-        [VAR_PASSAGE] = {.sort = {SORT_INT, 0}},
-        [VAR_X] = {.name = "x", .sort = {SORT_INT, 0}},
-        [VAR_Y] = {.name = "y", .sort = {SORT_INT, 0}},
-        [VAR_CRASHED] = {.name = "crashed", .sort = {SORT_BOOL, 0}},
-    };
+static Signature *new_signature(void) {
     Symbol actions[MOST_GRID_MOVES];
     for (size_t i = 0; i < MOST_GRID_MOVES; i++) actions[i] = g_quark_from_string(grid_move_names[i]);
-    for (VariableId id = 0; id < G_N_ELEMENTS(builtins); id++) {
-        Variable variable = builtins[id];
-        if (id == VAR_ACTION) variable.symbols = actions, variable.symbol_count = MOST_GRID_MOVES;
-        signature_add(signature, variable);
-    }
-    signature_alias(signature, "A", VAR_ACTION);
-    signature_alias(signature, "O", VAR_Y);
-    signature_alias(signature, "I", VAR_INITIAL);
+    return grid_signature_new(actions, MOST_GRID_MOVES);
 }
 
 GridModel *grid_model_new(int width, int height, bool y_up) {
@@ -37,8 +22,7 @@ GridModel *grid_model_new(int width, int height, bool y_up) {
                          .cell_count = cell_count,
                          .y_up = y_up,
                          .open = model->open};
-    model->signature = signature_new();
-    add_builtins(model->signature);
+    model->signature = new_signature();
     model->regions = g_array_new(false, false, sizeof(Region));
     model->observers = g_array_new(false, false, sizeof(Observer));
     model->agents = g_ptr_array_new();

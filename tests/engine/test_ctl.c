@@ -3,6 +3,7 @@
 #include "engine/ctl/ctl.h"
 #include "model/distance.h"
 #include "model/loading.h"
+#include "model/random_models.h"
 #include "problem/replay.h"
 #include <string.h>
 
@@ -52,8 +53,6 @@ static bool *plainly(const Machine *machine, const Temporal *formula) {
     return set;
 }
 
-#define PICK(random, list) list[g_rand_int_range(random, 0, G_N_ELEMENTS(list))]
-
 static void add_formula(GRand *random, int depth, GString *out) {
     static const char *const atoms[] = {"p", "q", "p", "q", "initial", "true", "false"};
     static const char *const prefixes[] = {"!", "AX", "EX", "AF", "EF", "AG", "EG"};
@@ -71,33 +70,6 @@ static void add_formula(GRand *random, int depth, GString *out) {
         add_formula(random, depth - 1, out);
     }
     g_string_append(out, "))");
-}
-
-static char *random_graph(GRand *random, int size, int degree) {
-    GString *text = g_string_new("states:\n");
-    for (int i = 0; i < size; i++)
-        g_string_append_printf(text, "  n%d: {p: %s, q: %s}\n", i,
-                               g_rand_int_range(random, 0, 3) ? "true" : "false",
-                               g_rand_int_range(random, 0, 4) ? "false" : "true");
-    g_string_append_printf(text, "initial: [n0, n%d]\nedges:\n", g_rand_int_range(random, 0, size));
-    for (int i = 0; i < size * degree; i++)
-        g_string_append_printf(text, "  - [n%d, n%d]\n", g_rand_int_range(random, 0, size),
-                               g_rand_int_range(random, 0, size));
-    return g_string_free(text, false);
-}
-
-static char *random_grid(GRand *random) {
-    static const char *const moves[] = {"four", "eight", "[right, down]", "[left, right, up-left, down]"};
-    static const char *const rules[] = {"forbid", "stay", "crash"};
-    GString *text = g_string_new("map: |\n  pq...\n");
-    for (int row = g_rand_int_range(random, 1, 5); row > 0; row--) {
-        g_string_append(text, "  ");
-        for (int x = 0; x < 5; x++) g_string_append_c(text, "#.ppq"[g_rand_int_range(random, 0, 5)]);
-        g_string_append_c(text, '\n');
-    }
-    g_string_append_printf(text, "initial: [0, 0]\nmoves: %s\n", PICK(random, moves));
-    g_string_append_printf(text, "blocked: %s\n", PICK(random, rules));
-    return g_string_free(text, false);
 }
 
 typedef struct Posed {
@@ -165,7 +137,8 @@ static void engines_agree_with_the_definition(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(8);
     for (int round = 0; round < 250; round++) {
         const int size = round % 25 ? g_rand_int_range(random, 1, 14) : 300; /* those collect garbage */
-        g_autofree char *text = round % 3 == 1 ? random_grid(random) : random_graph(random, size, 2);
+        g_autofree char *text =
+            round % 3 == 1 ? random_grid_yaml(random) : random_graph_yaml(random, size, 2);
         g_autoptr(Model) model = load_model("model.yaml", text);
         for (int i = 0; i < 6; i++) {
             g_autoptr(GString) formula = g_string_new(NULL);
@@ -229,7 +202,7 @@ static void replay_catches_wrong_answers(G_GNUC_UNUSED void **state) {
 
 static void a_graph_without_pattern_goes_to_labelling(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree char *text = random_graph(random, 8000, 6);
+    g_autofree char *text = random_graph_yaml(random, 2000, 6);
     g_autoptr(Model) model = load_model("model.yaml", text);
     g_autoptr(Posed) posed = pose(model, "EF AG q");
     g_autoptr(Result) result = solve(posed, ctl_solve);

@@ -44,6 +44,10 @@ const char *describe_moves(const Machine *machine, State state) {
     return g_intern_string(text->str);
 }
 
+const char *moves_from(const Machine *machine, const char *state) {
+    return describe_moves(machine, state_named(machine, state));
+}
+
 const char *describe_value(const Machine *machine, const char *variable, State state) {
     VariableId id;
     assert_true(signature_find(machine->signature, variable, &id));

@@ -14,6 +14,7 @@ State state_named(const Machine *machine, const char *name);
 /* Each returns text that lasts until the tests end. */
 /* "up:s_0_1 stay:s_1_1": the actions from a state and where they lead, with '!' after a crash. */
 const char *describe_moves(const Machine *machine, State state);
+const char *moves_from(const Machine *machine, const char *state);
 /* The picture of a grid, rows parted by '/': '#' for a wall, '*' where the Boolean `variable` is true. */
 const char *describe_cells(const Machine *machine, const char *variable);
 const char *describe_value(const Machine *machine, const char *variable, State state);

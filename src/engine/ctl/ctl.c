@@ -5,7 +5,7 @@
 #include "engine/ctl/diagrams.h"
 #include "engine/ctl/evidence.h"
 
-enum { TRIAL_EDGES = 1000000, TRIAL_RELATION_NODES = 60000, TRIAL_EFFORT = 300000 };
+enum { TRIAL_EDGES = 25000, TRIAL_EFFORT = 10000 }; /* a trial that fails costs a few milliseconds */
 
 const char *ctl_refuses(const Problem *problem) {
     if (problem->question != QUESTION_CTL) return "decides only CTL";
@@ -53,8 +53,8 @@ void label_solve(const Problem *problem, Result *const *results) {
 
 void bdd_solve(const Problem *problem, Result *const *results) {
     g_auto(Labelling) labelling = labelling_start(problem);
-    const BuddyEnd end = diagrams_label(&labelling, temporal_existential(problem->temporal),
-                                        (Allowance){.effort = problem->most_effort});
+    const BuddyEnd end =
+        diagrams_label(&labelling, temporal_existential(problem->temporal), problem->most_effort);
     results[0]->effort = labelling.effort;
     if (end == BUDDY_FAILED) results[0]->reason = "the BDD library is out of memory, or is in use";
     if (end == BUDDY_DONE) conclude(problem, &labelling, results[0]);
@@ -62,10 +62,9 @@ void bdd_solve(const Problem *problem, Result *const *results) {
 
 void ctl_solve(const Problem *problem, Result *const *results) {
     g_auto(Labelling) labelling = labelling_start(problem);
-    const Allowance trial = {TRIAL_EFFORT, TRIAL_RELATION_NODES};
     const bool by_diagrams =
         labelling.successors.first[labelling.machine->state_count] <= TRIAL_EDGES &&
-        diagrams_label(&labelling, temporal_existential(problem->temporal), trial) == BUDDY_DONE;
+        diagrams_label(&labelling, temporal_existential(problem->temporal), TRIAL_EFFORT) == BUDDY_DONE;
     results[0]->engine = by_diagrams ? "bdd" : "label";
     conclude(problem, &labelling, results[0]);
 }

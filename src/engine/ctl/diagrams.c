@@ -12,7 +12,7 @@ typedef uint64_t Key;
 typedef struct Diagrams {
     Labelling *labelling;
     const Temporal *formula;
-    Allowance allowance;
+    Effort most_effort;
     int bits;
     Key *keys;  /* scratch, with room for every edge */
     BDD *known; /* by the id of a subformula */
@@ -24,11 +24,8 @@ typedef struct Diagrams {
 } Diagrams;
 
 static void check_limits(Diagrams *self) {
-    const Allowance allowed = self->allowance;
-    const size_t made = buddy_nodes_made();
-    self->effort = (made + self->visits) / NODES_PER_EFFORT;
-    if (budget_stopped(self->labelling->budget) || (allowed.effort && self->effort > allowed.effort) ||
-        (allowed.relation_nodes && !self->relation_nodes && made > allowed.relation_nodes))
+    self->effort = (buddy_nodes_made() + self->visits) / NODES_PER_EFFORT;
+    if (budget_stopped(self->labelling->budget) || (self->most_effort && self->effort > self->most_effort))
         buddy_stop();
 }
 
@@ -92,7 +89,7 @@ static void encode_machine(Diagrams *self) {
         for (uint32_t k = edges->first[state]; k < edges->first[state + 1]; k++)
             self->keys[k] = spread(state) << 1 | spread(edges->neighbours[k]);
     self->relation = diagram_of_keys(self, self->keys, edges->first[edges->state_count], 0, 1);
-    self->relation_nodes = 1 + (size_t)bdd_nodecount(self->relation);
+    self->relation_nodes = (size_t)bdd_nodecount(self->relation);
     self->reachable = diagram_of_set(self, NULL);
     self->to_next = bdd_newpair();
     self->next_variables = bddtrue;
@@ -180,14 +177,14 @@ static void label(void *context) {
     diagram_of(self, self->formula);
 }
 
-BuddyEnd diagrams_label(Labelling *labelling, const Temporal *formula, Allowance allowance) {
+BuddyEnd diagrams_label(Labelling *labelling, const Temporal *formula, Effort most_effort) {
     const size_t states = labelling->machine->state_count, edges = labelling->successors.first[states];
     g_autofree Key *keys = g_new(Key, edges);
     g_autofree BDD *known = g_new(BDD, labelling->sets->len);
     for (size_t i = 0; i < labelling->sets->len; i++) known[i] = UNKNOWN;
     Diagrams self = {.labelling = labelling,
                      .formula = formula,
-                     .allowance = allowance,
+                     .most_effort = most_effort,
                      .bits = (int)g_bit_storage(states - 1),
                      .keys = keys,
                      .known = known};

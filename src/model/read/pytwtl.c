@@ -2,27 +2,15 @@
 #include "model/read/formats.h"
 #include "model/read/graph_nodes.h"
 
-static bool read_position(const GraphReader *reader, State state, const Node *position) {
-    GraphPosition point;
-    if (position->kind != NODE_LIST || position->count < 2)
-        return document_expected(reader->document, position, "a position, as [x, y]");
-    if (!document_real(reader->document, &position->items[0], "a number", &point.x) ||
-        !document_real(reader->document, &position->items[1], "a number", &point.y))
-        return false;
-    graph_set_position(reader->graph, state, point);
-    return true;
-}
-
 static bool read_nodes(const GraphReader *reader, const Node *nodes) {
     if (!document_expect(reader->document, nodes, NODE_MAPPING, "nodes and their attributes")) return false;
     for (State state = 0; state < nodes->count; state++) {
         const Node *node = node_value(nodes, state);
-        const Node *propositions = node_get(node, "prop"), *position = node_get(node, "position");
+        const Node *propositions = node_get(node, "prop");
         if (!graph_declare_state(reader, node_key(nodes, state)) ||
             (!node_is_null(node) &&
              !document_expect(reader->document, node, NODE_MAPPING, "{prop: …, position: …}")) ||
-            (propositions && !graph_read_propositions(reader, state, propositions)) ||
-            (position && !read_position(reader, state, position)))
+            (propositions && !graph_read_propositions(reader, state, propositions)))
             return false;
     }
     return true;

@@ -1,0 +1,45 @@
+/* What a Graph holds: graph.c gathers it, and graph_machine.c indexes it as a machine. */
+#pragma once
+
+#include "model/graph.h"
+
+/* One value of one state. A proposition that is false has none, so a graph may have any number of them. */
+typedef struct Fact {
+    State state;
+    uint32_t column;
+    Value value;
+} Fact;
+
+typedef struct Column {
+    const char *name;
+    SortKind sort;
+    size_t fact_count;
+} Column;
+
+typedef struct GraphState {
+    Symbol name;
+    State source; /* itself, or where the edge starts that it lies on */
+    bool initial;
+} GraphState;
+
+struct Graph {
+    Model model;
+    Machine machine;
+    Arena *arena;
+    Signature *signature;
+    GArray *states, *columns, *facts, *steps, *initial;
+    GPtrArray *names, *sources;
+    GHashTable *state_numbers, *column_numbers; /* by name, plus one */
+    size_t transit_count;
+    uint32_t *first_fact, *first_step; /* of each state, once `facts` and `steps` are sorted */
+};
+
+static inline GArray *array_of(size_t size) { return g_array_new(false, false, (guint)size); }
+
+static inline GraphState *state_at(const Graph *graph, State state) {
+    return &g_array_index(graph->states, GraphState, state);
+}
+
+static inline void add_step(Graph *graph, State from, Symbol action, State to) {
+    g_array_append_vals(graph->steps, &(Step){from, action, to}, 1);
+}
