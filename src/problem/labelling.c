@@ -1,7 +1,7 @@
 #include "problem/labelling.h"
 
-#include "expr/evaluate.h"
 #include "model/distance.h"
+#include "model/machine_evaluate.h"
 
 enum { EDGES_PER_EFFORT = 100 };
 
@@ -29,21 +29,12 @@ void labelling_clear(Labelling *labelling) {
     g_ptr_array_unref(labelling->sets);
 }
 
-typedef struct Place {
-    const Machine *machine;
-    State state;
-} Place;
-
-static Value read_variable(const void *context, VariableId variable, G_GNUC_UNUSED Frame frame) {
-    const Place *place = context;
-    return machine_value(place->machine, variable, (Step){.state = place->state, .to = place->state});
-}
-
 static StateWord *where_true(const Labelling *labelling, const Expr *atom) {
     StateWord *set = state_set_new(labelling->machine->state_count);
     for (size_t i = 0; i < labelling->state_count; i++) {
-        const Place place = {labelling->machine, labelling->states[i]};
-        state_set_put(set, place.state, expr_evaluate(atom, read_variable, &place));
+        const State state = labelling->states[i];
+        state_set_put(set, state,
+                      machine_evaluate(labelling->machine, atom, (Step){.state = state, .to = state}));
     }
     return set;
 }

@@ -41,7 +41,7 @@ static void map_mistakes(G_GNUC_UNUSED void **state) {
         {"size: [1, 1]\nlegend: {a: b}", "2:1", "'legend' needs a 'map'"},
         {"size: [1, 1]\ncell_size: 1", "2:1", "'cell_size' needs a ROS map"},
         {GRID "legend: {Sa: start}", "4:10", "one character"},
-        {GRID "origin: bottom", "4:9", "did you mean 'bottom-left'?"},
+        {GRID "origin: bottom", "4:9", "known: top-left, bottom-left"},
         {"map_file: nowhere.map", "1:11", "cannot read"},
         {"map_file: floor.pgm", "1:11", "not its image"},
     };
@@ -124,7 +124,7 @@ static void assert_past_limit(const char *head, const char *line, int count, con
 }
 
 static void limits_are_refused(G_GNUC_UNUSED void **state) {
-    assert_past_limit("a0: &a0 [1, 1]\n", "a$: &a$ [*a^, *a^, *a^, *a^]\n", 40, "10:15",
+    assert_past_limit("a0: &a0 [1, 1]\n", "a$: &a$ [*a^, *a^, *a^, *a^]\n", 40, "10:25",
                       "limit of 1000000 nodes");
     assert_past_limit("a0: &a0 []\n", "a$: &a$ [*a^]\n", LIMIT_NESTING, "1000:14",
                       "deeper than the limit of 1000");

@@ -47,9 +47,9 @@ static void movingai_mistakes(G_GNUC_UNUSED void **state) {
     scratch_file("a.map", HEADER "....\n@@@@\n");
     assert_models_refused("m.map", maps);
     assert_models_refused("m.scen", scenarios);
-    const char *path = scratch_file("a.scen", "version 1\n" TRIP("4\t2\t0\t0\t1\t0"));
+    const char *path = scratch_file("one.scen", "version 1\n" TRIP("4\t2\t0\t0\t1\t0"));
     check_models_refused(
-        "m.yaml", &(Refusal){"scenario: {file: a.scen}\nagents: {r0: }", "2:10", "an agent 'r0' too"}, 1);
+        "m.yaml", &(Refusal){"scenario: {file: one.scen}\nagents: {r0: }", "2:10", "an agent 'r0' too"}, 1);
     g_auto(Diagnostics) diagnostics = {0};
     assert_null(model_read(&path, 1, &(ReadOptions){.agents = 2}, &diagnostics));
     assert_contains(diagnostics.error, "2 agents are asked for, but the scenario has 1");
@@ -58,8 +58,7 @@ static void movingai_mistakes(G_GNUC_UNUSED void **state) {
 #define ROS "image: i\nresolution: 0.5\norigin: [-1, 2, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 
 static void write_image(const char *bytes, size_t size) {
-    assert_true(g_file_set_contents_full(scratch_path("i"), bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE,
-                                         0600, NULL));
+    assert_true(g_file_set_contents(scratch_path("i"), bytes, (gssize)size, NULL));
 }
 #define WRITE_IMAGE(bytes) write_image(bytes, sizeof(bytes) - 1)
 

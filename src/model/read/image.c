@@ -50,8 +50,8 @@ static bool decode_plain_samples(Decoder *decoder) {
     image->samples = next;
     for (size_t i = 0, sample; i < count; i++) {
         if (!take_number(decoder, image->white, &sample))
-            return refuse(decoder,
-                          decoder->at == decoder->end ? "it is cut short" : "a pixel is no number in range");
+            return refuse(decoder, decoder->at == decoder->end && !sample ? "it is cut short"
+                                                                          : "a pixel is no number in range");
         if (image->white > UINT8_MAX) *next++ = (uint8_t)(sample >> 8);
         *next++ = (uint8_t)sample;
     }
