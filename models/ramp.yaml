@@ -1,4 +1,4 @@
-# Can the robot always get back to the dock? It cannot climb, so it must stay off the lower floor.
+# Can the robot always get back to the dock? It cannot move up, so a wrong turn is for good.
 #   hypertwtl verify ramp.yaml --ctl 'AG EF dock' --plot ramp.png
 #   hypertwtl verify ramp.yaml --ctl 'EF dock' --plot safe.png
 map: |

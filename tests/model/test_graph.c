@@ -66,6 +66,12 @@ static void ddctl_brings_its_formula(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void json_may_escape_any_character(G_GNUC_UNUSED void **state) {
+    g_autoptr(Model) model =
+        load_model("m.json", "{\"states\": {\"\\ud83d\\uDE9A\": []}, \"initial\": \"\U0001F69A\"}");
+    assert_string_equal(describe_value(machine_of(model, NULL, VARIANT_PLAIN), "pos", 0), "\U0001F69A");
+}
+
 #define STATES "states: {a: [], b: []}\ninitial: a\n"
 #define SYSTEM "!Ts\ninit: [a]\ngraph:\n  nodes: {a: {}}\n"
 
@@ -101,11 +107,9 @@ static void graph_mistakes(G_GNUC_UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(states_have_values_and_edges),
-        cmocka_unit_test(a_long_edge_passes_through_states),
-        cmocka_unit_test(pytwtl_may_wait_in_transit),
-        cmocka_unit_test(ddctl_brings_its_formula),
-        cmocka_unit_test(graph_mistakes),
+        cmocka_unit_test(states_have_values_and_edges),  cmocka_unit_test(a_long_edge_passes_through_states),
+        cmocka_unit_test(pytwtl_may_wait_in_transit),    cmocka_unit_test(ddctl_brings_its_formula),
+        cmocka_unit_test(json_may_escape_any_character), cmocka_unit_test(graph_mistakes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,6 +18,7 @@ static void yaml_mistakes(G_GNUC_UNUSED void **state) {
         {STARTED "obstacle: [0, 0]", "5:1", "unknown key 'obstacle'; did you mean 'obstacles'?"},
         {STARTED "---\nname: x", "6:1", "a second document"},
         {"initial: &a [*a]", "1:14", "no anchor '&a' ends before this alias"},
+        {"// saved on Monday\n{\"map\": 1}", "1:1", "'//' starts no comment"},
         {"<<: 3", "1:5", "expected a mapping to merge"},
         {"{\"verdict\": \"holds\"}", "1:1", "this is a result"},
     };

@@ -3,6 +3,7 @@
 #include "model/read/document.h"
 
 #include "base/limits.h"
+#include "model/read/text.h"
 #include <string.h>
 #include <yaml.h>
 
@@ -163,6 +164,15 @@ static bool take_event(Builder *builder, const yaml_event_t *event) {
     }
 }
 
+/* The first line up to the error's that starts with "//", or NULL. */
+static const char *find_slashes(const Source *source, Span error) {
+    for (Text rest = text_of(source); rest.length && rest.start <= source->text + error.offset;) {
+        const Text line = text_take_line(&rest);
+        if (g_str_has_prefix(line.start, "//")) return line.start;
+    }
+    return NULL;
+}
+
 static bool report_syntax(const Document *document, const yaml_parser_t *parser) {
     const Source *source = document->source;
     const yaml_mark_t mark = parser->problem_mark;
@@ -172,7 +182,12 @@ static bool report_syntax(const Document *document, const yaml_parser_t *parser)
     const char *problem = parser->problem ? parser->problem : "out of memory";
     if (source->text[at.offset] == '\t')
         return diag_error(document->diagnostics, at, "YAML does not allow a tab here; indent with spaces");
-    if (!parser->context) return diag_error(document->diagnostics, at, "%s", problem);
+    const char *slashes = find_slashes(source, at);
+    if (slashes)
+        return diag_error(document->diagnostics, span_at(source, (size_t)(slashes - source->text), 2),
+                          "'//' starts no comment in YAML or JSON");
+    if (!parser->context || parser->context_mark.index == mark.index)
+        return diag_error(document->diagnostics, at, "%s", problem);
     return diag_error(document->diagnostics, at, "%s %s that starts on line %zu", problem, parser->context,
                       parser->context_mark.line + 1);
 }
@@ -204,6 +219,24 @@ static bool choose_root(const Builder *builder) {
     return true;
 }
 
+static gboolean append_joined_pair(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *context) {
+    g_autofree char *pair = g_match_info_fetch(match, 0);
+    const unsigned long high = strtoul(pair + 2, NULL, 16), low = strtoul(pair + 8, NULL, 16);
+    g_string_append_printf(out, "\\U%08lX", 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)));
+    return false;
+}
+
+/* JSON escapes a character past U+FFFF as two halves, and libyaml wants it whole. NULL if there is none. */
+static char *join_surrogates(const Source *source) {
+    if (*text_trimmed(text_of(source)).start != '{' ||
+        !(strstr(source->text, "\\ud") || strstr(source->text, "\\uD")))
+        return NULL;
+    g_autoptr(GRegex) pair =
+        g_regex_new("\\\\u[dD][89abAB][[:xdigit:]]{2}\\\\u[dD][c-fC-F][[:xdigit:]]{2}", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(pair, source->text, (gssize)source->length, 0, 0, append_joined_pair, NULL,
+                                NULL);
+}
+
 Document *document_parse(const Source *source, Diagnostics *diagnostics) {
     g_autoptr(Document) document = g_new(Document, 1);
     *document = (Document){.source = source, .diagnostics = diagnostics, .arena = arena_new()};
@@ -216,7 +249,9 @@ Document *document_parse(const Source *source, Diagnostics *diagnostics) {
         diag_error(diagnostics, NO_SPAN, "out of memory");
         return NULL;
     }
-    yaml_parser_set_input_string(&parser, (const unsigned char *)source->text, source->length);
+    g_autofree char *joined = join_surrogates(source);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)(joined ? joined : source->text),
+                                 joined ? strlen(joined) : source->length);
     const bool parsed = take_events(&builder, &parser) && choose_root(&builder);
     yaml_parser_delete(&parser);
     return parsed ? g_steal_pointer(&document) : NULL;

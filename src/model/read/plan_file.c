@@ -14,7 +14,8 @@ Plan *plan_parse(Source *source, const char *trace, Diagnostics *diagnostics) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan =
         (Plan){.source = source, .arena = arena_new(), .steps = g_array_new(false, false, sizeof(PlanStep))};
-    const bool is_json = *text_trimmed(text_of(source)).start == '{';
+    const bool is_json =
+        *text_trimmed(text_of(source)).start == '{' || path_has_extension(source->name, "json");
     if (!(is_json ? plan_read_result : plan_read_table)(plan, trace, diagnostics)) return NULL;
     if (plan->steps->len) return g_steal_pointer(&plan);
     diag_error(diagnostics, span_at(source, 0, 0), "the plan has no steps");

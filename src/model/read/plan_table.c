@@ -132,48 +132,57 @@ static bool add_row(const Table *table) {
 }
 
 /* What tells the rows of one trace from the others. */
-typedef struct Identity {
-    Text trace, role, property;
-} Identity;
-
-static Identity identity_of(const Table *table) {
-    return (Identity){field(table, TRACE), field(table, ROLE), field(table, PROPERTY)};
+static void write_identity(const Table *table, GString *out) {
+    g_string_truncate(out, 0);
+    for (Column column = TRACE; column <= PROPERTY; column++) {
+        const Text text = field(table, column);
+        g_string_append_c(g_string_append_len(out, text.start, (gssize)text.length), '\n');
+    }
 }
 
-static bool same_text(Text a, Text b) {
-    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
-static Identity choose_trace(Table *table, const char *name) {
+static void choose_trace(Table *table, const char *name, GString *chosen) {
     const Rows start = table->rows;
-    Identity chosen = identity_of(table);
     for (bool first = true; next_row(table); first = false) {
-        const bool named = same_text(field(table, TRACE), (Text){name, strlen(name)});
-        if (first || named) chosen = identity_of(table);
+        const Text trace = field(table, TRACE);
+        const bool named = trace.length == strlen(name) && memcmp(trace.start, name, trace.length) == 0;
+        if (first || named) write_identity(table, chosen);
         if (named || !table->columns[TRACE]) break;
     }
     table->rows = start;
-    return chosen;
 }
 
-/* A sorted or filtered sheet must not pass for another plan. */
-static bool check_order(const Table *table, double *previous) {
+/* Each trace counts its steps from the same number, so a sheet that was sorted, filtered or mistyped does not
+ * pass for another plan. */
+typedef struct Numbering {
+    GHashTable *due; /* by identity */
+    double first;
+} Numbering;
+
+static bool check_order(const Table *table, const char *identity, Numbering *numbering) {
     double number;
     if (!field_to_number(field(table, STEP), &number, &(bool){false})) return true;
-    if (table->plan->steps->len && number != *previous + 1)
+    if (!g_hash_table_size(numbering->due)) numbering->first = number;
+    double *due = g_hash_table_lookup(numbering->due, identity);
+    if (!due)
+        g_hash_table_insert(numbering->due, g_strdup(identity),
+                            due = g_memdup2(&numbering->first, sizeof *due));
+    if (number != *due)
         return error_at(table, field(table, STEP),
-                        "step %g follows step %g; a plan has a row for each step, in order", number,
-                        *previous);
-    *previous = number;
+                        "expected step %g%s; a plan has a row for each step, in order", *due,
+                        table->columns[TRACE] ? " for a row with this trace and role" : "");
+    ++*due;
     return true;
 }
 
 static bool read_rows(Table *table, const char *trace) {
-    const Identity chosen = choose_trace(table, trace);
-    for (double previous = 0; next_row(table);) {
-        const Identity row = identity_of(table);
-        if (same_text(row.trace, chosen.trace) && same_text(row.role, chosen.role) &&
-            same_text(row.property, chosen.property) && !(check_order(table, &previous) && add_row(table)))
+    g_autoptr(GString) chosen = g_string_new(NULL), identity = g_string_new(NULL);
+    g_autoptr(GHashTable) due = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Numbering numbering = {.due = due};
+    choose_trace(table, trace, chosen);
+    while (next_row(table)) {
+        write_identity(table, identity);
+        if (!check_order(table, identity->str, &numbering) ||
+            (g_string_equal(identity, chosen) && !add_row(table)))
             return false;
     }
     return true;

@@ -26,7 +26,11 @@ static bool is_blank(Text row) {
     return true;
 }
 
-bool row_is_comment(Text row) { return row.start[strspn(row.start, " \t")] == '#'; }
+bool row_is_comment(Text row) {
+    const char *start = row.start + strspn(row.start, " \t");
+    const size_t length = strspn(start, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return *start == '#' && !(length > 3 && start[length] && strchr(",;\t", start[length]));
+}
 
 bool rows_next(Rows *rows) {
     while (rows->rest.length) {

@@ -12,7 +12,7 @@ typedef struct Rows {
 
 /* Moves to the next row that has more than separators. A quoted field may span lines. */
 bool rows_next(Rows *rows);
-/* Whether it starts with `#`. */
+/* Whether it starts with `#`, but not with a spreadsheet's error such as `#N/A,`. */
 bool row_is_comment(Text row);
 /* A semicolon if the row has one outside quotes, else a tab, a comma or a bar; else a space. */
 char row_separator(Text row);
