@@ -60,8 +60,9 @@ static GBytes *extended(const Side *side, const Machine *machine, GBytes *run, S
 
 static GPtrArray *new_runs(void) { return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref); }
 
-/* A reader sees the state and the action of a step that is shown, and not where the last one leads. */
-static GPtrArray *longer_runs(const Side *side, const Machine *machine, const Step *shown, bool is_last) {
+/* A reader sees the state and the action of a step. Where it leads counts only for `apart`. */
+static GPtrArray *longer_runs(const Side *side, const Machine *machine, const Step *shown, bool knows_target,
+                              bool is_last) {
     GPtrArray *longer = new_runs();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_bytes_hash, g_bytes_equal);
     g_autofree Step *moves = g_new(Step, machine->most_moves);
@@ -71,7 +72,7 @@ static GPtrArray *longer_runs(const Side *side, const Machine *machine, const St
         const size_t count = machine_moves(machine, (State)values[size / sizeof(Value) - 1], moves);
         for (const Step *move = moves; move < moves + count; move++) {
             if (shown && (move->state != shown->state || move->action != shown->action)) continue;
-            if (shown && side->columns[VAR_PASSAGE] && move->to != shown->to) continue;
+            if (shown && knows_target && move->to != shown->to) continue;
             g_autoptr(GBytes) run = extended(side, machine, side->runs->pdata[i], *move, is_last);
             if (g_hash_table_contains(seen, run)) continue;
             g_hash_table_add(seen, run);
@@ -86,7 +87,8 @@ static bool list_runs(const Enumeration *all, Side *side, const Machine *machine
         g_ptr_array_add(side->runs, g_bytes_new(&(Value){machine->initial[i]}, sizeof(Value)));
     for (size_t step = 0; step < all->length && side->runs->len <= MOST_RUNS; step++) {
         const Step *fixed = shown && step < all->shown_length ? &shown->steps[step] : NULL;
-        GPtrArray *longer = longer_runs(side, machine, fixed, step + 1 == all->length);
+        const bool knows_target = side->columns[VAR_PASSAGE] && fixed && all->shown_length == shown->length;
+        GPtrArray *longer = longer_runs(side, machine, fixed, knows_target, step + 1 == all->length);
         g_ptr_array_unref(side->runs);
         side->runs = longer;
     }
