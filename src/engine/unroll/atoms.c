@@ -211,8 +211,21 @@ bool atoms_bound(const Atoms *atoms, const Expr *atom) {
     return !binding_open(timing_of(atoms));
 }
 
+/* Whether a drive makes the atom true. */
+static bool is_promised(const Atoms *atoms, const Expr *atom, Time step) {
+    const bool of_actions = atom_equates(atom, VAR_ACTION);
+    if (atoms->unrolling->spec->timing.present || !(of_actions || atom_equates(atom, VAR_POS))) return false;
+    for (int side = 0; side < 2; side++) {
+        const Drive *drive = atoms->bindings[atom->args[side]->frame].drive;
+        if (drive && drive->leader == atom->args[!side]->frame)
+            return of_actions ? drive->never_refuses && drive->follows[step] : drive->same_start && step == 0;
+    }
+    return false;
+}
+
 Wire atoms_read(void *context, const Expr *atom, Time step) {
     Atoms *atoms = context;
+    if (is_promised(atoms, atom, step)) return WIRE_TRUE;
     if (!atoms_bound(atoms, atom)) return circuit_input(atoms->circuit);
     Unrolling *unrolling = atoms->unrolling;
     const Retiming retiming = {

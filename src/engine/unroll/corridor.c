@@ -90,10 +90,29 @@ static const Time *trace_back(const Walk *walk, const Leg *leg, const Time *need
     return wave_later(&medium, needed, least_steps);
 }
 
+/* The one alternative that is left, or NULL. */
+static const Leg *only_hope(const CorridorQuery *query, const Leg *leg) {
+    const Leg *hope = NULL;
+    for (size_t i = 0; i < leg->formula->count; i++) {
+        if (!query->may_be_done(query->context, leg->parts[i]->formula)) continue;
+        if (hope) return NULL;
+        hope = leg->parts[i];
+    }
+    return hope;
+}
+
 /* A formula that must fail can still oblige the run: the premise of an implication must be done. */
-static void oblige(const Walk *walk, const Leg *leg, bool wanted, Corridor *corridor) {
+static void oblige(const CorridorQuery *query, const Walk *walk, const Leg *leg, bool wanted,
+                   Corridor *corridor) {
     const Formula *formula = leg->formula;
-    if (wanted) {
+    const Leg *hope = wanted && formula->op == FORMULA_OR ? only_hope(query, leg) : NULL;
+    const bool turns = !wanted && formula->op == FORMULA_NOT && formula->bound <= walk->deadline;
+    if (hope) {
+        oblige(query, walk, hope, true, corridor);
+    } else if (turns || formula->op == (wanted ? FORMULA_AND : FORMULA_OR)) {
+        for (size_t i = 0; i < formula->count; i++)
+            oblige(query, walk, leg->parts[i], wanted || turns, corridor);
+    } else if (wanted) {
         const Medium medium = backward(walk, NULL);
         const Time *anywhere = wave_flat(&medium, 0);
         if (!corridor->bits) {
@@ -101,17 +120,13 @@ static void oblige(const Walk *walk, const Leg *leg, bool wanted, Corridor *corr
             add_band(walk, corridor->bits, anywhere, anywhere);
         }
         confine(walk, leg, NULL, anywhere, corridor->bits);
-    } else if (formula->op == FORMULA_OR ||
-               (formula->op == FORMULA_NOT && formula->bound <= walk->deadline)) {
-        for (size_t i = 0; i < formula->count; i++)
-            oblige(walk, leg->parts[i], formula->op == FORMULA_NOT, corridor);
     }
 }
 
-Corridor corridor_new(Prover *prover, Arena *arena, const Reachable *graph, const Leg *leg, Time deadline,
-                      bool wanted) {
-    Corridor corridor = {.words = deadline / 64 + 1};
-    const Walk walk = {prover, arena, graph, deadline, corridor.words, corridor.words * graph->node_count};
-    if (leg && walk.all_words <= MOST_WORDS) oblige(&walk, leg, wanted, &corridor);
+Corridor corridor_new(const CorridorQuery *query, const Leg *leg, bool wanted) {
+    Corridor corridor = {.words = query->deadline / 64 + 1};
+    const Walk walk = {query->prover,   query->arena,   query->graph,
+                       query->deadline, corridor.words, corridor.words * query->graph->node_count};
+    if (walk.all_words <= MOST_WORDS) oblige(query, &walk, leg, wanted, &corridor);
     return corridor;
 }

@@ -9,9 +9,18 @@ typedef struct Corridor {
     uint64_t *bits; /* NULL: anywhere */
 } Corridor;
 
+typedef struct CorridorQuery {
+    Prover *prover;
+    Arena *arena;
+    const Reachable *graph;
+    Time deadline;
+    /* False if a part of the formula, started at step 0, is known to fail. */
+    bool (*may_be_done)(void *context, const Formula *formula);
+    void *context;
+} CorridorQuery;
+
 /* It has every run on which the formula is done by the deadline or, if not `wanted`, is not. */
-Corridor corridor_new(Prover *prover, Arena *arena, const Reachable *graph, const Leg *leg, Time deadline,
-                      bool wanted);
+Corridor corridor_new(const CorridorQuery *query, const Leg *leg, bool wanted);
 
 static inline bool corridor_has(const Corridor *corridor, NodeId node, Time step) {
     return !corridor->bits || (corridor->bits[node * corridor->words + step / 64] >> step % 64 & 1);

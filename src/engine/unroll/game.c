@@ -5,8 +5,7 @@
  * refinement"). */
 #include "engine/unroll/game.h"
 
-#include "engine/unroll/corridor.h"
-#include "engine/unroll/guards.h"
+#include "engine/unroll/drive.h"
 #include "engine/unroll/rivals.h"
 
 /* A position that the player's candidate must win: the opponent moves next, at `next`. */
@@ -44,53 +43,37 @@ static Binding *duplicate(const Player *player, const Binding *bindings) {
                       unrolling_bindings(player->unrolling) * sizeof *bindings);
 }
 
-typedef struct Pruning {
+/* The steps with which a run must begin. */
+typedef struct Beginning {
     const Reachable *graph;
-    Corridor corridor;
-    Guards *guards; /* or NULL */
-    const EdgeId *begun;
-    Time begun_steps;
-} Pruning;
+    const EdgeId *edges;
+    Time count;
+} Beginning;
 
-static bool is_kept(void *context, EdgeId edge, Time step) {
-    const Pruning *pruning = context;
-    if (step < pruning->begun_steps) {
-        const Step own = reachable_step(pruning->graph, edge),
-                   shown = reachable_step(pruning->graph, pruning->begun[step]);
-        if (own.state != shown.state || own.action != shown.action) return false;
-    }
-    return corridor_has(&pruning->corridor, pruning->graph->source[edge], step) &&
-           (!pruning->guards || guards_wire(pruning->guards, edge, step) != WIRE_FALSE);
+/* Whoever reads a trace sees states and actions, but not where the last one leads. */
+static bool begins_alike(void *context, EdgeId edge, Time step) {
+    const Beginning *beginning = context;
+    if (step >= beginning->count) return true;
+    const Step own = reachable_step(beginning->graph, edge),
+               shown = reachable_step(beginning->graph, beginning->edges[step]);
+    return own.state == shown.state && own.action == shown.action;
 }
 
-/* The runs of one of the player's traces that could serve the aim, or NULL. A timing blurs the steps to which
- * distances and facts refer, so it leaves them all. */
-static Funnel *pruned_funnel(const Player *player, const Binding *bindings, Frame frame,
-                             const GArray *forced) {
-    Unrolling *unrolling = player->unrolling;
-    const Component *component = &unrolling->components[frame];
-    const bool timed = unrolling->spec->timing.present;
-    g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Guards) guards = timed ? NULL : guards_new(unrolling, player->circuit, bindings, frame, forced);
-    Pruning pruning = {.graph = component->graph, .guards = guards};
-    pruning.corridor = corridor_new(unrolling->prover, arena, component->graph,
-                                    timed ? NULL : component->legs, player->aim.deadline, player->aim.done);
-    if (round_has_begun(player->round, unrolling->spec, frame)) {
-        pruning.begun = ((const Binding *)player->round->begun.runs)[frame].run;
-        pruning.begun_steps = player->round->begun_steps;
-    }
-    return funnel_new(unrolling->prover, component->graph, aim_last(player->aim), is_kept, &pruning);
-}
-
-/* False if that shows the aim to be out of reach. */
+/* Finds the funnels of the player's traces. False if that shows the aim to be out of reach. */
 static bool prune_all(Player *player, size_t first, const Binding *bindings) {
     const Spec *spec = player->unrolling->spec;
-    g_autoptr(GArray) forced = sketch_forced(player->unrolling, player->aim, bindings);
-    if (!forced) return false;
+    const Round *round = player->round;
+    g_autoptr(Pruner) pruner = pruner_new(player->unrolling, player->aim, bindings);
+    if (!pruner) return false;
     g_ptr_array_set_size(player->funnels, (int)spec->binder_count);
     for (Frame frame = first; frame < spec->binder_count; frame++) {
-        if ((round_quantifier(player->round, spec, frame) == EXISTS) != player->aim.done) continue;
-        player->funnels->pdata[frame] = pruned_funnel(player, bindings, frame, forced);
+        if ((round_quantifier(round, spec, frame) == EXISTS) != player->aim.done) continue;
+        Beginning beginning = {.graph = player->unrolling->components[frame].graph};
+        if (round_has_begun(round, spec, frame)) {
+            beginning.edges = ((const Binding *)round->begun.runs)[frame].run;
+            beginning.count = round->begun_steps;
+        }
+        player->funnels->pdata[frame] = pruner_funnel(pruner, frame, begins_alike, &beginning);
         if (!player->funnels->pdata[frame]) return false;
     }
     return true;
@@ -113,11 +96,37 @@ static void take_on(Player *player, Binding *bindings, size_t first) {
     if (!is_end(player, next) || !player->duties->len) g_array_append_val(player->duties, duty);
 }
 
+/* Binds the quantifiers from `first` to `end` to the reply in `played`, with drives where it can. False if
+ * the player then misses the aim for certain. */
+static bool bind_reply(Player *player, Binding *bindings, const Binding *played, size_t first, size_t end) {
+    Unrolling *unrolling = player->unrolling;
+    bool driven = false;
+    for (size_t i = first; i < end; i++) {
+        const Drive *drive =
+            i < unrolling->spec->binder_count
+                ? drive_find(unrolling, player->circuit, aim_last(player->aim), bindings, played, i)
+                : NULL;
+        bindings[i] = drive ? (Binding){.drive = drive} : played[i];
+        driven |= drive != NULL;
+    }
+    if (!driven) return true;
+    g_autoptr(Pruner) pruner = pruner_new(unrolling, player->aim, bindings);
+    for (size_t i = first; i < end && pruner; i++) {
+        if (!bindings[i].drive) continue;
+        bindings[i].copy = drive_encode(unrolling, pruner, bindings, i);
+        if (!bindings[i].copy) return false;
+    }
+    return pruner;
+}
+
 /* `played` has a candidate for the duty, and the reply that beat it. */
 static void learn(Player *player, Duty duty, const Binding *played) {
     const size_t end = block_end(player, duty.next);
     Binding *bindings = duplicate(player, duty.bindings);
-    for (size_t i = duty.next; i < end; i++) bindings[i] = played[i];
+    if (!bind_reply(player, bindings, played, duty.next, end)) {
+        REQUIRE(player->circuit, WIRE_FALSE);
+        return;
+    }
     take_on(player, bindings, end);
     if (is_end(player, end) && !prover_exhausted(player->unrolling->prover))
         rivals_exclude(player->unrolling, player->circuit, player->aim, bindings, played, duty.next);

@@ -40,6 +40,7 @@ static bool concerns_freed(const Rivals *rivals, const Expr *atom) {
 /* Frees a trace if a reason ties it to a copy, and none ties it to a trace that is already free. */
 static bool try_to_free(Rivals *rivals, Frame frame, const GArray *reasons, Time last) {
     const size_t places = rivals->unrolling->components[frame].graph->node_count * (size_t)last;
+    if (!rivals->atoms->bindings[frame].run) return false;
     bool tied = false;
     for (size_t i = 0; i < reasons->len && places <= MOST_PLACES; i++) {
         const Expr *atom = g_array_index(reasons, Fact, i).atom;
@@ -133,7 +134,9 @@ static void require_extinction(const Rivals *rivals, const Reachable *graph, Gua
 void rivals_exclude(Unrolling *unrolling, Circuit *circuit, Aim aim, const Binding *bindings,
                     const Binding *played, Frame first) {
     const size_t frame_count = unrolling->spec->binder_count;
-    if (first >= frame_count) return;
+    bool any_fixed = false;
+    for (Frame frame = first; frame < frame_count; frame++) any_fixed |= bindings[frame].run != NULL;
+    if (!any_fixed || !unrolling->ties->len) return;
     g_autoptr(GArray) reasons =
         sketch_reasons(unrolling, (Aim){aim.deadline, aim.sight, !aim.done}, played, first);
     g_autoptr(GHashTable) reason_set = g_hash_table_new(fact_hash, fact_equal);

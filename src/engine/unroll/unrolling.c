@@ -1,5 +1,7 @@
 #include "engine/unroll/unrolling.h"
 
+#include "engine/unroll/timeline.h"
+
 static const Reachable *graph_of(Unrolling *unrolling, const Machine *machine) {
     Reachable *graph = g_hash_table_lookup(unrolling->graphs, machine);
     if (!graph) {
@@ -7,6 +9,20 @@ static const Reachable *graph_of(Unrolling *unrolling, const Machine *machine) {
         g_hash_table_insert(unrolling->graphs, (void *)machine, graph);
     }
     return graph;
+}
+
+static void find_expr_ties(Unrolling *unrolling, GHashTable *visited, const Expr *expr) {
+    if (!g_hash_table_add(visited, (void *)expr)) return;
+    for (size_t i = 0; i < expr->count && is_connective(expr); i++)
+        find_expr_ties(unrolling, visited, expr->args[i]);
+    if (!is_connective(expr) && frames_read(unrolling->frames, expr)->count > 1)
+        g_ptr_array_add(unrolling->ties, (void *)expr);
+}
+
+static void find_ties(Unrolling *unrolling, GHashTable *visited, const Formula *formula) {
+    if (!g_hash_table_add(visited, (void *)formula)) return;
+    if (formula->state) find_expr_ties(unrolling, visited, formula->state);
+    for (size_t i = 0; i < formula->count; i++) find_ties(unrolling, visited, formula->args[i]);
 }
 
 /* A subformula is done no sooner than the slowest trace allows. */
@@ -31,7 +47,10 @@ Unrolling *unrolling_new(const Problem *problem, Prover *prover) {
                     .earliest = ARENA_NEW(arena, Time, formula_count),
                     .graphs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)reachable_free),
                     .frames = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                    .ties = g_ptr_array_new(),
                     .ranks = g_hash_table_new(NULL, NULL)};
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    find_ties(unrolling, visited, spec->body);
     for (Frame frame = 0; frame < spec->binder_count && !prover_exhausted(prover); frame++) {
         Component *component = &unrolling->components[frame];
         component->graph = graph_of(unrolling, problem->machines[frame]);
@@ -48,6 +67,7 @@ void unrolling_free(Unrolling *unrolling) {
     if (!unrolling) return;
     g_hash_table_unref(unrolling->graphs);
     g_hash_table_unref(unrolling->frames);
+    g_ptr_array_unref(unrolling->ties);
     g_hash_table_unref(unrolling->ranks);
     arena_free(unrolling->arena);
     g_free(unrolling);

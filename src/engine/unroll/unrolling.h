@@ -19,6 +19,7 @@ typedef struct Unrolling {
     Time *earliest;        /* by formula id */
     GHashTable *graphs;    /* by machine */
     GHashTable *frames;    /* for frames_read */
+    GPtrArray *ties;       /* the atoms that read two traces or more */
     GHashTable *ranks;     /* numbers for symbols, in the order in which they were met */
 } Unrolling;
 
@@ -27,12 +28,22 @@ Unrolling *unrolling_new(const Problem *problem, Prover *prover);
 void unrolling_free(Unrolling *unrolling);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unrolling, unrolling_free)
 
+/* How a trace follows another; see drive.h. */
+typedef struct Drive {
+    Frame leader;
+    const bool *follows; /* by step: it takes the leader's action if it can */
+    bool never_refuses;  /* it always can */
+    bool same_start;
+    const EdgeId *reply; /* what it does otherwise */
+} Drive;
+
 /* What a quantifier's variable stands for: known edges, wires, or nothing yet. An array of bindings has one
  * for each trace and then one for the timing, whether the formula has that quantifier or not. */
 typedef struct Binding {
     const EdgeId *run;
     const Copy *copy;
     const Delays *delays;
+    const Drive *drive; /* of a copy, or of one that is still to be made */
 } Binding;
 
 static inline bool binding_open(const Binding *binding) {
@@ -40,4 +51,10 @@ static inline bool binding_open(const Binding *binding) {
 }
 static inline size_t unrolling_bindings(const Unrolling *unrolling) {
     return unrolling->spec->binder_count + 1;
+}
+
+/* Whether it is `v_a = v_b` for that variable. */
+static inline bool atom_equates(const Expr *atom, VariableId variable) {
+    return atom->op == EXPR_EQ && atom->args[0]->op == EXPR_VAR && atom->args[1]->op == EXPR_VAR &&
+           atom->args[0]->variable == variable && atom->args[1]->variable == variable;
 }
