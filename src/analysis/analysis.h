@@ -5,7 +5,7 @@
 
 /* For a decided QUESTION_HYPER whose traces are final: adds the phases, the example and its refutation,
  * vacuity, the leak, the shortfall and the differences, as far as they cost little more than the verdict
- * did. With `relax`, also the relaxation, whatever it costs. Traces that it adds are runs of
+ * did. With `relax`, also the relaxation, which may cost much more. Traces that it adds are runs of
  * `problem->machines`, and are replayed afterwards. */
 void analysis_run(const Problem *problem, bool relax, Result *result);
 

@@ -9,7 +9,9 @@
 #include "engine/tidy.h"
 #include "logic/hyper/phases.h"
 
+/* No number may help, so the search for a first one that does is limited in steps and in effort. */
 enum { LEAST_REACH = 256, STEPS_PER_STATE = 4, MOST_IN_TURN = 256 };
+enum { LEAST_PATIENCE = 4000000, VERDICTS_OF_PATIENCE = 100 };
 
 /* What longer windows do to a formula, from the least change to the most. */
 typedef enum Effect {
@@ -63,66 +65,71 @@ const Formula *widen_windows(FormulaPool *pool, const Formula *formula, Time ste
     return wider->bound <= LIMIT_BOUND ? wider : NULL;
 }
 
-/* The problem with its own prefix over a wider body. Unknown if that is past the limit. */
-static Result *ask_wider(const Problem *original, const Formula *body, Time steps, bool for_show) {
-    Spec spec = *original->spec;
+/* The problem with its own prefix over a wider body. Unknown if that is past the limit on bounds. */
+static Result *ask_wider(Problem problem, const Formula *body, Time steps) {
+    Spec spec = *problem.spec;
     spec.body = widen_windows(spec.pool, body, steps);
     spec.premise = spec.conclusion = NULL;
     if (!spec.body) return result_new();
-    Problem problem = *original;
     problem.spec = &spec;
-    problem.earliest = for_show;
     Result *answer = engine_ask(&problem);
     if (answer->fault) answer->verdict = VERDICT_UNKNOWN;
-    if (for_show) tidy_plan(&problem, answer);
+    if (problem.earliest) tidy_plan(&problem, answer);
     return answer;
 }
 
 typedef struct Bracket {
-    Time fails; /* so do all smaller numbers */
-    Time holds; /* or ABSENT */
+    const Problem *problem;
+    Time fails;       /* so do all smaller numbers */
+    Time holds;       /* or ABSENT */
+    int64_t patience; /* the effort left for as long as no number is known to hold */
 } Bracket;
 
 /* Narrows the bracket by one question. False if that has no answer. */
-static bool probe(const Problem *problem, const Formula *body, Time steps, Bracket *bracket) {
-    g_autoptr(Result) answer = ask_wider(problem, body, steps, false);
+static bool probe(Bracket *bracket, const Formula *body, Time steps) {
+    Problem problem = *bracket->problem;
+    problem.earliest = false;
+    if (bracket->holds == ABSENT) problem.most_effort = (Effort)MAX(bracket->patience, 1);
+    g_autoptr(Result) answer = ask_wider(problem, body, steps);
+    bracket->patience -= (int64_t)answer->effort;
     if (answer->verdict == VERDICT_UNKNOWN) return false;
     *(answer->verdict == VERDICT_HOLDS ? &bracket->holds : &bracket->fails) = steps;
     return true;
 }
 
 /* For a body that more time only helps. */
-static Bracket bisect(const Problem *problem, const Formula *body) {
-    const size_t states = problem->machines ? problem->machines[0]->state_count : 0;
+static void bisect(Bracket *bracket, const Formula *body) {
+    const size_t states = bracket->problem->machines ? bracket->problem->machines[0]->state_count : 0;
     const Time reach = (Time)CLAMP(STEPS_PER_STATE * states, LEAST_REACH, LIMIT_BOUND);
-    Bracket bracket = {0, ABSENT};
     bool answered = true;
-    while (answered && bracket.holds == ABSENT && bracket.fails < reach)
-        answered = probe(problem, body, CLAMP(2 * bracket.fails, 1, reach), &bracket);
-    while (answered && bracket.holds > bracket.fails + 1)
-        answered = probe(problem, body, (bracket.fails + bracket.holds) / 2, &bracket);
-    return answered ? bracket : (Bracket){bracket.fails, ABSENT};
+    while (answered && bracket->holds == ABSENT && bracket->fails < reach)
+        answered = probe(bracket, body, CLAMP(2 * bracket->fails, 1, reach));
+    while (answered && bracket->holds > bracket->fails + 1)
+        answered = probe(bracket, body, (bracket->fails + bracket->holds) / 2);
+    if (!answered) bracket->holds = ABSENT;
 }
 
-static Bracket least_relaxation(const Problem *problem) {
+static Bracket least_relaxation(const Problem *problem, Effort verdict) {
     const Formula *body = problem->spec->body, *necessary = necessary_part(problem->spec->pool, body);
-    Bracket bracket = bisect(problem, necessary);
+    Bracket bracket = {problem, 0, ABSENT, LEAST_PATIENCE + VERDICTS_OF_PATIENCE * (int64_t)verdict};
+    bisect(&bracket, necessary);
     if (necessary == body || bracket.holds == ABSENT) return bracket;
     const Time last = bracket.fails + MOST_IN_TURN;
     for (bracket.holds = ABSENT; bracket.holds == ABSENT && bracket.fails < last;)
-        if (!probe(problem, body, bracket.fails + 1, &bracket)) break;
+        if (!probe(&bracket, body, bracket.fails + 1)) break;
     return bracket;
 }
 
 static void show_plan(Inquiry *inquiry, const Formula *wider) {
-    const Problem *problem = inquiry->problem;
-    const Spec *spec = problem->spec;
+    Problem problem = *inquiry->problem;
+    problem.earliest = true;
+    const Spec *spec = problem.spec;
     const Time steps = inquiry->result->relaxation;
     if (spec->binders[0].quantifier == FORALL) {
         add_example(inquiry, wider, spec->premise ? widen_windows(spec->pool, spec->premise, steps) : NULL);
         return;
     }
-    g_autoptr(Result) answer = ask_wider(problem, spec->body, steps, true);
+    g_autoptr(Result) answer = ask_wider(problem, spec->body, steps);
     if (answer->verdict == VERDICT_HOLDS) inquiry_show_all(inquiry, answer, ROLE_EXAMPLE);
 }
 
@@ -133,11 +140,12 @@ const Formula *add_relaxation(Inquiry *inquiry) {
         result_add_evidence(result, "no relaxation", "the formula has no window");
         return NULL;
     }
-    const Bracket bracket = least_relaxation(inquiry->problem);
+    const Bracket bracket = least_relaxation(inquiry->problem, result->effort);
     if (bracket.holds == ABSENT) {
         result_add_evidence(
             result, "no relaxation",
-            result_text(result, "up to %d more steps in every window do not help", bracket.fails));
+            result_text(result, "up to %d more steps in every window do not help; more were not decided",
+                        bracket.fails));
         return NULL;
     }
     result->relaxation = bracket.holds;
