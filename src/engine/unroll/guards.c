@@ -1,7 +1,7 @@
 #include "engine/unroll/guards.h"
 
 typedef struct Guard {
-    Time after; /* one more than the step for which `wire` was made */
+    uint64_t era; /* in which `wire` was made */
     Wire wire;
 } Guard;
 
@@ -12,6 +12,8 @@ struct Guards {
     GPtrArray *facts; /* for each step of the trace, NULL or a GArray of Fact */
     EdgeId *trial;    /* the trace's binding, of which only the step in hand is read */
     Guard *by_look;
+    Time step;
+    uint64_t era; /* a new one begins with each change of step */
 };
 
 static void free_facts(void *facts) {
@@ -28,7 +30,8 @@ Guards *guards_new(Unrolling *unrolling, Circuit *circuit, const Binding *bindin
                        .looks = looks,
                        .facts = g_ptr_array_new_with_free_func(free_facts),
                        .trial = g_new0(EdgeId, unrolling->spec->body->bound + 1),
-                       .by_look = g_new0(Guard, looks->count)};
+                       .by_look = g_new0(Guard, looks->count),
+                       .era = 1};
     own[frame] = (Binding){.run = guards->trial};
     for (size_t i = 0; i < facts->len; i++) {
         const Fact fact = g_array_index(facts, Fact, i);
@@ -55,13 +58,17 @@ void guards_free(Guards *guards) {
 
 Time guards_last(const Guards *guards) { return (Time)guards->facts->len - 1; }
 
+void guards_forget(Guards *guards) { guards->era++; }
+
 Wire guards_wire(Guards *guards, EdgeId edge, Time step) {
     const GArray *facts = step <= guards_last(guards) ? guards->facts->pdata[step] : NULL;
     if (!facts) return WIRE_TRUE;
     Guard *guard = &guards->by_look[guards->looks->of_edge[edge]];
-    if (guard->after == step + 1) return guard->wire;
+    if (step != guards->step) guards_forget(guards);
+    guards->step = step;
+    if (guard->era == guards->era) return guard->wire;
     guards->trial[step] = edge;
-    *guard = (Guard){step + 1, WIRE_TRUE};
+    *guard = (Guard){guards->era, WIRE_TRUE};
     for (size_t i = 0; i < facts->len && guard->wire != WIRE_FALSE; i++) {
         const Fact fact = g_array_index(facts, Fact, i);
         const Wire agrees = wire_is(atoms_read(&guards->atoms, fact.atom, fact.step), fact.value);

@@ -14,3 +14,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guards, guards_free)
 Time guards_last(const Guards *guards);
 /* Fast while the step stays the same. */
 Wire guards_wire(Guards *guards, EdgeId edge, Time step);
+/* Call it after a change to another trace's run. */
+void guards_forget(Guards *guards);

@@ -1,6 +1,7 @@
 #include "engine/unroll/rivals.h"
 
 #include "engine/unroll/guards.h"
+#include "engine/unroll/shadows.h"
 
 enum { EDGE_NANOSECONDS = 12, CLAUSE_NANOSECONDS = 60, MOST_PLACES = 20 << 20 };
 
@@ -154,6 +155,9 @@ void rivals_exclude(Unrolling *unrolling, Circuit *circuit, Aim aim, const Bindi
     g_autoptr(GArray) escapes = wire_list_new();
     for (Frame frame = first; frame < frame_count; frame++) {
         if (!freed[frame]) continue;
+        if (!unrolling->spec->timing.present &&
+            shadows_persist(unrolling, bindings, rivals.leader, frame, reasons))
+            continue;
         const Wire extinct = only_way ? WIRE_TRUE : circuit_input(circuit);
         g_autoptr(Guards) guards = guards_new(unrolling, circuit, bindings, frame, reasons);
         require_extinction(&rivals, unrolling->components[frame].graph, guards, extinct);

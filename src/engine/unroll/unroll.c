@@ -25,18 +25,21 @@ typedef struct Interval {
     Time low, high;
 } Interval;
 
+/* False if the question stays open. */
+static bool tighten(Search *search, Probe *probe, Interval *interval, Time step) {
+    const Answer answer = probe(search, &step);
+    if (answer == ANSWER_YES) interval->high = step;
+    if (answer == ANSWER_NO) interval->low = step + 1;
+    return answer != ANSWER_OPEN;
+}
+
 /* Early steps are the cheap ones to ask about, so it strides up from `low` before it bisects. */
 static void narrow(Search *search, Probe *probe, Interval *interval, bool to_the_least) {
     for (Time stride = 1; interval->low < interval->high; stride = MIN(2 * stride, search->bound + 1)) {
         const bool found = interval->high <= search->bound;
         if (found && !to_the_least) return;
-        Time step = interval->low + MIN(stride - 1, (interval->high - interval->low - 1) / (found ? 2 : 1));
-        const Answer answer = probe(search, &step);
-        if (answer == ANSWER_OPEN) return;
-        if (answer == ANSWER_YES)
-            interval->high = step;
-        else
-            interval->low = step + 1;
+        const Time reach = MIN(stride - 1, (interval->high - interval->low - 1) / (found ? 2 : 1));
+        if (!tighten(search, probe, interval, interval->low + reach)) return;
     }
 }
 
@@ -98,10 +101,13 @@ static void allow_polish(Search *search, Effort verdict_effort) {
         search->problem->most_effort ? MIN(most, search->problem->most_effort) : most;
 }
 
+/* The earlier the step, the more is left to Z3, so this strides down from `last`. */
 static Time cut_short(Search *search, Time last) {
-    Interval doom = {0, last - 1};
-    if (last == 0 || is_doomed_at(search, &doom.high) != ANSWER_YES) return last;
-    narrow(search, is_doomed_at, &doom, true);
+    Interval doom = {0, last};
+    for (Time stride = 1; doom.low < doom.high; stride = MIN(2 * stride, last)) {
+        const Time step = doom.high - MIN(stride, (doom.high - doom.low + 1) / 2);
+        if (!tighten(search, is_doomed_at, &doom, step)) break;
+    }
     return doom.high;
 }
 
@@ -109,12 +115,10 @@ static Time cut_short(Search *search, Time last) {
 static Time shorten(Search *search) {
     const Effort verdict_effort = prover_effort(search->prover);
     allow_polish(search, verdict_effort);
-    const Time last = cut_short(search, search->bound);
-    allow_polish(search, verdict_effort);
-    Interval sooner = {0, last};
+    Interval sooner = {0, search->bound};
     narrow(search, can_fail_by, &sooner, true);
     allow_polish(search, verdict_effort);
-    return sooner.high < last ? cut_short(search, sooner.high) : last;
+    return cut_short(search, sooner.high);
 }
 
 static void show_timing(const Delays *timing, size_t count, Time last, Result *result) {
