@@ -4,23 +4,30 @@
 #include "analysis/parts.h"
 
 /* They may take as much effort as the verdict did, and a little more: a blink where the model is small enough
- * to read its runs, and on a large one no more than twice the verdict again, since there speed is the point.
- */
-enum { SMALL_MODEL_STATES = 2048, BLINK = 150000, LEAST_EXTRA = 15000 };
+ * to read its runs, and less on a large one, where speed is the point. */
+enum {
+    SMALL_MODEL_STATES = 2048,
+    SMALL_MODEL_EXTRA = 150000,
+    LARGE_MODEL_EXTRA = 30000,
+    LARGE_MODEL_ALIBI = 8000
+};
 
-static int64_t allowance(const Problem *problem, const Result *result) {
-    size_t states = 0;
+static bool is_small(const Problem *problem) {
     for (size_t frame = 0; problem->machines && frame < problem->spec->binder_count; frame++)
-        states = MAX(states, problem->machines[frame]->state_count);
-    const int64_t effort = (int64_t)result->effort;
-    return effort + (states <= SMALL_MODEL_STATES ? BLINK : CLAMP(2 * effort, LEAST_EXTRA, BLINK));
+        if (problem->machines[frame]->state_count > SMALL_MODEL_STATES) return false;
+    return true;
 }
 
 static void explain_success(Inquiry *inquiry) {
     const Spec *spec = inquiry->problem->spec;
+    const Result *result = inquiry->result;
     const bool has_witness = spec->binders[0].quantifier == EXISTS;
     add_vacuity(inquiry);
-    if (inquiry->result->vacuous ? has_witness : !has_witness && spec_has(spec, EXISTS))
+    const bool wants_alibi =
+        !has_witness && !result->vacuous && spec_has(spec, EXISTS) && !result->traces->len;
+    /* It only illustrates good news, and can be as hard to find as the verdict was. */
+    if (wants_alibi && !is_small(inquiry->problem)) inquiry->left = MIN(inquiry->left, LARGE_MODEL_ALIBI);
+    if (wants_alibi || (has_witness && result->vacuous))
         add_example(inquiry, spec->premise ? spec->conclusion : spec->body, spec->premise);
     if (inquiry->problem->machines) add_differences(inquiry->problem, inquiry->result);
 }
@@ -39,7 +46,8 @@ static const Formula *explain_failure(Inquiry *inquiry, bool relax) {
 }
 
 void analysis_run(const Problem *problem, bool relax, Result *result) {
-    Inquiry inquiry = {problem, result, allowance(problem, result),
+    Inquiry inquiry = {problem, result,
+                       (int64_t)result->effort + (is_small(problem) ? SMALL_MODEL_EXTRA : LARGE_MODEL_EXTRA),
                        result->verdict == VERDICT_HOLDS ? ROLE_WITNESS : ROLE_COUNTEREXAMPLE};
     const Formula *shown = problem->spec->body;
     if (result->verdict == VERDICT_HOLDS)

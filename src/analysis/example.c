@@ -1,39 +1,13 @@
 /* Runs to look at where the verdict itself gives none, or gives a misleading one: whether an implication's
  * premise can be true, runs that satisfy the body together, and the runs that defeat them. */
 #include "analysis/parts.h"
-#include "model/plan.h"
+#include "analysis/pinned.h"
 #include "problem/word.h"
-
-/* The problem's machines, but those of some traces follow a run that is already known. */
-typedef struct Pinned {
-    const Machine **machines;
-    GPtrArray *followers;
-} Pinned;
-
-static void pinned_clear(Pinned *pinned) {
-    g_free(pinned->machines);
-    g_ptr_array_unref(pinned->followers);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pinned, pinned_clear)
-
-/* Pins the existential ones among the traces of `answer`. */
-static Pinned pin(const Problem *problem, const Result *answer, PlanEnding ending) {
-    const Pinned pinned = {g_memdup2(problem->machines, problem->spec->binder_count * sizeof(Machine *)),
-                           g_ptr_array_new_with_free_func((GDestroyNotify)machine_free)};
-    for (size_t i = 0; i < answer->traces->len; i++) {
-        const Trace *trace = result_trace(answer, i);
-        if (problem->spec->binders[trace->frame].quantifier != EXISTS) continue;
-        Machine *follower = machine_following(trace->machine, trace->steps, trace->length, ending);
-        g_ptr_array_add(pinned.followers, follower);
-        pinned.machines[trace->frame] = follower;
-    }
-    return pinned;
-}
 
 /* Whether the witnesses are all the traces, and show by themselves that `formula` is done. */
 static bool witnesses_show(const Inquiry *inquiry, const Formula *formula) {
     const Spec *spec = inquiry->problem->spec;
-    if (spec->timing.present && !inquiry->result->advances) return false;
+    if (!inquiry->problem->machines || (spec->timing.present && !inquiry->result->advances)) return false;
     g_autoptr(TraceWord) word = trace_word_new(inquiry->problem, inquiry->result, ROLE_WITNESS, ROLE_WITNESS);
     return word && formula_done(formula, &word->word, 0) != NEVER;
 }
@@ -41,13 +15,12 @@ static bool witnesses_show(const Inquiry *inquiry, const Formula *formula) {
 static bool premise_is_never_true(Inquiry *inquiry) {
     const Problem *problem = inquiry->problem;
     const Formula *premise = problem->spec->premise;
-    SideQuestion question = {EXISTS, .body = premise};
-    if (!problem->machines || !inquiry->result->traces->len)
-        return inquire_verdict(inquiry, question) == VERDICT_VIOLATED;
+    FormulaPool *pool = problem->spec->pool;
     if (witnesses_show(inquiry, premise)) return false;
-    if (witnesses_show(inquiry, formula_not(problem->spec->pool, premise))) return true;
-    g_auto(Pinned) pinned = pin(problem, inquiry->result, THEN_GOES_ON);
-    question.machines = pinned.machines;
+    if (witnesses_show(inquiry, formula_not(pool, premise))) return true;
+    g_auto(Pinned) pinned = pin_traces(problem, inquiry->result, THEN_GOES_ON);
+    const SideQuestion question = {EXISTS, formula_binary(pool, FORMULA_AND, pinned.follows, premise),
+                                   .machines = pinned.machines};
     return inquire_verdict(inquiry, question) == VERDICT_VIOLATED;
 }
 
@@ -85,9 +58,11 @@ void add_example(Inquiry *inquiry, const Formula *body, const Formula *premise) 
 static void add_refutation(Inquiry *inquiry, const Result *example) {
     const Problem *problem = inquiry->problem;
     const Spec *spec = problem->spec;
-    if (!problem->machines || (spec->timing.present && spec->timing.quantifier == EXISTS)) return;
-    g_auto(Pinned) pinned = pin(problem, example, THEN_STAYS);
-    SideQuestion question = {FORALL, spec->body, .in_step = true, .machines = pinned.machines};
+    if (spec->timing.present && (spec->timing.quantifier == EXISTS || !problem->machines)) return;
+    g_auto(Pinned) pinned = pin_traces(problem, example, THEN_STAYS);
+    const Formula *body =
+        formula_binary(spec->pool, FORMULA_OR, formula_not(spec->pool, pinned.follows), spec->body);
+    SideQuestion question = {FORALL, body, .in_step = true, .machines = pinned.machines};
     g_autoptr(Result) answer = inquire(inquiry, question);
     if (answer->verdict == VERDICT_HOLDS && spec->timing.present && !inquiry->result->advances) {
         result_free(answer);

@@ -160,6 +160,19 @@ static void more_time_may_help_only_for_a_while(G_GNUC_UNUSED void **state) {
     check_relaxation("exists a. [G_a]^[0,2] & ![H^6 true]^[0,2]", "3");
 }
 
+static void symbolic_systems_get_examples_too(G_GNUC_UNUSED void **state) {
+    const char *counter = scratch_file(
+        "counter.mkn", "svars { n: int, go: bool } init { n = 0 }\n"
+                       "trans { 'n = (if go { n + 1 } else { n }) } candidates { \"positive\": n >= 0 }\n");
+    g_auto(Run) refuted =
+        run_program("synth %s --json -e 'exists a. forall b. [n_a = 2 & n_b = 2]^[0,2]'", counter);
+    check_traces(&refuted, "example a, example b, refutation b");
+    check_field(&refuted, "traces/1/steps/2/values/n", "2");
+    g_auto(Run) dodged =
+        run_program("synth %s --json -e 'exists a. H^1 n_a = 0 -> [n_a = 2]^[0,4]'", counter);
+    check_field(&dodged, "vacuous", "true");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(phases_are_on_the_missions_clock),
@@ -175,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_kept_secret_shows_an_alibi),
         cmocka_unit_test(differences_outside_the_window_are_listed),
         cmocka_unit_test(the_least_relaxation_is_found),
+        cmocka_unit_test(symbolic_systems_get_examples_too),
         cmocka_unit_test(more_time_may_help_only_for_a_while),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
