@@ -37,6 +37,7 @@ static Verdict conclude(Inquiry *inquiry, const Learner *learner, const Lemma *l
 
 static Verdict confirm(Proof *proof) {
     const Inquiry *inquiry = proof->inquiry;
+    proof_trim(proof);
     g_autoptr(GPtrArray) needed = proof_needed(proof);
     if (!proof_confirm(proof, needed)) {
         inquiry->result->fault = "an assumption fails when it is checked again";
@@ -50,7 +51,9 @@ static Verdict search_proof(Proof *proof, uint32_t *rounds) {
     Inquiry *inquiry = proof->inquiry;
     g_autoptr(Learner) learner = learner_new(proof);
     for (Lemma *lemma; !budget_stopped(inquiry->budget) && (lemma = next_unproved(proof));) {
+        
         g_autoptr(Schedule) broken = proof_attempt(proof, lemma);
+        if (proof->allowance == 0) learner_economise(learner);
         if (!broken) continue;
         if (!learner_learn(learner, lemma, broken))
             return conclude(inquiry, learner, lemma, g_steal_pointer(&broken));

@@ -13,6 +13,7 @@ enum {
     EXACT_EFFORT = 1 << 22,
     MOST_GUESSED_STATES = 48,
     GUESSES_PER_STATE = 4,
+    
     MOST_FORMULAS = 6,
     LONGEST_SAMPLE = 40,
     SEPARATION_EFFORT = 1500000,
@@ -24,7 +25,7 @@ typedef struct Dossier {
     bool *alphabet; /* what its lemmas may speak of */
     uint32_t *view;
     Lts *seen;  /* the component on that alphabet, made deterministic on demand */
-    Lts *exact; /* all of that, minimised; NULL before the first guess or if it is large */
+    uint32_t exact_states; /* of all of that, minimised; LTS_NONE if they are many. Set at the first guess */
     GPtrArray *accepted, *refused, *loops; /* Schedules */
     Lemma *automaton;
     uint32_t guesses, formulas;
@@ -36,6 +37,7 @@ struct Learner {
     Budget *budget;
     uint32_t count, action_count;
     Dossier *dossiers;
+    bool is_frugal;
     Smt *smt; /* made when first needed */
 };
 
@@ -44,7 +46,7 @@ static GPtrArray *schedules(void) { return g_ptr_array_new_with_free_func((GDest
 /* Takes the alphabet. */
 static void set_alphabet(const Learner *learner, Dossier *d, bool *alphabet) {
     lts_free(d->seen);
-    g_clear_pointer(&d->exact, lts_free);
+    
     g_free(d->view);
     g_free(d->alphabet);
     d->alphabet = alphabet;
@@ -91,30 +93,48 @@ void learner_free(Learner *learner) {
     g_free(learner);
 }
 
+/* NULL where the component's exact behaviour is the better lemma. */
 static Lts *guess_automaton(const Learner *learner, Dossier *d) {
-    if (d->guesses++ == 0) d->exact = reduce_to_dfa(d->component, d->view, EXACT_EFFORT, learner->budget);
-    const uint32_t most_states =
-        MIN(d->exact ? lts_state_count(d->exact) - 1 : UINT32_MAX, MOST_GUESSED_STATES);
+    if (d->guesses++ == 0) {
+        g_autoptr(Lts) exact = reduce_to_dfa(d->component, d->view, EXACT_EFFORT, learner->budget);
+        d->exact_states = exact ? lts_state_count(exact) : LTS_NONE;
+    }
+    const uint32_t most_states = MIN(d->exact_states - 1, MOST_GUESSED_STATES);
+    if ((learner->is_frugal && d->exact_states <= MOST_GUESSED_STATES) || d->guesses > GUESSES_PER_STATE * most_states) return NULL;
     g_autoptr(GPtrArray) accepted = schedules(), refused = schedules();
     for (guint i = 0; i < d->accepted->len; i++)
         g_ptr_array_add(accepted, schedule_project(d->accepted->pdata[i], d->alphabet));
-    for (guint i = 0; i < d->refused->len && !budget_stopped(learner->budget); i++)
-        g_ptr_array_add(refused, proof_refusal(d->seen, d->refused->pdata[i], learner->budget));
-    if (budget_stopped(learner->budget)) return NULL;
+    for (guint i = 0; i < d->refused->len; i++) {
+        Schedule *sample = proof_refusal(d->seen, d->refused->pdata[i], learner->budget);
+        if (sample) g_ptr_array_add(refused, sample);
+    }
     const Samples samples = {d->alphabet, learner->action_count, accepted, refused};
-    Lts *guess = d->guesses <= GUESSES_PER_STATE * most_states
-                     ? rpni_learn(&samples, most_states, learner->budget)
-                     : NULL;
-    return guess ? guess : reduce_to_dfa(d->component, d->view, UINT64_MAX, learner->budget);
+    return rpni_learn(&samples, most_states, learner->budget);
+}
+
+static void renew_automaton(Learner *learner, uint32_t component) {
+    Dossier *d = &learner->dossiers[component];
+    Lts *automaton = guess_automaton(learner, d);
+    const bool is_exact = automaton == NULL;
+    if (is_exact && !(automaton = reduce_to_dfa(d->component, d->view, UINT64_MAX, learner->budget))) return;
+    if (d->automaton)
+        proof_replace_automaton(learner->proof, d->automaton, automaton);
+    else
+        d->automaton = proof_add_automaton(learner->proof, component, automaton);
+    if (is_exact) g_ptr_array_set_size(d->automaton->relies, 0);
 }
 
 static void add_sample(Learner *learner, uint32_t component, const Schedule *schedule, bool accepted) {
     Dossier *d = &learner->dossiers[component];
     g_ptr_array_add(accepted ? d->accepted : d->refused, schedule_project(schedule, d->component->alphabet));
-    Lts *automaton = guess_automaton(learner, d);
-    if (!automaton) return;
-    if (d->automaton) proof_remove(learner->proof, d->automaton);
-    d->automaton = proof_add_automaton(learner->proof, component, automaton);
+    renew_automaton(learner, component);
+}
+
+void learner_economise(Learner *learner) {
+    learner->is_frugal = true;
+    learner->proof->allowance = PROOF_UNLIMITED;
+    for (uint32_t c = 0; c < learner->count; c++)
+        if (learner->dossiers[c].automaton) renew_automaton(learner, c);
 }
 
 /* The run as a component's formulas read it. */
@@ -198,7 +218,8 @@ static uint32_t positions_before_failure(const Learner *learner, const Lemma *le
 
 static void exclude(Learner *learner, const Lemma *lemma, const Schedule *past, uint32_t component) {
     const bool takes_formulas = lemma->kind >= LEMMA_ALWAYS && past->loop != LTS_NONE;
-    if (takes_formulas && learner->dossiers[component].formulas++ < MOST_FORMULAS) {
+    Dossier *d = &learner->dossiers[component];
+    if (takes_formulas && !d->automaton && d->formulas++ < MOST_FORMULAS) {
         const uint32_t within = lemma->kind == LEMMA_ALWAYS
                                     ? positions_before_failure(learner, lemma, past, component)
                                     : UINT32_MAX;

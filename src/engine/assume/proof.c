@@ -1,7 +1,7 @@
 /* The lemmas of a proof, and the premise of each. */
 #include "engine/assume/proof.h"
 
-enum { POLISH = 1 << 13 };
+enum { POLISH = 1 << 13, FEW_LEMMAS = 3, SMALL_PROOF = 12, ALLOWANCE = 1 << 20 };
 
 static void free_lemma(void *data) {
     Lemma *lemma = data;
@@ -22,7 +22,7 @@ static Lemma *add_lemma(Proof *proof, Lemma lemma) {
 Proof *proof_new(Inquiry *inquiry) {
     Proof *proof = g_new(Proof, 1);
     *proof = (Proof){inquiry, events_new(inquiry->network, inquiry->budget), lts_new(inquiry->action_count),
-                     .lemmas = g_ptr_array_new_with_free_func(free_lemma)};
+                     .lemmas = g_ptr_array_new_with_free_func(free_lemma), .allowance = ALLOWANCE};
     for (uint32_t action = 0; action < inquiry->action_count; action++) {
         proof->others->alphabet[action] =
             inquiry->formula ? network_action(inquiry->network, action)->visible : inquiry->named[action];
@@ -56,6 +56,15 @@ Lemma *proof_add_formula(Proof *proof, uint32_t component, const Temporal *formu
                                     .claim = nnf_not(always ? fails : nnf_until(pool, nnf_not(own), fails))});
 }
 
+void proof_replace_automaton(Proof *proof, Lemma *lemma, Lts *automaton) {
+    lts_free(lemma->automaton);
+    lemma->automaton = automaton;
+    for (guint i = 0; i < proof->lemmas->len; i++) {
+        Lemma *other = proof->lemmas->pdata[i];
+        if (other == lemma || g_ptr_array_find(other->relies, lemma, NULL)) other->is_proved = false;
+    }
+}
+
 void proof_remove(Proof *proof, Lemma *lemma) {
     for (guint i = 0; i < proof->lemmas->len; i++) {
         Lemma *other = proof->lemmas->pdata[i];
@@ -84,20 +93,31 @@ static uint32_t breach(const Proof *proof, const Lemma *lemma, void *const *assu
     return nnf_and(pool, initially, fails).holds;
 }
 
-/* The first two parts are the component and its automaton. */
+typedef struct Watch {
+    Lts *component, *automaton; /* the first two parts of the product */
+    uint64_t most_states;
+} Watch;
+
 static bool oversteps(const void *context, Lts *product, uint32_t state, uint32_t *last) {
-    Lts *const *parts = context;
+    const Watch *watch = context;
     const uint32_t *states = sequences_get(product->states, state).at;
-    const LtsRow offered = lts_row(parts[0], states[0]), allowed = lts_row(parts[1], states[1]);
+    const LtsRow offered = lts_row(watch->component, states[0]), allowed = lts_row(watch->automaton, states[1]);
     for (size_t e = 0; e < offered.count && *last == LTS_TAU; e++) {
         const uint32_t action = offered.at[e].action;
-        if (parts[1]->alphabet[action] && !lts_row_on(allowed, action).count) *last = action;
+        if (watch->automaton->alphabet[action] && !lts_row_on(allowed, action).count) *last = action;
     }
-    return *last != LTS_TAU;
+    return *last != LTS_TAU || lts_state_count(product) > watch->most_states;
 }
 
-static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray *components,
-                               uint32_t polish) {
+static Schedule *check_automaton(Proof *proof, const Lemma *lemma, const GPtrArray *parts, Lts *product) {
+    const bool is_charged = proof->allowance != PROOF_UNLIMITED && !lemma->is_given && lemma->relies->len > 0;
+    const Watch watch = {parts->pdata[0], lemma->automaton, is_charged ? proof->allowance / parts->len : UINT64_MAX};
+    Schedule *broken = schedule_reach(product, oversteps, &watch, proof->inquiry->budget);
+    if (is_charged) proof->allowance -= MIN(proof->allowance, (uint64_t)lts_state_count(product) * parts->len);
+    return broken;
+}
+
+static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray *components, uint32_t polish) {
     const Inquiry *inquiry = proof->inquiry;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     if (lemma->kind != LEMMA_GOAL) g_ptr_array_add(parts, components->pdata[lemma->component]);
@@ -109,7 +129,7 @@ static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray
     g_autoptr(Lts) product = lts_product(parts, inquiry->budget);
     Schedule *broken;
     if (lemma->automaton)
-        broken = schedule_reach(product, oversteps, parts->pdata, inquiry->budget);
+        broken = check_automaton(proof, lemma, parts, product);
     else if (inquiry->formula)
         broken = events_find_run(proof->logic, product,
                                  breach(proof, lemma, lemma->relies->pdata, lemma->relies->len), polish);
@@ -166,26 +186,45 @@ static bool rules_out(const Proof *proof, const Lemma *lemma, Lemma *other, cons
     return remains == NULL;
 }
 
+static void rely(Lemma *lemma, Lemma *on) {
+    if (may_rely(lemma, on) && !g_ptr_array_find(lemma->relies, on, NULL)) g_ptr_array_add(lemma->relies, on);
+}
+
+/* Past a few it takes all automata: part of a protocol, with its ends left open, has far more states than the
+ * whole. */
 static bool rely_on_more(const Proof *proof, Lemma *lemma, const Schedule *broken) {
     g_autoptr(Schedule) past = proof_past(lemma, broken);
-    for (guint i = proof->lemmas->len; i-- > 0;) {
+    const guint before = lemma->relies->len;
+    for (guint i = proof->lemmas->len; i-- > 0 && lemma->relies->len == before;) {
         Lemma *other = proof->lemmas->pdata[i];
-        if (!may_rely(lemma, other) || g_ptr_array_find(lemma->relies, other, NULL) ||
-            !rules_out(proof, lemma, other, past))
-            continue;
-        g_ptr_array_add(lemma->relies, other);
-        return true;
+        if (may_rely(lemma, other) && rules_out(proof, lemma, other, past)) rely(lemma, other);
     }
-    return false;
+    for (guint i = 0; lemma->relies->len > MAX(before, FEW_LEMMAS) && i < proof->lemmas->len; i++)
+        if (((const Lemma *)proof->lemmas->pdata[i])->automaton) rely(lemma, proof->lemmas->pdata[i]);
+    return lemma->relies->len > before;
 }
 
 Schedule *proof_attempt(Proof *proof, Lemma *lemma) {
-    Schedule *broken;
-    while ((broken = check_premise(proof, lemma, proof->inquiry->reduced, POLISH)) &&
-           rely_on_more(proof, lemma, broken))
-        schedule_free(broken);
-    lemma->is_proved = !broken;
-    return broken;
+    for (;;) {
+        g_autoptr(Schedule) broken = check_premise(proof, lemma, proof->inquiry->reduced, POLISH);
+        if (proof->allowance == 0) return NULL;
+        lemma->is_proved = !broken;
+        if (!broken || !rely_on_more(proof, lemma, broken)) return g_steal_pointer(&broken);
+    }
+}
+
+static void trim(Proof *proof, Lemma *lemma) {
+    for (guint i = lemma->relies->len; i-- > 0;) {
+        if (((const Lemma *)lemma->relies->pdata[i])->automaton && proof->lemmas->len > SMALL_PROOF) continue;
+        void *dropped = g_ptr_array_steal_index(lemma->relies, i);
+        g_autoptr(Schedule) broken = check_premise(proof, lemma, proof->inquiry->reduced, 0);
+        if (broken) g_ptr_array_insert(lemma->relies, (gint)i, dropped);
+    }
+}
+
+void proof_trim(Proof *proof) {
+    proof->allowance = PROOF_UNLIMITED;
+    for (guint i = 0; i < proof->lemmas->len; i++) trim(proof, proof->lemmas->pdata[i]);
 }
 
 GPtrArray *proof_needed(const Proof *proof) {

@@ -20,6 +20,7 @@ typedef struct Lemma {
     uint32_t component;
     bool is_given, is_proved;
     GPtrArray *relies; /* on these Lemmas */
+    
 
     Lts *automaton; /* deterministic, from state 0, over actions of the component */
 
@@ -32,12 +33,17 @@ typedef struct Lemma {
     uint32_t within, rung;
 } Lemma;
 
+#define PROOF_UNLIMITED UINT64_MAX
+
 typedef struct Proof {
     Inquiry *inquiry;
     EventLogic *logic;
     Lts *others; /* one state with every action that the question sees: stands for the absent components */
     GPtrArray *lemmas;
     Lemma *goal;
+    /* What the checks of learned automata that rely on others may still spend, in states times parts; or
+     * PROOF_UNLIMITED. The check that uses it up is broken off. */
+    uint64_t allowance;
     uint32_t largest; /* states of any one check */
 } Proof;
 
@@ -48,12 +54,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 /* Takes the automaton. */
 Lemma *proof_add_automaton(Proof *proof, uint32_t component, Lts *automaton);
 Lemma *proof_add_formula(Proof *proof, uint32_t component, const Temporal *formula);
+/* Takes the automaton. The lemma and those that rely on it are no longer proved. */
+void proof_replace_automaton(Proof *proof, Lemma *lemma, Lts *automaton);
 /* Frees the lemma. Those that relied on it are no longer proved. */
 void proof_remove(Proof *proof, Lemma *lemma);
 
-/* A schedule that breaks the lemma and that no other lemma rules out, or NULL if it is proved or the budget
- * stopped. Makes the lemma rely on others only as it needs them. */
+/* A schedule that breaks the lemma and that no other lemma rules out, or NULL if it is proved or the check
+ * was broken off. Makes the lemma rely on others only as it needs them. */
 Schedule *proof_attempt(Proof *proof, Lemma *lemma);
+/* Drops reliances that a finished proof can do without, as far as that is cheap. */
+void proof_trim(Proof *proof);
 /* The goal, then the given lemmas and whatever these rely on. The caller frees the array. */
 GPtrArray *proof_needed(const Proof *proof);
 /* Checks each of `lemmas` anew, on the components as their files define them. */

@@ -95,9 +95,6 @@ Schedule *events_find_run(EventLogic *logic, Lts *lts, uint32_t formula, uint32_
         if (i == lasso.loop) run->loop = schedule_length(run);
         schedule_add(run, g_array_index(steps, LassoStep, i).label);
     }
-    for (; run->loop > 0 &&
-           schedule_action(run, run->loop - 1) == schedule_action(run, schedule_length(run) - 1);
-         run->loop--)
-        g_array_set_size(run->actions, schedule_length(run) - 1);
+    schedule_tighten(run);
     return run;
 }

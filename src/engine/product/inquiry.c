@@ -80,7 +80,8 @@ static bool rule_out_faults(const Inquiry *asked, InquiryMethod *method) {
 }
 
 static void add_counterexample(const Inquiry *inquiry) {
-    const Schedule *run = inquiry->counterexample;
+    Schedule *run = inquiry->counterexample;
+    schedule_tighten(run);
     const GArray *columns = inquiry->network->columns;
     Result *result = inquiry->result;
     const bool loops = run->loop != LTS_NONE;

@@ -1,6 +1,8 @@
 /* Schedules, and the breadth-first search for finite ones. */
 #include "engine/product/schedule.h"
 
+#include <string.h>
+
 Schedule *schedule_new(void) {
     Schedule *schedule = g_new(Schedule, 1);
     *schedule = (Schedule){g_array_new(false, false, sizeof(uint32_t)), LTS_NONE,
@@ -17,6 +19,16 @@ void schedule_free(Schedule *schedule) {
 
 void schedule_add(Schedule *schedule, uint32_t action) {
     if (action != LTS_TAU) g_array_append_val(schedule->actions, action);
+}
+
+static bool same_step(const Schedule *schedule, uint32_t a, uint32_t b) {
+    return schedule_action(schedule, a) == schedule_action(schedule, b) &&
+           memcmp(schedule_states(schedule, a), schedule_states(schedule, b), schedule->width * sizeof(uint32_t)) == 0;
+}
+
+void schedule_tighten(Schedule *schedule) {
+    for (; schedule->loop != LTS_NONE && schedule->loop > 0 && same_step(schedule, schedule->loop - 1, schedule_length(schedule) - 1); schedule->loop--)
+        g_array_set_size(schedule->actions, schedule_length(schedule) - 1);
 }
 
 Schedule *schedule_project(const Schedule *schedule, const bool *alphabet) {

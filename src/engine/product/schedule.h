@@ -34,6 +34,9 @@ static inline const uint32_t *schedule_states(const Schedule *schedule, uint32_t
     return &g_array_index(schedule->states, uint32_t, (size_t)index * schedule->width);
 }
 
+/* Starts the loop earlier while the step before it is the same as its last. */
+void schedule_tighten(Schedule *schedule);
+
 /* The actions that are in `alphabet`. It is finite if none of them is in the loop. */
 Schedule *schedule_project(const Schedule *schedule, const bool *alphabet);
 
