@@ -51,7 +51,7 @@ static Verdict search_proof(Proof *proof, uint32_t *rounds) {
     Inquiry *inquiry = proof->inquiry;
     g_autoptr(Learner) learner = learner_new(proof);
     for (Lemma *lemma; !budget_stopped(inquiry->budget) && (lemma = next_unproved(proof));) {
-        
+
         g_autoptr(Schedule) broken = proof_attempt(proof, lemma);
         if (proof->allowance == 0) learner_economise(learner);
         if (!broken) continue;

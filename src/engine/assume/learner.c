@@ -13,7 +13,7 @@ enum {
     EXACT_EFFORT = 1 << 22,
     MOST_GUESSED_STATES = 48,
     GUESSES_PER_STATE = 4,
-    
+
     MOST_FORMULAS = 6,
     LONGEST_SAMPLE = 40,
     SEPARATION_EFFORT = 1500000,
@@ -24,7 +24,7 @@ typedef struct Dossier {
     bool is_given;
     bool *alphabet; /* what its lemmas may speak of */
     uint32_t *view;
-    Lts *seen;  /* the component on that alphabet, made deterministic on demand */
+    Lts *seen;             /* the component on that alphabet, made deterministic on demand */
     uint32_t exact_states; /* of all of that, minimised; LTS_NONE if they are many. Set at the first guess */
     GPtrArray *accepted, *refused, *loops; /* Schedules */
     Lemma *automaton;
@@ -46,7 +46,7 @@ static GPtrArray *schedules(void) { return g_ptr_array_new_with_free_func((GDest
 /* Takes the alphabet. */
 static void set_alphabet(const Learner *learner, Dossier *d, bool *alphabet) {
     lts_free(d->seen);
-    
+
     g_free(d->view);
     g_free(d->alphabet);
     d->alphabet = alphabet;
@@ -100,7 +100,9 @@ static Lts *guess_automaton(const Learner *learner, Dossier *d) {
         d->exact_states = exact ? lts_state_count(exact) : LTS_NONE;
     }
     const uint32_t most_states = MIN(d->exact_states - 1, MOST_GUESSED_STATES);
-    if ((learner->is_frugal && d->exact_states <= MOST_GUESSED_STATES) || d->guesses > GUESSES_PER_STATE * most_states) return NULL;
+    if ((learner->is_frugal && d->exact_states <= MOST_GUESSED_STATES) ||
+        d->guesses > GUESSES_PER_STATE * most_states)
+        return NULL;
     g_autoptr(GPtrArray) accepted = schedules(), refused = schedules();
     for (guint i = 0; i < d->accepted->len; i++)
         g_ptr_array_add(accepted, schedule_project(d->accepted->pdata[i], d->alphabet));

@@ -18,7 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Learner, learner_free)
  * goal or a given lemma, where every component that is open to learning can follow the schedule. */
 bool learner_learn(Learner *learner, Lemma *lemma, const Schedule *broken);
 /* For when the proof's allowance is spent, on guesses that lean on each other and are checked again at each
- * change. From now on a component's exact behaviour, which leans on nothing, is taken wherever it is small. */
+ * change. From now on a component's exact behaviour, which leans on nothing, is taken wherever it is small.
+ */
 void learner_economise(Learner *learner);
 /* The first component that cannot follow the schedule, or LTS_NONE. */
 uint32_t learner_objector(const Learner *learner, const Schedule *schedule);

@@ -101,7 +101,8 @@ typedef struct Watch {
 static bool oversteps(const void *context, Lts *product, uint32_t state, uint32_t *last) {
     const Watch *watch = context;
     const uint32_t *states = sequences_get(product->states, state).at;
-    const LtsRow offered = lts_row(watch->component, states[0]), allowed = lts_row(watch->automaton, states[1]);
+    const LtsRow offered = lts_row(watch->component, states[0]),
+                 allowed = lts_row(watch->automaton, states[1]);
     for (size_t e = 0; e < offered.count && *last == LTS_TAU; e++) {
         const uint32_t action = offered.at[e].action;
         if (watch->automaton->alphabet[action] && !lts_row_on(allowed, action).count) *last = action;
@@ -111,13 +112,16 @@ static bool oversteps(const void *context, Lts *product, uint32_t state, uint32_
 
 static Schedule *check_automaton(Proof *proof, const Lemma *lemma, const GPtrArray *parts, Lts *product) {
     const bool is_charged = proof->allowance != PROOF_UNLIMITED && !lemma->is_given && lemma->relies->len > 0;
-    const Watch watch = {parts->pdata[0], lemma->automaton, is_charged ? proof->allowance / parts->len : UINT64_MAX};
+    const Watch watch = {parts->pdata[0], lemma->automaton,
+                         is_charged ? proof->allowance / parts->len : UINT64_MAX};
     Schedule *broken = schedule_reach(product, oversteps, &watch, proof->inquiry->budget);
-    if (is_charged) proof->allowance -= MIN(proof->allowance, (uint64_t)lts_state_count(product) * parts->len);
+    if (is_charged)
+        proof->allowance -= MIN(proof->allowance, (uint64_t)lts_state_count(product) * parts->len);
     return broken;
 }
 
-static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray *components, uint32_t polish) {
+static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray *components,
+                               uint32_t polish) {
     const Inquiry *inquiry = proof->inquiry;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     if (lemma->kind != LEMMA_GOAL) g_ptr_array_add(parts, components->pdata[lemma->component]);

@@ -20,7 +20,6 @@ typedef struct Lemma {
     uint32_t component;
     bool is_given, is_proved;
     GPtrArray *relies; /* on these Lemmas */
-    
 
     Lts *automaton; /* deterministic, from state 0, over actions of the component */
 

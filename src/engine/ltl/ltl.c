@@ -46,10 +46,21 @@ static bool has_atom(const void *context, uint32_t letter, uint32_t atom) {
     return false;
 }
 
-/* An arc's label is the index of the machine's move. */
+/* Staying comes first, so that a run does not wander while only the automaton has steps to take. */
+static size_t list_moves(const Check *check, State state) {
+    const size_t count = machine_moves(check->machine, state, check->moves);
+    size_t stay = count - 1;
+    while (stay > 0 && check->moves[stay].to != state) stay--;
+    const Step first = check->moves[stay];
+    check->moves[stay] = check->moves[0];
+    check->moves[0] = first;
+    return count;
+}
+
+/* An arc's label is the index of the move. */
 static void list_arcs(void *context, LassoNode node, GArray *out) {
     const Check *check = context;
-    const size_t count = machine_moves(check->machine, node.state, check->moves);
+    const size_t count = list_moves(check, node.state);
     TableauMoves moves = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (i == 0 || check->reads_action)
@@ -65,7 +76,7 @@ static void add_counterexample(const Problem *problem, const Check *check, Lasso
     Trace *trace = result_add_trace(result, problem, 0, ROLE_COUNTEREXAMPLE, lasso.steps->len);
     for (guint i = 0; i < lasso.steps->len; i++) {
         const LassoStep step = g_array_index(lasso.steps, LassoStep, i);
-        machine_moves(check->machine, step.from.state, check->moves);
+        list_moves(check, step.from.state);
         trace->steps[i] = check->moves[step.label];
     }
     trace->loop = (Time)lasso.loop;

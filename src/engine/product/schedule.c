@@ -23,11 +23,14 @@ void schedule_add(Schedule *schedule, uint32_t action) {
 
 static bool same_step(const Schedule *schedule, uint32_t a, uint32_t b) {
     return schedule_action(schedule, a) == schedule_action(schedule, b) &&
-           memcmp(schedule_states(schedule, a), schedule_states(schedule, b), schedule->width * sizeof(uint32_t)) == 0;
+           memcmp(schedule_states(schedule, a), schedule_states(schedule, b),
+                  schedule->width * sizeof(uint32_t)) == 0;
 }
 
 void schedule_tighten(Schedule *schedule) {
-    for (; schedule->loop != LTS_NONE && schedule->loop > 0 && same_step(schedule, schedule->loop - 1, schedule_length(schedule) - 1); schedule->loop--)
+    for (; schedule->loop != LTS_NONE && schedule->loop > 0 &&
+           same_step(schedule, schedule->loop - 1, schedule_length(schedule) - 1);
+         schedule->loop--)
         g_array_set_size(schedule->actions, schedule_length(schedule) - 1);
 }
 

@@ -1,0 +1,55 @@
+#include "engine/linear/asking.h"
+
+#include "model/read/read.h"
+#include "problem/replay.h"
+#include <string.h>
+
+Model *network_from(const char *const *texts, size_t count) {
+    g_auto(Diagnostics) diagnostics = {0};
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *name = g_strdup_printf("file%zu.tck", i);
+        g_ptr_array_add(sources, source_new(name, texts[i], strlen(texts[i]), &diagnostics));
+    }
+    Model *model = tck_read(sources, &(ReadOptions){0}, &diagnostics);
+    if (!model) fail_msg("%s", diagnostics.error);
+    return model;
+}
+
+Asked *ask(const Model *model, EngineSolver *engine, const char *question, const char *const *assumptions) {
+    Asked *asked = g_new(Asked, 1);
+    *asked = (Asked){{QUESTION_NEVER, model, .assumptions = assumptions, .budget = budget_new(0, 0)},
+                     .result = result_new()};
+    Problem *problem = &asked->problem;
+    if (g_str_has_prefix(question, "never ")) {
+        problem->event = g_quark_from_string(question + strlen("never "));
+    } else {
+        g_auto(Diagnostics) diagnostics = {0};
+        g_autoptr(Source) source = source_new("formula", question, strlen(question), &diagnostics);
+        problem->question = QUESTION_LTL;
+        problem->temporal = asked->spec =
+            temporal_parse(span_at(source, 0, source->length), LOGIC_LTL, &model->vocabulary,
+                           model->kind == MODEL_NETWORK, &diagnostics);
+        if (!asked->spec) fail_msg("%s", diagnostics.error);
+    }
+    if (model->kind != MODEL_NETWORK) {
+        asked->machine = model_machine(model, WHOLE_MODEL, problem->budget);
+        problem->machines = &asked->machine;
+    }
+    engine(problem, &asked->result);
+    if (!asked->result->fault) replay(problem, 0, asked->result);
+    if (asked->result->fault) fail_msg("%s: %s", question, asked->result->fault);
+    return asked;
+}
+
+void asked_free(Asked *asked) {
+    result_free(asked->result);
+    temporal_free(asked->spec);
+    budget_free(asked->problem.budget);
+    g_free(asked);
+}
+
+Verdict verdict_of(const Model *model, EngineSolver *engine, const char *question) {
+    g_autoptr(Asked) asked = ask(model, engine, question, NULL);
+    return asked->result->verdict;
+}
