@@ -4,6 +4,7 @@
 
 #include "model/edges.h"
 #include <string.h>
+#include <sys/mman.h>
 
 enum { BLOCK = 32 }; /* loops of this fixed length are vectorised */
 
@@ -14,8 +15,17 @@ typedef struct Flood {
     size_t wave_size, next_size;
 } Flood;
 
+/* A wave crosses a page in each row of a large map, so huge pages save it both faults and TLB misses. */
+static void *allocate_map(size_t bytes) {
+    const size_t huge_page = 2 << 20;
+    void *map;
+    if (bytes < huge_page || posix_memalign(&map, huge_page, bytes) != 0) return g_malloc(bytes);
+    madvise(map, bytes, MADV_HUGEPAGE);
+    return map;
+}
+
 static int32_t *all_unreachable(size_t count) {
-    int32_t *distances = g_new(int32_t, count + BLOCK);
+    int32_t *distances = allocate_map((count + BLOCK) * sizeof *distances);
     for (size_t at = 0; at < count; at += BLOCK)
         for (size_t i = 0; i < BLOCK; i++) distances[at + i] = UNREACHABLE;
     return distances;
@@ -31,7 +41,7 @@ static void keep_allowed(uint8_t *restrict unseen, const uint8_t *restrict allow
 /* Covers the first `count` states; those beyond stay unreachable. */
 static Flood flood_start(const Machine *machine, size_t count, const uint8_t *allowed) {
     Flood flood = {.distances = all_unreachable(machine->state_count),
-                   .unseen = g_malloc(count),
+                   .unseen = allocate_map(count),
                    .wave = g_new(State, count + 1),
                    .next = g_new(State, count + 1)};
     if (machine->terrain)

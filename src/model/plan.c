@@ -60,16 +60,17 @@ static bool locate_point(const Walk *walk, size_t time, Cell *cell) {
 
 static bool locate_on_grid(const Walk *walk, size_t time) {
     const PlanStep *step = step_at(walk, time);
+    const bool by_name = step->state && step->coordinates <= COORDINATES_CELLS;
     Cell named = 0, pointed = 0;
-    if (step->state && !grid_cell_named(walk->base->grid, step->state, &named))
+    if (by_name && !grid_cell_named(walk->base->grid, step->state, &named))
         return refuse(
             walk, time,
             "'%s' is no cell of the map; a step is x,y or s_<y>_<x>, unless a header names 'x' and 'y'",
             step->state);
     if (step->coordinates && !locate_point(walk, time, &pointed)) return false;
-    if (step->state && step->coordinates && named != pointed)
+    if (by_name && step->coordinates && named != pointed)
         return refuse(walk, time, "'%s' is not at [%g, %g]", step->state, step->x, step->y);
-    walk->positions[time] = step->state ? named : pointed;
+    walk->positions[time] = by_name ? named : pointed;
     return true;
 }
 

@@ -59,7 +59,7 @@ static void mistakes_in_sets(G_GNUC_UNUSED void **state) {
         {GRID "initial: s", "4:10", "unknown region 's'; did you mean 'S'?"},
         {GRID "initial: {rect: [2, 0, 2, 0]}", "4:10", "'initial' has no free cell"},
         {GRID "initial: {rect: [1, 0, 0, 0]}", "4:17", "x0 <= x1"},
-        {GRID "initial: {rect: [0, 0, 1, 2]}", "4:24", "[1, 2] is off the map"},
+        {GRID "initial: {rect: [0, 2, 1, 2]}", "4:17", "the rectangle is off the map"},
         {GRID "initial: {box: 1}", "4:11", "unknown key 'box'"},
         {STARTED "obstacles: [1, 1]\nregions: {a: [1, 1]}", "6:14", "[1, 1] is a wall"},
         {STARTED "regions: {pos: S}", "5:11", "every model has 'pos'"},
@@ -139,8 +139,11 @@ static void limits_are_refused(G_GNUC_UNUSED void **state) {
 
 static void doubtful_files_get_a_warning(G_GNUC_UNUSED void **state) {
     g_auto(Diagnostics) diagnostics = {0};
-    const char *path = scratch_file("m.yaml", STARTED "legend: {G: goal}\nregions: {S: [1, 1]}");
+    const char *path =
+        scratch_file("m.yaml", STARTED "legend: {G: goal}\nregions: {S: {rect: [-1, 1, 9, 9]}}");
     g_autoptr(Model) model = model_read(&path, 1, &(ReadOptions){0}, &diagnostics);
+    assert_string_equal(describe_cells(machine_of(model, NULL, VARIANT_PLAIN), "S"), "..#/***");
+    assert_contains(diagnostics.warnings->str, "6:21: warning: the rectangle reaches past the map");
     assert_contains(diagnostics.warnings->str, "5:10: warning: the map has no mark 'G'");
     assert_contains(diagnostics.warnings->str,
                     "6:11: warning: this replaces the cells that the map marks as 'S'");

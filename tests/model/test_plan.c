@@ -78,6 +78,12 @@ static void a_graph_stays_where_it_can(G_GNUC_UNUSED void **state) {
                         "hop:b / c, \"d\":c, \"d\" / stay:c, \"d\" / stay:c, \"d\"");
 }
 
+static void a_graph_may_name_its_states_like_cells(G_GNUC_UNUSED void **state) {
+    g_autoptr(Model) model = load_model("m.yaml", "states: {'(0, 1)': []}\ninitial: (0, 1)");
+    assert_contains(describe_run(machine_of(model, NULL, VARIANT_PLAIN), "(0, 1)", THEN_STAYS),
+                    "stay:(0, 1)");
+}
+
 static void steps_of_the_base_come_back(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model = load_model("m.yaml", grid);
     const Machine *base = machine_of(model, NULL, VARIANT_PLAIN);
@@ -144,7 +150,7 @@ static void the_first_wrong_step_is_named(G_GNUC_UNUSED void **state) {
         {"b", "1:1", "'b' is not an initial state"},
         {"a\nbb", "2:1", "unknown state 'bb'; did you mean 'b'?"},
         {"a\ne", "2:1", "no edge leads from 'a' to 'e'"},
-        {"0,0", "1:1", "this model is no grid"},
+        {"x,y\n0,0", "2:1", "this model is no grid"},
     };
     g_autoptr(Model) cells = load_model("m.yaml", grid), states = load_model("m.yaml", graph);
     check_refused(machine_of(cells, NULL, VARIANT_PLAIN), on_grid, G_N_ELEMENTS(on_grid));
@@ -161,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_beginning_goes_on_freely),
         cmocka_unit_test(a_wait_is_no_crash),
         cmocka_unit_test(a_graph_stays_where_it_can),
+        cmocka_unit_test(a_graph_may_name_its_states_like_cells),
         cmocka_unit_test(steps_of_the_base_come_back),
         cmocka_unit_test(a_log_in_metres_fits_a_ros_map),
         cmocka_unit_test(the_first_wrong_step_is_named),

@@ -10,6 +10,8 @@ enum {
     CELLS_PER_WORK = 1024,        /* looking through so many cells costs about as much as sorting a run */
 };
 
+#define EXTENT "where x is 0 to %d and y is 0 to %d"
+
 Scope scope_new(void) {
     return (Scope){g_ptr_array_new_with_free_func(g_free), g_hash_table_new(g_str_hash, g_str_equal)};
 }
@@ -34,9 +36,8 @@ void scope_define(Scope *scope, const char *name, CellSet cells) {
 
 char *cell_complaint(const Grid *grid, const uint8_t *open, int64_t x, int64_t y, Cell *cell) {
     if (!grid_contains(grid, x, y))
-        return g_strdup_printf("[%" PRId64 ", %" PRId64
-                               "] is off the map, where x is 0 to %d and y is 0 to %d",
-                               x, y, grid->width - 1, grid->height - 1);
+        return g_strdup_printf("[%" PRId64 ", %" PRId64 "] is off the map, " EXTENT, x, y, grid->width - 1,
+                               grid->height - 1);
     *cell = grid_cell(grid, (int)x, (int)y);
     return open && !open[*cell] ? g_strdup_printf("[%" PRId64 ", %" PRId64 "] is a wall", x, y) : NULL;
 }
@@ -53,15 +54,11 @@ static bool read_numbers(const CellReader *reader, const Node *node, const char 
     return true;
 }
 
-static bool check_cell(const CellReader *reader, const Node *node, const uint8_t *open, const int64_t *xy,
-                       Cell *cell) {
-    g_autofree char *complaint = cell_complaint(&reader->model->grid, open, xy[0], xy[1], cell);
-    return !complaint || document_error(reader->document, node, "%s", complaint);
-}
-
 bool cells_read_one(const CellReader *reader, const Node *node, const uint8_t *open, Cell *cell) {
     int64_t xy[2] = {0};
-    return read_numbers(reader, node, "a cell [x, y]", 2, xy) && check_cell(reader, node, open, xy, cell);
+    if (!read_numbers(reader, node, "a cell [x, y]", 2, xy)) return false;
+    g_autofree char *complaint = cell_complaint(&reader->model->grid, open, xy[0], xy[1], cell);
+    return !complaint || document_error(reader->document, node, "%s", complaint);
 }
 
 static bool charge(CellReader *reader, const Node *node, size_t work) {
@@ -78,24 +75,41 @@ typedef struct Gathering {
     GArray *runs;
 } Gathering;
 
+/* Cuts the corners [x0, y0, x1, y1] back to the map. */
+static bool fit_rectangle(CellReader *reader, const Node *rect, int64_t *corners) {
+    const Document *document = reader->document;
+    const Grid *grid = &reader->model->grid;
+    if (corners[0] > corners[2] || corners[1] > corners[3])
+        return document_error(document, rect, "a rectangle [x0, y0, x1, y1] needs x0 <= x1 and y0 <= y1");
+    if (grid_contains(grid, corners[0], corners[1]) && grid_contains(grid, corners[2], corners[3]))
+        return true;
+    corners[0] = MAX(corners[0], 0);
+    corners[1] = MAX(corners[1], 0);
+    corners[2] = MIN(corners[2], grid->width - 1);
+    corners[3] = MIN(corners[3], grid->height - 1);
+    if (corners[0] > corners[2] || corners[1] > corners[3])
+        return document_error(document, rect, "the rectangle is off the map, " EXTENT, grid->width - 1,
+                              grid->height - 1);
+    if (!reader->has_warned)
+        diag_warning(document->diagnostics, document_span(document, rect),
+                     "the rectangle reaches past the map, " EXTENT, grid->width - 1, grid->height - 1);
+    reader->has_warned = true;
+    return true;
+}
+
 static bool add_rectangle(Gathering *into, const Node *node) {
     static const char *const keys[] = {"rect"};
     CellReader *reader = into->reader;
     const Node *rect;
     int64_t corners[4] = {0};
-    Cell first, last;
     if (!document_fields(reader->document, node, "a set of cells", keys, 1, &rect) ||
         !document_require(reader->document, node, "rect") ||
         !read_numbers(reader, rect, "a rectangle [x0, y0, x1, y1]", 4, corners) ||
-        !check_cell(reader, &rect->items[0], NULL, corners, &first) ||
-        !check_cell(reader, &rect->items[2], NULL, corners + 2, &last))
+        !fit_rectangle(reader, rect, corners) || !charge(reader, node, (size_t)(corners[3] - corners[1] + 1)))
         return false;
-    if (corners[0] > corners[2] || corners[1] > corners[3])
-        return document_error(reader->document, rect,
-                              "a rectangle [x0, y0, x1, y1] needs x0 <= x1 and y0 <= y1");
-    if (!charge(reader, node, (size_t)(corners[3] - corners[1] + 1))) return false;
-    for (Cell row = first; row <= last; row += reader->model->grid.stride)
-        cell_runs_add(into->runs, row, (uint32_t)(corners[2] - corners[0] + 1));
+    for (int y = (int)corners[1]; y <= corners[3]; y++)
+        cell_runs_add(into->runs, grid_cell(&reader->model->grid, (int)corners[0], y),
+                      (uint32_t)(corners[2] - corners[0] + 1));
     return true;
 }
 

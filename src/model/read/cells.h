@@ -28,6 +28,7 @@ typedef struct CellReader {
     GridModel *model;
     Scope *common, *own; /* of the model, and of the agent being read or NULL */
     size_t work;         /* the runs that sets have cost so far */
+    bool has_warned;     /* of a rectangle past the edge */
 } CellReader;
 
 /* A single cell of the map. It must be free, unless `open` is NULL. */

@@ -99,10 +99,10 @@ static GridModel *read_cells(const GridFile *file, Scope *regions) {
     return scenario_map(file->scenario, file->y_up, file->document->diagnostics);
 }
 
-static bool read_zones(CellReader *reader, const char *name, const Node *list) {
+/* `unclaimed` is a copy of the open cells, and is so again afterwards. */
+static bool read_zones(CellReader *reader, const char *name, const Node *list, uint8_t *unclaimed) {
     GridModel *model = reader->model;
     Zone *zones = ARENA_NEW(model->arena, Zone, list->count);
-    g_autofree uint8_t *unclaimed = g_memdup2(model->open, model->grid.cell_count);
     for (size_t i = 0; i < list->count; i++) {
         const Node *cells = node_value(list, i);
         if (!document_text(reader->document, node_key(list, i), "a zone's name") ||
@@ -112,16 +112,18 @@ static bool read_zones(CellReader *reader, const char *name, const Node *list) {
         zones[i].name = g_quark_from_string(node_key(list, i)->text);
         cell_set_paint(&zones[i].cells, unclaimed, 0);
     }
+    for (size_t i = 0; i < list->count; i++) cell_set_paint(&zones[i].cells, unclaimed, 1);
     grid_model_observe_zones(model, name, zones, list->count);
     return true;
 }
 
-static bool read_observer(CellReader *reader, const Node *name) {
+static bool read_observer(CellReader *reader, const Node *name, uint8_t *unclaimed) {
     const Node *seen = name + 1;
     if (!grid_check_name(reader, name, name->text)) return false;
     if (scope_find(reader->common, name->text))
         return document_error(reader->document, name, "'%s' is both a region and an observer", name->text);
-    if (seen->kind == NODE_MAPPING && !node_get(seen, "rect")) return read_zones(reader, name->text, seen);
+    if (seen->kind == NODE_MAPPING && !node_get(seen, "rect"))
+        return read_zones(reader, name->text, seen, unclaimed);
     if (seen->kind != NODE_SCALAR || (strcmp(seen->text, "x") != 0 && strcmp(seen->text, "y") != 0))
         return document_expected(reader->document, seen,
                                  "x, y, or named zones as {west: {rect: [0, 0, 2, 2]}}");
@@ -132,8 +134,9 @@ static bool read_observer(CellReader *reader, const Node *name) {
 static bool read_observers(CellReader *reader, const Node *observe) {
     if (!document_expect(reader->document, observe, NODE_MAPPING, "names and what each sees, as {row: y}"))
         return false;
+    g_autofree uint8_t *unclaimed = g_memdup2(reader->model->open, reader->model->grid.cell_count);
     for (size_t i = 0; i < observe->count; i++)
-        if (!read_observer(reader, node_key(observe, i))) return false;
+        if (!read_observer(reader, node_key(observe, i), unclaimed)) return false;
     return true;
 }
 

@@ -90,13 +90,21 @@ static bool read_legend(Picture *picture, const Node *legend) {
         if (!name) return false;
         if (g_utf8_strlen(mark->text, -1) != 1 || strchr("#. ", *mark->text))
             return document_expected(document, mark, "a mark: one character other than '#' and '.'");
-        if (!strstr(picture->map->text, mark->text))
-            diag_warning(document->diagnostics, document_span(document, mark), "the map has no mark '%s'",
-                         mark->text);
         g_hash_table_insert(picture->by_mark, GUINT_TO_POINTER(g_utf8_get_char(mark->text)),
                             region_named(picture, name));
     }
     return true;
+}
+
+/* Of the first mark whose region has no cell. */
+static void warn_of_absent_mark(Picture *picture, const Node *legend) {
+    for (size_t i = 0; i < legend->count; i++) {
+        if (region_named(picture, node_value(legend, i)->text)->runs->len) continue;
+        const Node *mark = node_key(legend, i);
+        diag_warning(picture->document->diagnostics, document_span(picture->document, mark),
+                     "the map has no mark '%s'", mark->text);
+        return;
+    }
 }
 
 static void add_mark(Picture *picture, const char *at, Cell cell) {
@@ -154,6 +162,7 @@ GridModel *picture_read(const Document *document, const Node *map, const Node *l
     Text rest = {map->text, map->count};
     for (int row = 0; row < height; row++)
         if (!read_row(&picture, take_row(&picture, &rest), row)) return NULL;
+    if (legend) warn_of_absent_mark(&picture, legend);
     for (size_t i = 0; i < marked->len; i++) {
         const Marked *region = marked->pdata[i];
         scope_define(regions, region->name, cell_set_of(model->arena, region->runs));

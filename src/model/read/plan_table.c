@@ -110,22 +110,25 @@ static bool read_number(const Table *table, Column column, double *value) {
            error_at(table, text, "expected a number in the column '%s'", headings[column]);
 }
 
-/* Other programs give `action` other meanings, so it counts only beside `state`, as in a result. */
+/* A row as --csv writes it. Its `x` and `y` may be a graph's own values, which need not be numbers. */
+static void read_own_cell(const Table *table, PlanStep *step) {
+    bool has_decimals = false;
+    if (field_to_number(field(table, X), &step->x, &has_decimals) &&
+        field_to_number(field(table, Y), &step->y, &has_decimals))
+        step->coordinates = COORDINATES_CELLS;
+}
+
+/* Other programs give `action` other meanings, so beside their coordinates it does not count. */
 static bool add_row(const Table *table) {
     PlanStep step = {.line = table->rows.line, .column = 1, .state = keep_name(table, field(table, STATE))};
-    const bool is_ours = table->columns[STATE] && (table->columns[ROLE] || !has(table, X));
-    if (is_ours) step.action = keep_name(table, field(table, ACTION));
-    if (has(table, X) || has(table, WORLD_X)) {
-        const Column x = has(table, X) ? X : WORLD_X;
-        step.coordinates = x == X ? COORDINATES_EITHER : COORDINATES_METRES;
-        if (x == X && has(table, WORLD_X)) step.coordinates = COORDINATES_CELLS;
-        if (!is_ours) step.state = NULL;
-        if (!step.state && (!read_number(table, x, &step.x) || !read_number(table, x + 1, &step.y)))
-            return false;
-        if (step.state && !(field_to_number(field(table, x), &step.x, &(bool){false}) &&
-                            field_to_number(field(table, x + 1), &step.y, &(bool){false})))
-            step.coordinates = COORDINATES_NONE;
-    } else if (!step.state) {
+    const Column x = has(table, X) ? X : WORLD_X;
+    if (has(table, x) && !(step.state && table->columns[ROLE])) {
+        step.coordinates = x == WORLD_X ? COORDINATES_METRES : COORDINATES_EITHER;
+        if (!read_number(table, x, &step.x) || !read_number(table, x + 1, &step.y)) return false;
+    } else if (step.state) {
+        step.action = keep_name(table, field(table, ACTION));
+        read_own_cell(table, &step);
+    } else {
         return error_at(table, field(table, STATE), "expected a name in the column 'state'");
     }
     return plan_add_step(table->plan, step, table->diagnostics);
@@ -188,7 +191,7 @@ static bool read_rows(Table *table, const char *trace) {
     return true;
 }
 
-/* `x,y`, perhaps in brackets; anything else is a state's name. */
+/* `x,y`, perhaps in brackets; or a state's name. */
 static bool add_line(Table *table) {
     Plan *plan = table->plan;
     PlanStep step = {.line = table->rows.line, .column = 1};
@@ -205,7 +208,7 @@ static bool add_line(Table *table) {
         return error_at(table, field_at(table, 2),
                         "with more than two columns, a header must name 'x' and 'y'");
     step.coordinates = numbers ? COORDINATES_EITHER : COORDINATES_NONE;
-    step.state = numbers ? NULL : keep_name(table, name);
+    step.state = keep_name(table, name);
     return plan_add_step(plan, step, table->diagnostics);
 }
 
