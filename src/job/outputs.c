@@ -49,7 +49,7 @@ static bool lists_file(const char *const *list, bool after_equals, const char *p
 
 bool job_check_output(Job *job, const char *path) {
     const HypertwtlRequest *request = &job->request;
-    if (job->model) g_clear_pointer(&job->diagnostics.error, g_free);
+    if (job->prepared) g_clear_pointer(&job->diagnostics.error, g_free);
     if (lists_file(request->models, false, path) ||
         lists_file((const char *[]){request->formula_file, NULL}, false, path) ||
         lists_file(request->given, true, path) || lists_file(request->begin, true, path) ||
