@@ -49,6 +49,8 @@ bool job_read_model(Job *job);
 bool job_read_properties(Job *job);
 /* Both of those, the machines, and whether the engine takes each task. */
 bool job_prepare(Job *job);
+/* After exploring a network: whether no reachable step indexed out of bounds or divided by zero. */
+bool job_model_ran_clean(Job *job);
 bool job_explain(Job *job, GString *out);
 /* In place of solving. */
 bool job_load_results(Job *job, const char *path);

@@ -125,6 +125,6 @@ bool job_write_product(Job *job, const char *path) {
     if (job->model->kind != MODEL_NETWORK)
         return diag_error(&job->diagnostics, NO_SPAN, "--product needs a network (.tck or .ta files)");
     g_autoptr(GString) text = g_string_new(NULL);
-    return !network_export(job->model, job->budget, text) ||
-           output_write(path, text->str, text->len, &job->diagnostics);
+    if (!network_admits(job->model, true, &job->diagnostics)) return false;
+ return network_export(job->model, job->budget, text) ? output_write(path, text->str, text->len, &job->diagnostics) : job_model_ran_clean(job);
 }

@@ -1,5 +1,7 @@
 /* Everything that can be wrong with the input is found here, before any solving. */
+#include "engine/smt/stuck.h"
 #include "job/job.h"
+#include "model/network/export.h"
 #include "model/plan.h"
 #include "model/read/read.h"
 #include <string.h>
@@ -56,15 +58,27 @@ static bool compose(Job *job, Task *task) {
         task->machines[frame] = model_machine(
             job->model, task->spec ? task->spec->binders[frame].range : WHOLE_MODEL, job->budget);
         if (!task->machines[frame])
-            return budget_stopped(job->budget) ||
-                   diag_error(&job->diagnostics, NO_SPAN, "the model has no runs to explore");
+            return job_model_ran_clean(job) && (budget_stopped(job->budget) || diag_error(&job->diagnostics, NO_SPAN, "the model has no initial state"));
     }
     for (size_t i = 0; task->spec && i < job->plans->len; i++)
         if (!follow_plan(job, task, &g_array_index(job->plans, GivenPlan, i))) return false;
     return true;
 }
 
+/* What only the model's meaning, and not its syntax, can tell. */
+static bool model_admits(Job *job, const Task *task) {
+    const Model *model = job->model;
+    if (model->kind == MODEL_NETWORK) return network_admits(model, task->problem.question == QUESTION_NEVER, &job->diagnostics);
+    return model->kind != MODEL_SYSTEM || !task->spec || system_has_runs(model, job->budget) ||
+           diag_error(&job->diagnostics, NO_SPAN, "the system has no initial state, so a trace has no runs to range over");
+}
+
+bool job_model_ran_clean(Job *job) {
+    return job->model->kind != MODEL_NETWORK || network_ran_clean(job->model, &job->diagnostics);
+}
+
 static bool prepare_task(Job *job, Task *task) {
+    if (!model_admits(job, task)) return false;
     const char *refusal = job->engine->refuses(&task->problem);
     if (refusal)
         return diag_error(&job->diagnostics, NO_SPAN, "the %s engine %s", job->engine->name, refusal);

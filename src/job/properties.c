@@ -3,6 +3,7 @@
 #include "job/job.h"
 #include "job/sweep.h"
 #include "model/plan.h"
+#include "model/system/system.h"
 #include <string.h>
 
 static Task *add_task(Job *job, Question question, const char *name) {
@@ -87,8 +88,8 @@ static bool read_hyper(Job *job) {
     if (request->formula && request->formula_file)
         return diag_error(diagnostics, NO_SPAN, "there are two formulas: -e, and the file '%s'",
                           request->formula_file);
-    const Source *source = request->formula
-                               ? option_source(job, "-e", request->formula)
+    if (job->model && job->model->kind == MODEL_SYSTEM && !system_is_chosen(job->model, diagnostics)) return false;
+    const Source *source = request->formula ? option_source(job, "-e", request->formula)
                                : keep_source(job, source_load(request->formula_file, NO_SPAN, diagnostics));
     g_autoptr(GArray) lengths = g_array_new(false, false, sizeof(NamedNumber));
     g_auto(Sweep) sweep = {0};
@@ -122,16 +123,14 @@ static bool read_temporal(Job *job, const char *const *list, TemporalLogic logic
 static bool add_never(Job *job, const char *event) {
     if (!job->model || job->model->kind != MODEL_NETWORK)
         return diag_error(&job->diagnostics, NO_SPAN, "--never needs a network (.tck or .ta files)");
-    const Variable *action = signature_variable(job->model->vocabulary.signature, VAR_ACTION);
-    g_autofree const char **events = g_new(const char *, action->symbol_count);
-    for (size_t i = 0; i < action->symbol_count; i++) {
-        if (strcmp(events[i] = g_quark_to_string(action->symbols[i]), event) != 0) continue;
-        add_task(job, QUESTION_NEVER, NULL)->problem.event = action->symbols[i];
+    const Vocabulary *known = vocabulary(job);
+    for (size_t i = 0; i < known->event_count; i++) {
+        if (strcmp(known->events[i], event) != 0) continue;
+        add_task(job, QUESTION_NEVER, NULL)->problem.event = g_quark_from_string(event);
         return true;
     }
     const Source *source = option_source(job, "--never", event);
-    return source && diag_unknown(&job->diagnostics, span_at(source, 0, source->length), "event", event,
-                                  events, action->symbol_count);
+    return source && diag_unknown(&job->diagnostics, span_at(source, 0, source->length), "event", event, known->events, known->event_count);
 }
 
 static bool read_own_properties(Job *job) {

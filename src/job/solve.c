@@ -92,10 +92,11 @@ static GPtrArray *solve_task(const Job *job, const Task *task) {
 HypertwtlStatus hypertwtl_solve(HypertwtlJob *job) {
     if (!job_prepare(job)) return HYPERTWTL_BAD_INPUT;
     while (job->finished_tasks < job->tasks->len) {
-        GPtrArray *results = solve_task(job, job->tasks->pdata[job->finished_tasks]);
+        g_autoptr(GPtrArray) results = solve_task(job, job->tasks->pdata[job->finished_tasks]);
+        if (!job_model_ran_clean(job)) return HYPERTWTL_BAD_INPUT;
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-        g_ptr_array_extend_and_steal(job->results, results);
-        job->finished_tasks++;
+        g_ptr_array_extend_and_steal(job->results, g_steal_pointer(&results));
+ job->finished_tasks++;
         budget_note(job->budget, "%s", "");
     }
     return job_status(job);

@@ -60,12 +60,6 @@ void replay_hyper(const Problem *problem, Result *result) {
         result->fault = holds ? witness_fault(problem, result) : counterexample_fault(problem, result);
 }
 
-static bool shows(const Result *result, Role role) {
-    for (size_t i = 0; i < result->traces->len; i++)
-        if (result_trace(result, i)->role == role) return true;
-    return false;
-}
-
 void replay_example(const Problem *problem, Result *result, size_t first) {
     replay_runs(result, first);
     if (result->fault || problem->spec->timing.present || result->relaxation != ABSENT) return;
@@ -73,7 +67,7 @@ void replay_example(const Problem *problem, Result *result, size_t first) {
     if (!example) return;
     if (formula_done(problem->spec->body, &example->word, 0) == NEVER)
         result->fault = "the example does not satisfy the body";
-    if (!shows(result, ROLE_REFUTATION)) return;
+    if (!result_shows(result, ROLE_REFUTATION)) return;
     g_autoptr(TraceWord) refuted = trace_word_new(problem, result, ROLE_EXAMPLE, ROLE_REFUTATION);
     if (formula_done(problem->spec->body, &refuted->word, 0) != NEVER)
         result->fault = "the refutation does not defeat the example";

@@ -75,6 +75,12 @@ void result_add_statistic(Result *result, const char *name, double value) {
     g_array_append_val(result->statistics, statistic);
 }
 
+bool result_shows(const Result *result, Role role) {
+    for (size_t i = 0; i < result->traces->len; i++)
+        if (result_trace(result, i)->role == role) return true;
+    return false;
+}
+
 const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {"unknown", "holds", "violated"};
     return names[verdict];

@@ -128,5 +128,7 @@ void result_add_statistic(Result *result, const char *name, double value);
 
 static inline Trace *result_trace(const Result *result, size_t index) { return result->traces->pdata[index]; }
 
+bool result_shows(const Result *result, Role role);
+
 const char *verdict_name(Verdict verdict);
 const char *role_name(Role role);

@@ -19,8 +19,9 @@ static void write_leak(GString *out, const Model *model, const Leak *leak) {
     write_places(out, model, leak->possible, leak->possible_count);
 }
 
-static void write_shortfall(GString *out, const Shortfall *shortfall) {
-    append_clipped(g_string_append(out, "The first phase that cannot be met is "), shortfall->phase,
+static void write_shortfall(GString *out, const Shortfall *shortfall, bool vacuous) {
+ g_string_append(out, vacuous ? "With the premise true, the" : "The");
+    append_clipped(g_string_append(out, " first phase that cannot be met is "), shortfall->phase,
                    LONGEST_PHASE);
     if (shortfall->earliest != ABSENT)
         g_string_append_printf(out, "; it could be done at step %d at the earliest", shortfall->earliest);
@@ -59,7 +60,7 @@ void text_reasons(const Model *model, const Result *result, GString *out) {
     if (result->vacuous)
         g_string_append(out, "It holds only vacuously: the premise of its implication is never true.\n");
     if (result->leak) write_leak(out, model, result->leak);
-    if (result->shortfall) write_shortfall(out, result->shortfall);
+    if (result->shortfall) write_shortfall(out, result->shortfall, result->vacuous);
     if (result->relaxation != ABSENT)
         g_string_append_printf(out, "It would hold if every window ended %d step%s later.\n",
                                result->relaxation, result->relaxation == 1 ? "" : "s");

@@ -23,6 +23,24 @@ static bool phase_ends(const Result *result, size_t step, GString *out) {
     return ends;
 }
 
+/* The phases are those of a counterexample, or else of an example, or else of the first traces. */
+static bool meets_phases(const Group *group) {
+    const Role first = result_trace(group->result, 0)->role;
+    const bool of_example = first != ROLE_COUNTEREXAMPLE && result_shows(group->result, ROLE_EXAMPLE);
+    return group->result->phases->len && group->traces[0]->role == (of_example ? ROLE_EXAMPLE : first);
+}
+
+/* What a grid's observers see by zones; a row or a column is plain from the cell. */
+static bool is_zoned(const Model *model, VariableId variable) { return model->grid && variable != VAR_X && variable != VAR_Y; }
+
+static bool view_changes(const Model *model, const Trace *trace, size_t step) {
+    for (size_t i = 0; i < model->shown_count; i++) {
+        const VariableId seen = model->shown[i].variable;
+        if (is_zoned(model, seen) && trace_value(trace, step, seen) != trace_value(trace, step - 1, seen)) return true;
+    }
+    return false;
+}
+
 /* A row stands for the steps in which every trace keeps its action, on a grid, or its state elsewhere. */
 static bool starts_row(const Group *group, size_t step) {
     if (phase_ends(group->result, step, NULL) || phase_ends(group->result, step - 1, NULL)) return true;
@@ -30,7 +48,7 @@ static bool starts_row(const Group *group, size_t step) {
         const Trace *trace = group->traces[i];
         if (step > trace->length) continue;
         if (step + 1 >= trace->length || (Time)step == trace->loop) return true;
-        if (trace->steps[step].action != trace->steps[step - 1].action) return true;
+        if (trace->steps[step].action != trace->steps[step - 1].action || view_changes(group->model, trace, step)) return true;
         const VariableId kept = group->model->grid ? VAR_CRASHED : VAR_POS;
         if (trace_value(trace, step, kept) != trace_value(trace, step - 1, kept)) return true;
     }
@@ -45,11 +63,15 @@ static void describe_step(GString *cell, const Model *model, const Trace *trace,
         g_string_append(cell, " crashed");
     else if (model->grid || now.action != machine_pos(trace->machine, now.to))
         g_string_append_printf(cell, " %s", g_quark_to_string(now.action));
+    for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
+        if (!is_zoned(model, shown->variable)) continue;
+        g_string_append_printf(cell, ", %s ", shown->name);
+        append_value(cell, model, shown->variable, trace_value(trace, step, shown->variable));
+    }
 }
 
 static void write_steps(const Group *group, GString *out) {
-    const bool has_phases =
-        group->result->phases->len > 0 && group->traces[0] == result_trace(group->result, 0);
+    const bool has_phases = meets_phases(group);
     g_autoptr(Columns) columns = columns_new(group->count + 2);
     size_t length = 0;
     columns_add(columns, "step");
