@@ -79,8 +79,8 @@ static int solve(Job *job, const Options *options) {
                        (!options->product || job_write_product(job, options->product));
     if (ready) print_diagnostics(&job->diagnostics);
     const bool answered = ready && hypertwtl_solve(job) != HYPERTWTL_BAD_INPUT;
- monitor_stop();
- if (!answered) return HYPERTWTL_BAD_INPUT;
+    monitor_stop();
+    if (!answered) return HYPERTWTL_BAD_INPUT;
     const int status = print_results(job, options);
     /* A run that ends with nothing to show leaves the files of an earlier one alone. */
     if (status == HYPERTWTL_FAULT || (status == HYPERTWTL_UNKNOWN && !shows_traces(job))) return status;

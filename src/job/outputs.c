@@ -126,5 +126,7 @@ bool job_write_product(Job *job, const char *path) {
         return diag_error(&job->diagnostics, NO_SPAN, "--product needs a network (.tck or .ta files)");
     g_autoptr(GString) text = g_string_new(NULL);
     if (!network_admits(job->model, true, &job->diagnostics)) return false;
- return network_export(job->model, job->budget, text) ? output_write(path, text->str, text->len, &job->diagnostics) : job_model_ran_clean(job);
+    return network_export(job->model, job->budget, text)
+               ? output_write(path, text->str, text->len, &job->diagnostics)
+               : job_model_ran_clean(job);
 }

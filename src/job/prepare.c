@@ -58,7 +58,9 @@ static bool compose(Job *job, Task *task) {
         task->machines[frame] = model_machine(
             job->model, task->spec ? task->spec->binders[frame].range : WHOLE_MODEL, job->budget);
         if (!task->machines[frame])
-            return job_model_ran_clean(job) && (budget_stopped(job->budget) || diag_error(&job->diagnostics, NO_SPAN, "the model has no initial state"));
+            return job_model_ran_clean(job) &&
+                   (budget_stopped(job->budget) ||
+                    diag_error(&job->diagnostics, NO_SPAN, "the model has no initial state"));
     }
     for (size_t i = 0; task->spec && i < job->plans->len; i++)
         if (!follow_plan(job, task, &g_array_index(job->plans, GivenPlan, i))) return false;
@@ -68,9 +70,11 @@ static bool compose(Job *job, Task *task) {
 /* What only the model's meaning, and not its syntax, can tell. */
 static bool model_admits(Job *job, const Task *task) {
     const Model *model = job->model;
-    if (model->kind == MODEL_NETWORK) return network_admits(model, task->problem.question == QUESTION_NEVER, &job->diagnostics);
+    if (model->kind == MODEL_NETWORK)
+        return network_admits(model, task->problem.question == QUESTION_NEVER, &job->diagnostics);
     return model->kind != MODEL_SYSTEM || !task->spec || system_has_runs(model, job->budget) ||
-           diag_error(&job->diagnostics, NO_SPAN, "the system has no initial state, so a trace has no runs to range over");
+           diag_error(&job->diagnostics, NO_SPAN,
+                      "the system has no initial state, so a trace has no runs to range over");
 }
 
 bool job_model_ran_clean(Job *job) {

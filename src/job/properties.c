@@ -88,8 +88,10 @@ static bool read_hyper(Job *job) {
     if (request->formula && request->formula_file)
         return diag_error(diagnostics, NO_SPAN, "there are two formulas: -e, and the file '%s'",
                           request->formula_file);
-    if (job->model && job->model->kind == MODEL_SYSTEM && !system_is_chosen(job->model, diagnostics)) return false;
-    const Source *source = request->formula ? option_source(job, "-e", request->formula)
+    if (job->model && job->model->kind == MODEL_SYSTEM && !system_is_chosen(job->model, diagnostics))
+        return false;
+    const Source *source = request->formula
+                               ? option_source(job, "-e", request->formula)
                                : keep_source(job, source_load(request->formula_file, NO_SPAN, diagnostics));
     g_autoptr(GArray) lengths = g_array_new(false, false, sizeof(NamedNumber));
     g_auto(Sweep) sweep = {0};
@@ -130,7 +132,8 @@ static bool add_never(Job *job, const char *event) {
         return true;
     }
     const Source *source = option_source(job, "--never", event);
-    return source && diag_unknown(&job->diagnostics, span_at(source, 0, source->length), "event", event, known->events, known->event_count);
+    return source && diag_unknown(&job->diagnostics, span_at(source, 0, source->length), "event", event,
+                                  known->events, known->event_count);
 }
 
 static bool read_own_properties(Job *job) {

@@ -96,7 +96,7 @@ HypertwtlStatus hypertwtl_solve(HypertwtlJob *job) {
         if (!job_model_ran_clean(job)) return HYPERTWTL_BAD_INPUT;
         G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
         g_ptr_array_extend_and_steal(job->results, g_steal_pointer(&results));
- job->finished_tasks++;
+        job->finished_tasks++;
         budget_note(job->budget, "%s", "");
     }
     return job_status(job);

@@ -16,10 +16,12 @@ static const char *endless_model(void) {
 
 static void the_timeout_stops_whatever_is_running(G_GNUC_UNUSED void **state) {
     const char *figure = scratch_file("old.png", "old");
-    g_auto(Run) run = run_program("synth %s -e true --timeout 0.01 --json --plot %s", endless_model(), figure);
+    g_auto(Run) run =
+        run_program("synth %s -e true --timeout 0.01 --json --plot %s", endless_model(), figure);
     assert_int_equal(run.status, 3);
     assert_string_equal(json_string_value(json_at(run.json, "verdict")), "unknown");
-    assert_string_equal(json_string_value(json_at(run.json, "reason")), "the time limit of 0.01 s was reached");
+    assert_string_equal(json_string_value(json_at(run.json, "reason")),
+                        "the time limit of 0.01 s was reached");
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(figure, &text, NULL, NULL));
     assert_string_equal(text, "old");
@@ -35,7 +37,8 @@ static void an_interrupt_stops_as_cleanly(G_GNUC_UNUSED void **state) {
     const char *command[] = {PROGRAM_PATH, "synth", endless_model(), "-e", "true", NULL};
     GPid child;
     int out, status;
-    assert_true(g_spawn_async_with_pipes(NULL, (char **)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child, NULL, &out, NULL, NULL));
+    assert_true(g_spawn_async_with_pipes(NULL, (char **)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                                         &child, NULL, &out, NULL, NULL));
     FILE *writer = fopen(endless_model(), "w"); /* returns once the program reads it */
     kill(child, SIGINT);
     waitpid(child, &status, 0);
@@ -52,7 +55,8 @@ static void assert_output_fails(int descriptor, const char *cause) {
     GPid child;
     int ends[2], status;
     assert_int_equal(pipe(ends), 0);
-    assert_true(g_spawn_async_with_fds(NULL, (char **)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child, -1, descriptor, ends[1], NULL));
+    assert_true(g_spawn_async_with_fds(NULL, (char **)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
+                                       &child, -1, descriptor, ends[1], NULL));
     waitpid(child, &status, 0);
     close(ends[1]);
     char text[200] = "";

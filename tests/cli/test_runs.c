@@ -3,7 +3,9 @@
 #include <string.h>
 
 static const char *corridor(void) {
-    return scratch_file("corridor.yaml", "map: |\n  S.P#\n  ##.D\nlegend: {P: parcel, D: dock}\ninitial: S\nobserve: {row: y}\n");
+    return scratch_file(
+        "corridor.yaml",
+        "map: |\n  S.P#\n  ##.D\nlegend: {P: parcel, D: dock}\ninitial: S\nobserve: {row: y}\n");
 }
 
 #define MISSION "-e 'let T = 6; exists a. [H^1 parcel_a]^[0,T] * [dock_a]^[0,T]'"
@@ -30,18 +32,22 @@ static void a_plan_as_text(G_GNUC_UNUSED void **state) {
 }
 
 static void a_plan_as_json_and_csv(G_GNUC_UNUSED void **state) {
-    g_auto(Run) run = run_program("%s -e 'exists a. [parcel_a]^[0,3]' --json --csv %s", corridor(), scratch_path("a.csv"));
-    assert_string_equal(run.out,
-                        "{\"format\": 1, \"verdict\": \"holds\", \"bound\": 3, \"done\": 2, \"earliest\": true,\n"
-                        " \"formula\": \"exists a. [parcel_a]^[0,3]\",\n"
-                        " \"quantified\": [\"a\"],\n"
-                        " \"phases\": [\n"
-                        "  {\"formula\": \"[parcel_a]^[0,3]\", \"start\": 0, \"done\": 2, \"opens\": 0, \"closes\": 3, \"trace\": \"a\"}],\n"
-                        " \"traces\": [\n"
-                        "  {\"name\": \"a\", \"role\": \"witness\", \"steps\": [\n"
-                        "    {\"state\": \"s_0_0\", \"x\": 0, \"y\": 0, \"action\": \"right\", \"values\": {\"row\": 0}},\n"
-                        "    {\"state\": \"s_0_1\", \"x\": 1, \"y\": 0, \"action\": \"right\", \"values\": {\"row\": 0}},\n"
-                        "    {\"state\": \"s_0_2\", \"x\": 2, \"y\": 0, \"action\": \"stay\", \"values\": {\"row\": 0}}]}]}\n");
+    g_auto(Run) run =
+        run_program("%s -e 'exists a. [parcel_a]^[0,3]' --json --csv %s", corridor(), scratch_path("a.csv"));
+    assert_string_equal(
+        run.out,
+        "{\"format\": 1, \"verdict\": \"holds\", \"bound\": 3, \"done\": 2, \"earliest\": true,\n"
+        " \"formula\": \"exists a. [parcel_a]^[0,3]\",\n"
+        " \"quantified\": [\"a\"],\n"
+        " \"phases\": [\n"
+        "  {\"formula\": \"[parcel_a]^[0,3]\", \"start\": 0, \"done\": 2, \"opens\": 0, \"closes\": 3, "
+        "\"trace\": \"a\"}],\n"
+        " \"traces\": [\n"
+        "  {\"name\": \"a\", \"role\": \"witness\", \"steps\": [\n"
+        "    {\"state\": \"s_0_0\", \"x\": 0, \"y\": 0, \"action\": \"right\", \"values\": {\"row\": 0}},\n"
+        "    {\"state\": \"s_0_1\", \"x\": 1, \"y\": 0, \"action\": \"right\", \"values\": {\"row\": 0}},\n"
+        "    {\"state\": \"s_0_2\", \"x\": 2, \"y\": 0, \"action\": \"stay\", \"values\": {\"row\": "
+        "0}}]}]}\n");
     g_autofree char *csv = NULL;
     assert_true(g_file_get_contents(scratch_path("a.csv"), &csv, NULL, NULL));
     assert_string_equal(csv, "trace,role,step,state,x,y,action,row\n"
@@ -68,8 +74,9 @@ static void the_command_chooses_the_missing_quantifier(G_GNUC_UNUSED void **stat
 }
 
 static void names_stay_text(G_GNUC_UNUSED void **state) {
-    const char *model = scratch_file("odd.yaml", "states: {'a\"\\,é': [], '=1+1': [p]}\ninitial: ['a\"\\,é']\n"
-                                                 "edges: [['a\"\\,é', '=1+1']]\n");
+    const char *model =
+        scratch_file("odd.yaml", "states: {'a\"\\,é': [], '=1+1': [p]}\ninitial: ['a\"\\,é']\n"
+                                 "edges: [['a\"\\,é', '=1+1']]\n");
     g_auto(Run) run = run_program("synth %s -e '[p]^[0,1]' --json --csv %s", model, scratch_path("odd.csv"));
     assert_string_equal(json_string_value(json_at(run.json, "traces/0/steps/0/state")), "a\"\\,é");
     g_autofree char *csv = NULL;

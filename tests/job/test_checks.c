@@ -20,9 +20,11 @@ static void scripted_solve(const Problem *problem, Result *const *results) {
     result->verdict = scripted_verdict;
     const bool holds = scripted_verdict == VERDICT_HOLDS;
     for (Frame frame = 0; plans[frame]; frame++) {
-        Trace *trace = result_add_trace(result, problem, frame, holds ? ROLE_WITNESS : ROLE_COUNTEREXAMPLE, strlen(plans[frame]));
+        Trace *trace = result_add_trace(result, problem, frame, holds ? ROLE_WITNESS : ROLE_COUNTEREXAMPLE,
+                                        strlen(plans[frame]));
         for (size_t i = 0; i < trace->length; i++)
-            trace->steps[i] = scripted_step(trace->machine, i ? trace->steps[i - 1].to : trace->machine->initial[0], plans[frame][i]);
+            trace->steps[i] = scripted_step(
+                trace->machine, i ? trace->steps[i - 1].to : trace->machine->initial[0], plans[frame][i]);
         if (holds) result->done = (Time)trace->length - 1;
     }
 }
@@ -30,7 +32,8 @@ static void scripted_solve(const Problem *problem, Result *const *results) {
 /* The plans as they are shown, or the error. */
 static char *shown(const char *formula, Verdict verdict, const char *plans) {
     const char *const models[] = {scratch_file("m.yaml", "map: |\n  S..D\n  ..P.\ninitial: S\n"), NULL};
-    g_autoptr(Job) job = hypertwtl_new(&(HypertwtlRequest){.command = HYPERTWTL_SYNTH, .models = models, .formula = formula});
+    g_autoptr(Job) job =
+        hypertwtl_new(&(HypertwtlRequest){.command = HYPERTWTL_SYNTH, .models = models, .formula = formula});
     assert_true(job_prepare(job));
     static const Engine scripted = {.name = "scripted", .solve = scripted_solve};
     job->engine = &scripted;

@@ -10,7 +10,8 @@ static int write_model(G_GNUC_UNUSED void **state) {
 }
 
 static HypertwtlJob *new_job(const char *formula) {
-    return hypertwtl_new(&(HypertwtlRequest){.command = HYPERTWTL_SYNTH, .models = models, .formula = formula});
+    return hypertwtl_new(
+        &(HypertwtlRequest){.command = HYPERTWTL_SYNTH, .models = models, .formula = formula});
 }
 
 static void a_plan_can_be_read_and_written(G_GNUC_UNUSED void **state) {

@@ -29,7 +29,10 @@ const char *scratch_path(const char *name) {
 
 const char *scratch_file(const char *name, const char *text) {
     const char *path = scratch_path(name);
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
     return path;
 }
 

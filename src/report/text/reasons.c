@@ -20,7 +20,7 @@ static void write_leak(GString *out, const Model *model, const Leak *leak) {
 }
 
 static void write_shortfall(GString *out, const Shortfall *shortfall, bool vacuous) {
- g_string_append(out, vacuous ? "With the premise true, the" : "The");
+    g_string_append(out, vacuous ? "With the premise true, the" : "The");
     append_clipped(g_string_append(out, " first phase that cannot be met is "), shortfall->phase,
                    LONGEST_PHASE);
     if (shortfall->earliest != ABSENT)

@@ -89,7 +89,10 @@ static const char *role_heading(const Result *result, Role role) {
     case ROLE_EXAMPLE:
         return result->relaxation != ABSENT ? "Example, with the later windows"
                                             : "Example: runs that satisfy the body together";
-    case ROLE_REFUTATION: return result_shows(result, ROLE_EXAMPLE) ? "Refutation: the runs that defeat this example" : "Refutation: runs on which the premise is true and the conclusion is not";
+    case ROLE_REFUTATION:
+        return result_shows(result, ROLE_EXAMPLE)
+                   ? "Refutation: the runs that defeat this example"
+                   : "Refutation: runs on which the premise is true and the conclusion is not";
     case ROLE_INDUCTION: return "States that break the induction step; they need not be reachable";
     }
     return NULL;

@@ -31,12 +31,15 @@ static bool meets_phases(const Group *group) {
 }
 
 /* What a grid's observers see by zones; a row or a column is plain from the cell. */
-static bool is_zoned(const Model *model, VariableId variable) { return model->grid && variable != VAR_X && variable != VAR_Y; }
+static bool is_zoned(const Model *model, VariableId variable) {
+    return model->grid && variable != VAR_X && variable != VAR_Y;
+}
 
 static bool view_changes(const Model *model, const Trace *trace, size_t step) {
     for (size_t i = 0; i < model->shown_count; i++) {
         const VariableId seen = model->shown[i].variable;
-        if (is_zoned(model, seen) && trace_value(trace, step, seen) != trace_value(trace, step - 1, seen)) return true;
+        if (is_zoned(model, seen) && trace_value(trace, step, seen) != trace_value(trace, step - 1, seen))
+            return true;
     }
     return false;
 }
@@ -48,7 +51,9 @@ static bool starts_row(const Group *group, size_t step) {
         const Trace *trace = group->traces[i];
         if (step > trace->length) continue;
         if (step + 1 >= trace->length || (Time)step == trace->loop) return true;
-        if (trace->steps[step].action != trace->steps[step - 1].action || view_changes(group->model, trace, step)) return true;
+        if (trace->steps[step].action != trace->steps[step - 1].action ||
+            view_changes(group->model, trace, step))
+            return true;
         const VariableId kept = group->model->grid ? VAR_CRASHED : VAR_POS;
         if (trace_value(trace, step, kept) != trace_value(trace, step - 1, kept)) return true;
     }
