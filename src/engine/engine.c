@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "engine/ctl/ctl.h"
 #include <string.h>
 
 enum { FIRST_TURN = 3000000, TURN_GROWTH = 4, LATER_ENGINE_SHARE = 3 };
@@ -16,7 +17,9 @@ static const Engine engines[] = {
     {"bmc", "a shortest counterexample to an invariant", TURN_NONE, bmc_refuses, bmc_solve},
     {"kind", "k-induction", TURN_NONE, kind_refuses, kind_solve},
     {"pdr", "an inductive invariant from Z3's Spacer", TURN_NONE, pdr_refuses, pdr_solve},
-    {"bdd", "CTL with binary decision diagrams", TURN_WHOLE, ctl_refuses, ctl_solve},
+    {"ctl", "bdd while its diagrams stay small, then label", TURN_WHOLE, ctl_refuses, ctl_solve},
+{"bdd", "CTL with binary decision diagrams", TURN_NONE, ctl_refuses, bdd_solve},
+{"label", "CTL by labelling each state", TURN_NONE, ctl_refuses, label_solve},
     {"product", "minimise and compose a network", TURN_WHOLE, product_refuses, product_solve},
     {"assume", "circular assume-guarantee reasoning on a network", TURN_NONE, assume_refuses, assume_solve},
     {"ltl", "LTL on a grid or a graph", TURN_WHOLE, ltl_refuses, ltl_solve},
