@@ -138,7 +138,8 @@ static LassoNode retrace(const Search *s, Leg *leg, const GArray *visits, GArray
     guint at = steps->len + length;
     g_array_set_size(steps, at);
     for (uint32_t i = visits->len - 1; all[i].parent != i; i = all[i].parent) {
-        g_array_index(steps, LassoStep, --at) = (LassoStep){all[all[i].parent].by.to, all[i].by.label};
+        g_array_index(steps, LassoStep, --at) =
+            (LassoStep){all[all[i].parent].by.to, all[i].by.label, all[i].by.undone};
         leg->undone = meet(s->graph->sets, leg->undone, all[i].by.undone);
     }
     return all[visits->len - 1].by.to;
@@ -186,12 +187,31 @@ static bool stays_fairly(Search *s, LassoNode node, GArray *steps) {
     for (guint i = 0; i < s->arcs->len; i++) {
         LassoArc arc = g_array_index(s->arcs, LassoArc, i);
         if (arc.undone == SETS_EMPTY && same_node(arc.to, node)) {
-            LassoStep step = {node, arc.label};
+            LassoStep step = {node, arc.label, arc.undone};
             g_array_append_val(steps, step);
             return true;
         }
     }
     return false;
+}
+
+/* A leg ends with the first arc that does a duty, though the way on may do it too. */
+static void drop_needless_stays(const Search *s, Lasso *lasso) {
+    LassoStep *cycle = &g_array_index(lasso->steps, LassoStep, lasso->loop);
+    const guint length = lasso->steps->len - lasso->loop;
+    const LassoNode home = cycle[0].from;
+    g_autofree uint32_t *later = g_new(uint32_t, length + 1);
+    later[length] = LASSO_IDLE;
+    for (guint i = length; i-- > 0;) later[i] = meet(s->graph->sets, later[i + 1], cycle[i].undone);
+    uint32_t earlier = LASSO_IDLE;
+    guint kept = 0;
+    for (guint i = 0; i < length; i++) {
+        const bool stays = same_node(cycle[i].from, i + 1 < length ? cycle[i + 1].from : home);
+        if (stays && meet(s->graph->sets, earlier, later[i + 1]) == SETS_EMPTY) continue;
+        earlier = meet(s->graph->sets, earlier, cycle[i].undone);
+        cycle[kept++] = cycle[i];
+    }
+    g_array_set_size(lasso->steps, lasso->loop + kept);
 }
 
 static void lay_out(Search *s, Lasso *lasso) {
@@ -204,6 +224,7 @@ static void lay_out(Search *s, Lasso *lasso) {
     if (stays_fairly(s, at, lasso->steps)) return;
     while (!budget_stopped(s->budget) && !(leg.undone == SETS_EMPTY && same_node(at, leg.home)))
         at = walk(s, &leg, &at, 1, lasso->steps);
+    if (!budget_stopped(s->budget)) drop_needless_stays(s, lasso);
 }
 
 Lasso lasso_find(const LassoGraph *graph, Budget *budget) {

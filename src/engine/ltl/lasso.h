@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     LassoNode from;
-    uint32_t label;
+    uint32_t label, undone;
 } LassoStep;
 
 typedef struct {

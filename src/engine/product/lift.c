@@ -65,7 +65,8 @@ static Lasso follow_to_end(const Follower *follower, Budget *budget) {
     const Lasso lasso = {path ? g_array_new(false, false, sizeof(LassoStep)) : NULL, .loop = LTS_NONE};
     for (guint i = 0; path && i < path->len; i++) {
         const LassoStep step = {{g_array_index(path, LtsEdge, i).target, 0},
-                                i + 1 < path->len ? g_array_index(path, LtsEdge, i + 1).action : LTS_TAU};
+                                .label =
+                                    i + 1 < path->len ? g_array_index(path, LtsEdge, i + 1).action : LTS_TAU};
         g_array_append_val(lasso.steps, step);
     }
     return lasso;

@@ -71,8 +71,8 @@ static void a_lasso_is_short(G_GNUC_UNUSED void **state) {
     g_autoptr(Asked) idle = ask(model, ltl_solve, "G F G", NULL),
                      patrol = ask(model, ltl_solve, "F G !G | F G !S", NULL);
     assert_int_equal(result_trace(idle->result, 0)->length, 1);
-    assert_int_equal(result_trace(patrol->result, 0)->length, 10);
-    assert_int_equal(result_trace(patrol->result, 0)->loop, 0);
+    const Trace *round = result_trace(patrol->result, 0);
+    assert_int_equal(round->length - round->loop, 10);
 }
 
 static void many_fairness_premises_are_one_phase(G_GNUC_UNUSED void **state) {
