@@ -47,17 +47,27 @@ static void decode_utf16(Source *source) {
     source->length = length;
 }
 
+/* Text copied from a page of Markdown may come with its fences. They become blanks, so positions stay. */
+static Source *without_fences(Source *source) {
+    char *closing = g_str_has_prefix(source->text, "```") ? g_strrstr(source->text, "\n```") : NULL;
+    if (closing) {
+        memset(source->text, ' ', strcspn(source->text, "\n"));
+        memset(closing + 1, ' ', 3);
+    }
+    return source;
+}
+
 /* Takes `bytes`, which has a NUL after its `length`. */
 static Source *adopt(const char *name, char *bytes, size_t length, Diagnostics *diagnostics) {
     g_autoptr(Source) source = g_new(Source, 1);
     *source = (Source){g_utf8_make_valid(name, -1), bytes, length};
-    if (is_plain(bytes, length)) return g_steal_pointer(&source);
+    if (is_plain(bytes, length)) return without_fences(g_steal_pointer(&source));
     if (g_str_has_prefix(bytes, "\xFF\xFE") || g_str_has_prefix(bytes, "\xFE\xFF")) decode_utf16(source);
     const char *end;
     const bool valid = g_utf8_validate_len(source->text, source->length, &end);
     const unsigned char offender = (unsigned char)*end;
     mend(source, (size_t)(end - source->text));
-    if (valid) return g_steal_pointer(&source);
+    if (valid) return without_fences(g_steal_pointer(&source));
     diag_error(diagnostics, span_at(source, source->length, 0),
                "byte 0x%02X is not UTF-8 text; save the file as UTF-8", offender);
     return NULL;

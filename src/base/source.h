@@ -9,7 +9,7 @@
 typedef struct Diagnostics Diagnostics;
 
 /* `text` is valid UTF-8 and ends in its only NUL. It has no byte-order mark, its lines end in '\n' alone,
- * and no-break and other fixed-width spaces have become ' '. */
+ * and no-break and other fixed-width spaces have become ' ', as have Markdown fences around the whole. */
 typedef struct Source {
     char *name;
     char *text;

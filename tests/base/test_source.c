@@ -15,6 +15,7 @@ static void assert_mended(const char *bytes, size_t length, const char *expected
 
 static void text_is_mended(G_GNUC_UNUSED void **state) {
     ASSERT_MENDED("", "");
+    ASSERT_MENDED("```yaml\nx\n```\n", "       \nx\n   \n");
     ASSERT_MENDED("x\r\ny\rz\n", "x\ny\nz\n");
     ASSERT_MENDED("\xEF\xBB\xBFx\u00A0=\u2009\u200Bé", "x = é");
     ASSERT_MENDED("\xFF\xFEx\0\r\0\n\0", "x\n");
