@@ -1,5 +1,6 @@
 #include "engine/search/atlas.h"
 
+#include "engine/search/stretches.h"
 #include "model/distance.h"
 #include <string.h>
 
@@ -60,31 +61,24 @@ static bool ask(Atlas *atlas, Topic topic, Frame frame, const uint32_t about[3],
     return known;
 }
 
-typedef struct Place {
-    const Machine *machine;
-    State state;
-} Place;
-
-static Value read_place(const void *context, VariableId variable, G_GNUC_UNUSED Frame frame) {
-    const Place *place = context;
-    return machine_value(place->machine, variable, (Step){.state = place->state});
+/* False for the number of a wall. */
+static bool state_exists(const Machine *machine, State state) {
+    if (!machine->terrain) return true;
+    const uint32_t cells = machine->grid->cell_count;
+    return machine->terrain->open[state < cells ? state : state - cells];
 }
 
-Value state_value(const Machine *machine, const Expr *expr, State state) {
-    return expr_evaluate(expr, read_place, &(Place){machine, state});
-}
-
-static void paint_atom(Atlas *atlas, const Machine *machine, const Expr *expr, Canvas *canvas) {
-    const CellSet *region = expr->op == EXPR_VAR ? machine_region(machine, expr->variable) : NULL;
-    if (region) {
-        for (size_t i = 0; i < region->run_count; i++)
-            canvas_add_run(canvas, region->runs[i].first, region->runs[i].length);
-        return;
+/* The set may have the numbers of walls. */
+static void paint_atom(Solver *solver, Frame frame, const Expr *expr, Canvas *canvas) {
+    const Machine *machine = solver_machine(solver, frame);
+    g_auto(Canvas) marks = canvas_new(machine->state_count);
+    stretches_mark(machine, expr, frame, &marks);
+    const Bits starts = canvas_bits(&marks);
+    for (State state = 0, end; state < machine->state_count && !solver_stopped(solver); state = end) {
+        end = stretch_end(machine, starts, state);
+        solver->ticks++;
+        if (state_value(machine, expr, state)) canvas_add_run(canvas, state, end - state);
     }
-    atlas->solver->ticks += machine->state_count / 2;
-    for (State state = 0; state < machine->state_count && !budget_stopped(atlas->solver->problem->budget);
-         state++)
-        if (state_exists(machine, state) && state_value(machine, expr, state)) canvas_add(canvas, state);
 }
 
 StateSet atlas_atom(Atlas *atlas, const Atom *atom, Frame frame, bool value) {
@@ -94,7 +88,7 @@ StateSet atlas_atom(Atlas *atlas, const Atom *atom, Frame frame, bool value) {
     const Machine *machine = solver_machine(atlas->solver, frame);
     g_auto(Canvas) canvas = canvas_new(machine->state_count);
     if (value) {
-        paint_atom(atlas, machine, atom->expr, &canvas);
+        paint_atom(atlas->solver, frame, atom->expr, &canvas);
     } else {
         canvas_add_run(&canvas, 0, machine->state_count);
         canvas_subtract(&canvas, bits_interned(&atlas->sets, opposite));

@@ -31,12 +31,3 @@ void atlas_survey(Atlas *atlas, Field *field);
 int32_t atlas_nearest(Atlas *atlas, Field *field, StateSet from, bool after);
 /* The least distance in a surveyed field, or UNREACHABLE. */
 int32_t field_nearest(const Field *field, Bits states);
-
-/* The value of an expression that reads one trace, and no action. */
-Value state_value(const Machine *machine, const Expr *expr, State state);
-/* False for the number of a wall. */
-static inline bool state_exists(const Machine *machine, State state) {
-    if (!machine->terrain) return true;
-    const uint32_t cells = machine->grid->cell_count;
-    return machine->terrain->open[state < cells ? state : state - cells];
-}

@@ -154,15 +154,15 @@ static bool take_next(BestFirst *search) {
     return false;
 }
 
-Status best_first_run(BestFirst *search, size_t expansions, Time *done) {
+Status best_first_run(BestFirst *search, Quota quota, Time *done) {
     const Query *query = &search->inner->query;
     if (!search->started) expand(search, NULL, query->body);
     search->started = true;
-    for (; expansions && !search->found && !solver_stopped(query->solver); expansions--) {
+    while (!search->found && quota_take(&quota, query->solver)) {
         if (!take_next(search)) return STATUS_NONE;
         if (search->visits.strategy == STRATEGY_EARLIEST && !search->guided)
             query_note(query, search->lowest);
-        query->solver->expanded++;
+
         expand(search, visit_states(&search->visits, &search->from), search->from.rest);
     }
     *done = search->from.time;

@@ -21,5 +21,4 @@ BestFirst *best_first_new(const Query *query, Strategy strategy, Time guided);
 void best_first_free(BestFirst *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BestFirst, best_first_free)
 
-/* Goes on for at most that many expansions. */
-Status best_first_run(BestFirst *search, size_t expansions, Time *done);
+Status best_first_run(BestFirst *search, Quota quota, Time *done);

@@ -10,7 +10,8 @@ enum {
     /* It gives up once it has more situations than this, and one for so many visits. */
     FREE_SITUATIONS = 1500,
     VISITS_PER_SITUATION = 24,
-    VISITS_PER_CHECK = 256,
+    FORMATIONS_PER_SIDE = 8, /* traces with more offsets than this for each cell of a side roam apart */
+    TICKS_PER_VISIT = 2,
 };
 
 typedef struct Spot {
@@ -23,15 +24,17 @@ typedef struct Stack {
     size_t count, room;
 } Stack;
 
-typedef struct Flood {
+struct Flood {
     const Query *query;
     Formations *formations;
     Arena *pages;
     size_t cell_count, visits;
+    int side;
     Time horizon, rank;
     Stack *stacks; /* by the least step at which a spot may be done */
     Time highest;  /* the largest rank that was asked for */
-} Flood;
+    bool seeded;
+};
 
 /* One more than the earliest step known at which the formation is there, or 0. */
 static inline unsigned time_at(const Formation *formation, Cell anchor) {
@@ -63,11 +66,10 @@ static inline void reach(Flood *flood, Formation *formation, Cell anchor, Time t
     stack->spots[stack->count++] = (Spot){anchor, formation->id, time};
 }
 
-static bool is_hopeless(const Flood *flood) {
+bool flood_is_hopeless(const Flood *flood) {
     const Formations *formations = flood->formations;
-    return formations->overgrown || formations->all->len >= MOST_FORMATIONS ||
-           formations->situations->len > FREE_SITUATIONS + flood->visits / VISITS_PER_SITUATION ||
-           solver_stopped(flood->query->solver);
+    return formations->overgrown || flood->rank > LAST_TIME ||
+           formations->situations->len > FREE_SITUATIONS + flood->visits / VISITS_PER_SITUATION;
 }
 
 static bool seed(void *context) {
@@ -77,7 +79,7 @@ static bool seed(void *context) {
     Formation *formation = formation_at_start(formations, &anchor);
     formations->overgrown |= formations->all->len > FREE_SITUATIONS;
     if (formation != &formations->failed) reach(flood, formation, anchor, 0);
-    return !is_hopeless(flood);
+    return !formations->overgrown;
 }
 
 /* The turn that is done, or NULL. */
@@ -153,45 +155,62 @@ static void write_runs(Flood *flood, const Formation *formation, Spot spot, Turn
         solver_trim_run(solver, leading->frames[i], scene->states[leading->frames[i]]);
 }
 
-static Status run(Flood *flood, Time *done) {
-    Solver *solver = flood->query->solver;
+/* False if no spot is left. */
+static inline bool take_next(Flood *flood, Spot *spot) {
     for (; flood->rank <= MIN(flood->highest, flood->horizon); flood->rank++) {
         Stack *stack = &flood->stacks[flood->rank];
-        while (stack->count) {
-            const Spot spot = stack->spots[--stack->count];
-            Formation *formation = flood->formations->all->pdata[spot.formation];
-            if (time_at(formation, spot.anchor) != spot.time + 1U) continue;
-            const Turn *last = expand(flood, formation, spot);
-            solver->ticks += 2;
-            solver->expanded++;
-            if ((flood->visits++ % VISITS_PER_CHECK == 0 || flood->formations->overgrown) &&
-                is_hopeless(flood))
-                return STATUS_OPEN;
-            if (!last) continue;
-            write_runs(flood, formation, spot, *last);
-            *done = spot.time;
-            return STATUS_FOUND;
-        }
+        if (stack->count) return *spot = stack->spots[--stack->count], true;
         g_clear_pointer(&stack->spots, g_free);
         query_note(flood->query, flood->rank + 1);
     }
-    return flood->highest > flood->horizon ? STATUS_OPEN : STATUS_NONE;
+    return false;
 }
 
-Status flood_solve(const Query *query, Time *done) {
-    g_autoptr(Formations) formations = formations_new(query);
-    if (!formations) return STATUS_OPEN;
-    g_autoptr(Arena) pages = arena_new();
-    Flood flood = {.query = query,
-                   .formations = formations,
-                   .pages = pages,
-                   .cell_count = solver_machine(query->solver, query->blocks[0].frames[0])->grid->cell_count,
-                   .horizon = MIN(query->horizon, LAST_TIME)};
-    flood.stacks = g_new0(Stack, flood.horizon + 1);
-    const bool seeded =
-        scene_each_move(formations->inner->scene, &query->blocks[0], NULL, RESIDUAL_NOW, seed, &flood);
-    const Status status = seeded ? run(&flood, done) : STATUS_OPEN;
-    for (Time rank = 0; rank <= MIN(flood.highest, flood.horizon); rank++) g_free(flood.stacks[rank].spots);
-    g_free(flood.stacks);
-    return status;
+Status flood_run(Flood *flood, Quota quota, bool patient, Time *done) {
+    Solver *solver = flood->query->solver;
+    const Formations *formations = flood->formations;
+    const size_t most = patient ? MOST_FORMATIONS : FORMATIONS_PER_SIDE * (size_t)MAX(flood->side, 128);
+    if (!flood->seeded)
+        scene_each_move(formations->inner->scene, &flood->query->blocks[0], NULL, RESIDUAL_NOW, seed, flood);
+    flood->seeded = true;
+    while (!flood_is_hopeless(flood) && formations->all->len < most && quota_take(&quota, solver)) {
+        Spot spot;
+        if (!take_next(flood, &spot)) return flood->highest > flood->horizon ? STATUS_OPEN : STATUS_NONE;
+        Formation *formation = formations->all->pdata[spot.formation];
+        if (time_at(formation, spot.anchor) != spot.time + 1U) continue;
+        solver->ticks += TICKS_PER_VISIT;
+        flood->visits++;
+        const Turn *last = expand(flood, formation, spot);
+        if (!last) continue;
+        write_runs(flood, formation, spot, *last);
+        *done = spot.time;
+        return STATUS_FOUND;
+    }
+    return STATUS_OPEN;
+}
+
+Flood *flood_new(const Query *query) {
+    Formations *formations = formations_new(query);
+    if (!formations) return NULL;
+    const Grid *grid = solver_machine(query->solver, query->blocks[0].frames[0])->grid;
+    const Time horizon = MIN(query->horizon, LAST_TIME);
+    Flood *flood = g_new(Flood, 1);
+    *flood = (Flood){.query = query,
+                     .formations = formations,
+                     .pages = arena_new(),
+                     .cell_count = grid->cell_count,
+                     .side = MAX(grid->width, grid->height),
+                     .horizon = horizon,
+                     .stacks = g_new0(Stack, horizon + 1)};
+    return flood;
+}
+
+void flood_free(Flood *flood) {
+    if (!flood) return;
+    for (Time rank = 0; rank <= MIN(flood->highest, flood->horizon); rank++)
+        g_free(flood->stacks[rank].spots);
+    g_free(flood->stacks);
+    arena_free(flood->pages);
+    formations_free(flood->formations);
+    g_free(flood);
 }

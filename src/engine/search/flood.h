@@ -3,6 +3,13 @@
 
 #include "engine/search/query.h"
 
-/* Finds the earliest. STATUS_OPEN also if formations do not suit the query. It must pass `formations_apply`.
- */
-Status flood_solve(const Query *query, Time *done);
+typedef struct Flood Flood;
+
+/* NULL if formations do not suit the query. Borrows it. */
+Flood *flood_new(const Query *query);
+void flood_free(Flood *flood);
+
+/* Finds the earliest. Unless it is `patient`, it stops early where the traces do not keep together. */
+Status flood_run(Flood *flood, Quota quota, bool patient, Time *done);
+/* Whether more turns would be wasted on it. */
+bool flood_is_hopeless(const Flood *flood);

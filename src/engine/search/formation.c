@@ -2,7 +2,7 @@
 
 enum { MOST_LEADING = 8, MOST_TURNS = 4096, TICKS_PER_TRY = 16 };
 
-bool formations_apply(const Query *query) {
+static bool formations_apply(const Query *query) {
     const Solver *solver = query->solver;
     if (!solver->rules->formations || solver->problem->spec->timing.present || solver->trace_count > 63 ||
         query->block_count > 2 || query->blocks[0].count > MOST_LEADING)
@@ -19,6 +19,7 @@ bool formations_apply(const Query *query) {
 }
 
 Formations *formations_new(const Query *query) {
+    if (!formations_apply(query)) return NULL;
     Formations *formations = g_new0(Formations, 1);
     if (!views_init(&formations->views, query)) {
         views_clear(&formations->views);

@@ -70,11 +70,9 @@ typedef struct Formations {
     bool overgrown; /* a formation had too many members */
 } Formations;
 
-/* Whether it is worth trying; `formations_new` may still give NULL. */
-bool formations_apply(const Query *query);
+/* NULL where they do not apply, or are not worth trying. */
 Formations *formations_new(const Query *query);
 void formations_free(Formations *formations);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formations, formations_free)
 
 /* The form of the initial states in the scene, which may be `failed`; and its anchor. */
 Formation *formation_at_start(Formations *formations, Cell *anchor);

@@ -1,5 +1,7 @@
 #include "engine/search/masks.h"
 
+#include "engine/search/stretches.h"
+
 enum { MOST_BYTES = 24 << 20 };
 
 typedef struct Read {
@@ -10,6 +12,7 @@ typedef struct Read {
 typedef struct Usage {
     GArray *reads; /* of the leading traces */
     bool reads_state;
+    Canvas starts; /* of the stretches of states that it cannot tell apart */
 } Usage;
 
 typedef struct MaskWord {
@@ -42,7 +45,10 @@ Masks *masks_new(Scene *scene, Frame frame) {
 }
 
 void masks_free(Masks *masks) {
-    for (size_t i = 0; i < masks->atom_count; i++) g_clear_pointer(&masks->usages[i].reads, g_array_unref);
+    for (size_t i = 0; i < masks->atom_count; i++) {
+        g_clear_pointer(&masks->usages[i].reads, g_array_unref);
+        canvas_free(&masks->usages[i].starts);
+    }
     g_free(masks->usages);
     interner_clear(&masks->keys);
     g_ptr_array_unref(masks->masks);
@@ -67,6 +73,8 @@ static const Usage *usage_of(Masks *masks, const Atom *atom) {
     if (!usage->reads) {
         usage->reads = g_array_new(false, false, sizeof(Read));
         note_usage(masks, atom->expr, usage);
+        usage->starts = canvas_new(masks->machine->state_count);
+        stretches_mark(masks->machine, atom->expr, masks->frame, &usage->starts);
     }
     return usage;
 }
@@ -114,6 +122,12 @@ void masks_note_reads(Masks *masks, const Atom *atom, GArray *values) {
     }
 }
 
+/* The bits of a word that are in one stretch with `bit`. */
+static BitWord stretch_around(BitWord starts, unsigned bit) {
+    const BitWord up_to = ~0ULL >> (63 - bit), later = starts & ~up_to;
+    return ~0ULL << (63 - __builtin_clzll((starts & up_to) | 1)) & ((later & -later) - 1);
+}
+
 void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas *states) {
     const Bits bits = canvas_bits(states);
     if (bits.first == bits.end) return;
@@ -123,11 +137,13 @@ void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas 
     }
     MaskWord *mask = mask_for(masks, atom, reading);
     const BitWord flip = value ? 0 : ~0ULL;
+    const BitWord *starts = usage_of(masks, atom)->starts.words;
     for (size_t i = bits.first; i < bits.end; i++) {
-        for (BitWord fresh = states->words[i] & ~mask[i].known; fresh; fresh &= fresh - 1) {
+        for (BitWord fresh; (fresh = states->words[i] & ~mask[i].known);) {
             const unsigned bit = __builtin_ctzll(fresh);
-            mask[i].value |= (BitWord)masks_test(masks, atom, reading, 64 * i + bit) << bit;
-            mask[i].known |= 1ULL << bit;
+            const BitWord stretch = stretch_around(starts[i], bit);
+            mask[i].value |= masks_test(masks, atom, reading, 64 * i + bit) ? stretch : 0;
+            mask[i].known |= stretch;
         }
         states->words[i] &= mask[i].value ^ flip;
     }

@@ -7,12 +7,21 @@
 
 #include "engine/search/best_first.h"
 #include "engine/search/flood.h"
-#include "engine/search/formation.h"
+#include "engine/search/inner.h"
 
-enum { MOST_ATTEMPTS = 5, LEAST_TURN = 256, TICKS_BETWEEN_NOTES = 1000 * TICKS_PER_EFFORT };
+enum {
+    MOST_ATTEMPTS = 6,
+    LEAST_HEAD_START = 256,
+    FLOOD_VISITS_PER_CELL = 4, /* for each unit of head start */
+    FIRST_TURN_TICKS = 500 * TICKS_PER_EFFORT,
+    FLOOD_SHARE = 3, /* it is much the fastest, where it applies */
+    TICKS_BETWEEN_NOTES = 1000 * TICKS_PER_EFFORT,
+};
 
+/* It has a search or a flood, and neither once it has nothing more to give. */
 typedef struct Attempt {
-    BestFirst *search; /* NULL once it has nothing more to give */
+    BestFirst *search;
+    Flood *flood;
     Strategy strategy;
     bool relaxed;
 } Attempt;
@@ -22,9 +31,10 @@ typedef struct Portfolio {
     Query relaxed;
     Block swept[2]; /* the blocks of a sweep */
     Frame *swept_frames;
-    Attempt attempts[MOST_ATTEMPTS]; /* the first is the complete search */
+    Attempt attempts[MOST_ATTEMPTS];
     size_t count;
-    size_t turn; /* in expansions */
+    bool relaxed_settled; /* or a flood is still at it */
+    Status status;
     Time done;
 } Portfolio;
 
@@ -34,11 +44,6 @@ void query_note(const Query *query, Time step) {
     budget_note(solver->problem->budget, "%s before step %d", query->progress, step);
     solver->noted_step = step;
     solver->next_note = solver->ticks + TICKS_BETWEEN_NOTES;
-}
-
-static void add_attempt(Portfolio *portfolio, Strategy strategy, bool relaxed) {
-    BestFirst *search = best_first_new(relaxed ? &portfolio->relaxed : portfolio->query, strategy, 0);
-    portfolio->attempts[portfolio->count++] = (Attempt){search, strategy, relaxed};
 }
 
 /* The solver has the earliest plan for the relaxed body. It may need more steps at its end. */
@@ -55,18 +60,47 @@ static Status confirm(Portfolio *portfolio) {
     for (size_t i = 0; i < query->blocks[0].count; i++)
         solver_fit_run(solver, query->blocks[0].frames[i], done + 1);
     g_autoptr(BestFirst) search = best_first_new(&guided, STRATEGY_EARLIEST, done + 1);
-    const size_t expansions = 2 * (size_t)guided.horizon + LEAST_TURN;
-    return best_first_run(search, expansions, &portfolio->done) == STATUS_FOUND ? STATUS_FOUND : STATUS_OPEN;
+    const Quota quota = {2 * (size_t)guided.horizon + LEAST_HEAD_START, UINT64_MAX};
+    return best_first_run(search, quota, &portfolio->done) == STATUS_FOUND ? STATUS_FOUND : STATUS_OPEN;
 }
 
-static Status take_turn(Portfolio *portfolio, Attempt *attempt, size_t expansions) {
-    if (!attempt->search) return STATUS_OPEN;
-    const Status status = best_first_run(attempt->search, expansions, &portfolio->done);
-    if (status == STATUS_OPEN) return status;
+static void retire(Attempt *attempt) {
     g_clear_pointer(&attempt->search, best_first_free);
-    if (status == STATUS_NONE) return attempt->strategy == STRATEGY_NARROW ? STATUS_OPEN : status;
-    if (attempt->strategy == STRATEGY_MERGING) return STATUS_OPEN;
-    return attempt->relaxed ? confirm(portfolio) : status;
+    g_clear_pointer(&attempt->flood, flood_free);
+}
+
+static void take_turn(Portfolio *portfolio, Attempt *attempt, Quota quota) {
+    if (portfolio->status != STATUS_OPEN || (!attempt->search && !attempt->flood)) return;
+    const Status status =
+        attempt->flood ? flood_run(attempt->flood, quota, quota.expansions == SIZE_MAX, &portfolio->done)
+                       : best_first_run(attempt->search, quota, &portfolio->done);
+    const bool given_up = status == STATUS_OPEN && attempt->flood && flood_is_hopeless(attempt->flood);
+    if (attempt->flood) portfolio->relaxed_settled = !given_up;
+    if (status != STATUS_OPEN || given_up) retire(attempt);
+    if (status == STATUS_NONE && attempt->strategy != STRATEGY_NARROW) portfolio->status = status;
+    if (status == STATUS_FOUND && attempt->strategy != STRATEGY_MERGING)
+        portfolio->status = attempt->relaxed ? confirm(portfolio) : status;
+}
+
+/* It gets a head start, which is enough to walk straight to the end. */
+static void add_search(Portfolio *portfolio, const Query *query, Strategy strategy) {
+    if (portfolio->status != STATUS_OPEN) return;
+    Attempt *attempt = &portfolio->attempts[portfolio->count++];
+    *attempt = (Attempt){best_first_new(query, strategy, 0), NULL, strategy, query == &portfolio->relaxed};
+    const size_t steps = (size_t)query->horizon + LEAST_HEAD_START;
+    take_turn(portfolio, attempt, (Quota){query->solver->rules->head_start * steps, UINT64_MAX});
+}
+
+static void add_flood(Portfolio *portfolio) {
+    const Query *query = &portfolio->relaxed;
+    Flood *flood = portfolio->status == STATUS_OPEN ? flood_new(query) : NULL;
+    if (!flood) return;
+    Attempt *attempt = &portfolio->attempts[portfolio->count++];
+    *attempt = (Attempt){NULL, flood, STRATEGY_EARLIEST, true};
+    const size_t cells =
+        MAX(solver_machine(query->solver, query->blocks[0].frames[0])->grid->cell_count, 128 * 128);
+    take_turn(portfolio, attempt,
+              (Quota){query->solver->rules->head_start * FLOOD_VISITS_PER_CELL * cells, UINT64_MAX});
 }
 
 /* Existential traces too can be kept as sets. The one to sweep is free to roam and has the fewest errands. */
@@ -91,62 +125,50 @@ static void add_sweep(Portfolio *portfolio) {
         const Frame better = *frame;
         *frame = *last, *last = better;
     }
-    portfolio->attempts[portfolio->count++] =
-        (Attempt){best_first_new(&sweep, STRATEGY_EARLIEST, 0), STRATEGY_EARLIEST, false};
+    add_search(portfolio, &sweep, STRATEGY_EARLIEST);
 }
 
-static void add_side_searches(Portfolio *portfolio, bool flooded) {
-    const Query *query = portfolio->query;
+static void add_side_searches(Portfolio *portfolio) {
+    const Query *query = portfolio->query, *relaxed = &portfolio->relaxed;
     if (query->block_count == 1 && query->blocks[0].count > 1) add_sweep(portfolio);
-    if (query->block_count > 1 && !query->earliest) add_attempt(portfolio, STRATEGY_NARROW, false);
-    if (rows_apply(query)) add_attempt(portfolio, STRATEGY_MERGING, true);
-    if (query->block_count == 1 && !flooded && portfolio->relaxed.body != query->body)
-        add_attempt(portfolio, STRATEGY_EARLIEST, true);
-    if (!query->earliest) add_attempt(portfolio, STRATEGY_DEEPEST, false);
+    if (query->block_count > 1 && !query->earliest) add_search(portfolio, query, STRATEGY_NARROW);
+    if (rows_apply(query)) add_search(portfolio, relaxed, STRATEGY_MERGING);
+    if (query->block_count == 1 && !portfolio->relaxed_settled && relaxed->body != query->body)
+        add_search(portfolio, relaxed, STRATEGY_EARLIEST);
+    if (!query->earliest) add_search(portfolio, query, STRATEGY_DEEPEST);
 }
 
-static Status play(Portfolio *portfolio) {
-    const Query *query = portfolio->query;
-    Solver *solver = query->solver;
-    const SearchRules *rules = solver->rules;
-    const bool floods = formations_apply(&portfolio->relaxed);
+static void play(Portfolio *portfolio) {
+    Solver *solver = portfolio->query->solver;
     const bool counts_time =
-        residual_longest_countdown(solver->store, portfolio->relaxed.body) > rules->long_countdown;
-    Status status = STATUS_OPEN;
-    add_attempt(portfolio, STRATEGY_EARLIEST, false);
-    if (!floods || counts_time) status = take_turn(portfolio, &portfolio->attempts[0], portfolio->turn);
-
-    bool flooded = false;
-    if (status == STATUS_OPEN && floods) {
-        status = flood_solve(&portfolio->relaxed, &portfolio->done);
-        flooded = status != STATUS_OPEN;
-        if (status == STATUS_FOUND) status = confirm(portfolio);
-        if (status == STATUS_OPEN && !counts_time)
-            status = take_turn(portfolio, &portfolio->attempts[0], portfolio->turn);
-    }
-    if (status == STATUS_OPEN && rules->side_searches) add_side_searches(portfolio, flooded);
-    for (size_t turn = portfolio->turn + 1; status == STATUS_OPEN && !solver_stopped(solver);
-         turn += turn / 2 + 1)
-        for (size_t i = 1; status == STATUS_OPEN && i <= portfolio->count; i++)
-            status = take_turn(portfolio, &portfolio->attempts[i % portfolio->count], turn);
-    return status;
+        residual_longest_countdown(solver->store, portfolio->relaxed.body) > solver->rules->long_countdown;
+    if (!counts_time) add_flood(portfolio);
+    add_search(portfolio, portfolio->query, STRATEGY_EARLIEST);
+    if (counts_time) add_flood(portfolio);
+    if (portfolio->status == STATUS_OPEN && solver->rules->side_searches) add_side_searches(portfolio);
+    uint64_t ticks = solver->rules->head_start * FIRST_TURN_TICKS + 1;
+    for (; portfolio->status == STATUS_OPEN && !solver_stopped(solver); ticks += ticks / 4 + 1)
+        for (Attempt *attempt = portfolio->attempts + portfolio->count; attempt-- > portfolio->attempts;)
+            take_turn(portfolio, attempt,
+                      (Quota){SIZE_MAX, solver->ticks + (attempt->flood ? FLOOD_SHARE : 1) * ticks});
 }
 
 Status query_solve(const Query *query, Time *done) {
     Solver *solver = query->solver;
     Portfolio portfolio = {.query = query, .relaxed = *query};
     portfolio.relaxed.body = residual_relax(solver->store, query->body, solver->rules->long_countdown);
-    portfolio.turn = solver->rules->head_start * ((size_t)query->horizon + LEAST_TURN);
+
     const Block *leading = &query->blocks[0];
     g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < leading->count; i++)
         g_ptr_array_add(earlier, g_array_copy(solver->runs[leading->frames[i]]));
-    const Status status = play(&portfolio);
+    play(&portfolio);
+    const Status status = portfolio.status;
     for (size_t i = 0; i < leading->count && status != STATUS_FOUND; i++) {
         const GArray *run = earlier->pdata[i];
         g_array_append_vals(g_array_set_size(solver->runs[leading->frames[i]], 0), run->data, run->len);
     }
-    for (size_t i = 0; i < portfolio.count; i++) best_first_free(portfolio.attempts[i].search);
+    for (size_t i = 0; i < portfolio.count; i++) retire(&portfolio.attempts[i]);
     g_free(portfolio.swept_frames);
     *done = portfolio.done;
     return solver_stopped(solver) ? STATUS_OPEN : status;

@@ -72,6 +72,20 @@ typedef enum Status {
     STATUS_NONE,
 } Status;
 
+/* How long a search may go on before it is put down: until either is reached. */
+typedef struct Quota {
+    size_t expansions;
+    uint64_t last_tick;
+} Quota;
+
+/* Counts one more expansion, if there may be one. */
+static inline bool quota_take(Quota *quota, Solver *solver) {
+    if (!quota->expansions || solver->ticks > quota->last_tick || solver_stopped(solver)) return false;
+    quota->expansions--;
+    solver->expanded++;
+    return true;
+}
+
 /* STATUS_OPEN only if the solver stopped. Unless it finds runs, the solver's stay as they were. */
 Status query_solve(const Query *query, Time *done);
 /* Tells the budget that nothing is done before `step`. */

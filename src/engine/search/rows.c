@@ -134,10 +134,13 @@ static RestFacts facts(const Inner *inner, Rest rest) {
 }
 
 static bool row_is_covered(const Rows *rows, Row row, Row other) {
-    return is_covered(rows, row.residual, other.residual) &&
-           g_array_index(rows->sizes, uint32_t, row.states) <=
-               g_array_index(rows->sizes, uint32_t, other.states) &&
-           bits_within(bits_interned(&rows->sets, row.states), bits_interned(&rows->sets, other.states));
+    const uint32_t *sizes = (const uint32_t *)rows->sizes->data;
+    if (row.states != other.states && sizes[row.states] >= sizes[other.states]) return false;
+    if (!is_covered(rows, row.residual, other.residual)) return false;
+    if (row.states == other.states) return true;
+    const Bits part = bits_interned(&rows->sets, row.states);
+    rows->inner.query.solver->ticks += (part.end - part.first) / 64;
+    return bits_within(part, bits_interned(&rows->sets, other.states));
 }
 
 static bool dominates(const Inner *inner, Rest better, Rest worse) {

@@ -3,7 +3,7 @@
 #include "engine/search/decide.h"
 
 #include "engine/residual/node.h"
-#include "engine/search/atlas.h"
+#include "engine/search/stretches.h"
 
 typedef struct Split {
     Solver *solver;

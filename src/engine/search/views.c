@@ -1,6 +1,6 @@
 #include "engine/search/views.h"
 
-#include "engine/search/atlas.h"
+#include "engine/search/stretches.h"
 #include <string.h>
 
 enum { MOST_KINDS = 256 };
@@ -11,7 +11,6 @@ typedef struct Slope {
 } Slope;
 
 typedef struct Survey {
-    const Solver *solver;
     GPtrArray *seen; /* the expressions of one trace that go into its view */
     bool needs_view, fits;
 } Survey;
@@ -46,28 +45,32 @@ static Slope survey_expr(Survey *survey, const Expr *expr) {
     return slope;
 }
 
-/* Splits the kinds by one more value; `keys` numbers (kind, value). */
-static bool refine(View *view, Interner *keys, State state, Value value) {
-    const uint32_t key[] = {view->kinds[state], (uint32_t)value, (uint32_t)((uint64_t)value >> 32)};
-    const uint32_t number = interner_add(keys, key, G_N_ELEMENTS(key));
-    view->kinds[state] = view->kind_count + number;
-    return view->kind_count + number < MOST_KINDS;
+static Frame frame_of(const Expr *expr) {
+    FrameSet frames = 0;
+    note_frames(expr, &frames, &(bool){false});
+    return __builtin_ctzll(frames);
 }
 
-static bool add_to_view(View *view, const Machine *machine, const Expr *expr) {
-    g_auto(Interner) keys;
-    interner_init(&keys);
-    const CellSet *region = expr->op == EXPR_VAR ? machine_region(machine, expr->variable) : NULL;
-    const CellRun everywhere = {0, machine->state_count};
-    for (size_t i = 0; i < (region ? region->run_count : 1); i++) {
-        const CellRun run = region ? region->runs[i] : everywhere;
-        for (State state = run.first; state < run.first + run.length; state++)
-            if (state_exists(machine, state) &&
-                !refine(view, &keys, state, region ? 1 : state_value(machine, expr, state)))
-                return false;
+/* Numbers the combinations of the values that are seen. False if there are too many. */
+static bool find_kinds(uint8_t *kinds, const Machine *machine, Frame frame, const GPtrArray *seen) {
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_auto(Canvas) marks = canvas_new(machine->state_count);
+    for (guint i = 0; i < seen->len; i++) {
+        if (frame_of(seen->pdata[i]) != frame) continue;
+        g_ptr_array_add(own, seen->pdata[i]);
+        stretches_mark(machine, seen->pdata[i], frame, &marks);
     }
-    view->kind_count += keys.count;
-    return true;
+    const Bits starts = canvas_bits(&marks);
+    g_autofree Value *values = g_new(Value, own->len);
+    g_auto(Interner) numbers;
+    interner_init(&numbers);
+    for (State state = 0, end; state < machine->state_count && numbers.count <= MOST_KINDS; state = end) {
+        end = stretch_end(machine, starts, state);
+        for (guint i = 0; i < own->len; i++) values[i] = state_value(machine, own->pdata[i], state);
+        const uint32_t kind = interner_add(&numbers, (uint32_t *)values, 2 * (size_t)own->len);
+        if (kind) memset(kinds + state, (int)kind, end - state);
+    }
+    return numbers.count <= MOST_KINDS;
 }
 
 static uint64_t eight_cells(const uint8_t *bytes) {
@@ -106,7 +109,7 @@ static bool move_alike(const Terrain *a, const Terrain *b) {
 static void start_view(Views *views, const Solver *solver, Frame frame) {
     const Machine *machine = solver_machine(solver, frame);
     View *view = &views->of[frame];
-    *view = (View){.kinds = g_malloc0(machine->state_count), .kind_count = 1};
+    *view = (View){.kinds = g_malloc0(machine->state_count)};
     for (size_t m = 0, used = 0; m < machine->terrain->move_count; m++)
         view->exit_bits[m] = machine->terrain->moves[m].offset ? 1U << used++ : 0;
     for (Frame other = 0; other < views->count; other++)
@@ -125,18 +128,15 @@ bool views_init(Views *views, const Query *query) {
     for (uint32_t id = 0; id < atom_count; id++) {
         const Atom *atom = residuals_atom(solver->store, id);
         if (atom->frames & ~frames) continue;
-        Survey survey = {solver, seen, false, true};
+        Survey survey = {seen, false, true};
         survey_expr(&survey, atom->expr);
         if (!survey.fits) return false;
         views->foreseeable[id] = !survey.needs_view;
     }
-    for (Frame frame = 0; frame < solver->trace_count; frame++)
-        if (frames & frame_set_of(frame)) start_view(views, solver, frame);
-    for (guint i = 0; i < seen->len; i++) {
-        FrameSet own = 0;
-        note_frames(seen->pdata[i], &own, &(bool){false});
-        const Frame frame = __builtin_ctzll(own);
-        if (!add_to_view(&views->of[frame], solver_machine(solver, frame), seen->pdata[i])) return false;
+    for (Frame frame = 0; frame < solver->trace_count; frame++) {
+        if (!(frames & frame_set_of(frame))) continue;
+        start_view(views, solver, frame);
+        if (!find_kinds(views->of[frame].kinds, solver_machine(solver, frame), frame, seen)) return false;
     }
     return true;
 }

@@ -8,7 +8,7 @@ typedef struct View {
     uint8_t *kinds;                     /* by state: equal where the values are */
     const uint8_t *exits;               /* by cell: the `exit_bits` of the moves that are not blocked */
     uint8_t exit_bits[MOST_GRID_MOVES]; /* 0 for `stay` */
-    size_t kind_count;
+
     bool owns_exits;
 } View;
 

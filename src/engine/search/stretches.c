@@ -1,0 +1,55 @@
+#include "engine/search/stretches.h"
+
+#include "expr/evaluate.h"
+
+/* Each state of a crash is marked like its cell. */
+static void mark_cell(const Machine *machine, Cell cell, Canvas *starts) {
+    for (size_t state = cell; state < machine->state_count; state += machine->grid->cell_count)
+        canvas_add(starts, state);
+}
+
+static void mark_set(const Machine *machine, const CellSet *set, Canvas *starts) {
+    for (const CellRun *run = set->runs; run < set->runs + set->run_count; run++) {
+        mark_cell(machine, run->first, starts);
+        mark_cell(machine, run->first + run->length, starts);
+    }
+}
+
+/* False if its value may change anywhere. */
+static bool mark_on_terrain(const Machine *machine, VariableId variable, Canvas *starts) {
+    const Grid *grid = machine->grid;
+    const CellSet *region = machine_region(machine, variable);
+    bool marked = region || variable == VAR_Y || variable == VAR_CRASHED || variable == VAR_ACTION;
+    mark_cell(machine, 0, starts);
+    if (region) mark_set(machine, region, starts);
+    for (Cell row = 0; variable == VAR_Y && row < grid->cell_count; row += grid->stride)
+        mark_cell(machine, row, starts);
+    for (const Observer *observer = grid->observers; observer < grid->observers + grid->observer_count;
+         observer++)
+        for (size_t i = 0; observer->variable == variable && i < observer->zone_count; i++) {
+            mark_set(machine, &observer->zones[i].cells, starts);
+            marked = true;
+        }
+    return marked;
+}
+
+void stretches_mark(const Machine *machine, const Expr *expr, Frame frame, Canvas *starts) {
+    for (size_t i = 0; i < expr->count; i++) stretches_mark(machine, expr->args[i], frame, starts);
+    if (expr->op != EXPR_VAR || expr->frame != frame) return;
+    if (!machine->terrain || !mark_on_terrain(machine, expr->variable, starts))
+        canvas_add_run(starts, 0, machine->state_count);
+}
+
+typedef struct Place {
+    const Machine *machine;
+    State state;
+} Place;
+
+static Value read_place(const void *context, VariableId variable, G_GNUC_UNUSED Frame frame) {
+    const Place *place = context;
+    return machine_value(place->machine, variable, (Step){.state = place->state});
+}
+
+Value state_value(const Machine *machine, const Expr *expr, State state) {
+    return expr_evaluate(expr, read_place, &(Place){machine, state});
+}
