@@ -21,7 +21,8 @@ static size_t moves(const Machine *machine, State state, Step *out) {
 
 /* The locations, and then the variables that can change: "shut waiting n=0". */
 static Symbol state_name(const ProductMachine *self, State state) {
-    if (self->names[state]) return self->names[state];
+    const Symbol known = self->names[state];
+    if (known) return known;
     g_autoptr(GString) name = g_string_new(NULL);
     for (guint c = 0; c < self->network->columns->len; c++) {
         const NetColumn *column = &g_array_index(self->network->columns, NetColumn, c);
@@ -30,7 +31,9 @@ static Symbol state_name(const ProductMachine *self, State state) {
         if (column->variable) g_string_append_printf(name, "%s=", column->name);
         network_print_column(column, self->components, sequences_get(self->product->states, state).at, name);
     }
-    return self->names[state] = g_quark_from_string(name->str);
+    const Symbol symbol = g_quark_from_string(name->str);
+    self->names[state] = symbol;
+    return symbol;
 }
 
 /* The first columns are the processes. */
