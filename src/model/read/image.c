@@ -126,7 +126,7 @@ bool image_decode(GBytes *bytes, Image *image, Span named_at, Diagnostics *diagn
     const uint8_t *data = g_bytes_get_data(bytes, &size);
     Decoder decoder = {data, size ? data + size : data, image, named_at, diagnostics};
     if (size >= 8 && png_sig_cmp(data, 0, 8) == 0) return decode_png(&decoder);
-    if (size >= 2 && data[0] == 'P' && memchr("2356", data[1], 4)) return decode_netpbm(&decoder);
+    if (size >= 2 && data[0] == 'P' && data[1] && strchr("2356", data[1])) return decode_netpbm(&decoder);
     return refuse(&decoder, "it is neither PGM nor PNG");
 }
 
