@@ -5,7 +5,7 @@
 
 static const double TALLEST = 1.3; /* times the figure's width */
 
-static const double REACH_EMS = 2.5; /* of a label from what it names */
+
 
 static Axis metres_axis(const Grid *grid, const char *title, double origin, int cells) {
     return (Axis){title, origin, origin + cells * grid->cell_metres, 0};
@@ -28,18 +28,17 @@ static Axis y_axis(const Grid *grid) {
 
 bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colour, Ink plate) {
     const double em = page->em;
-    Box box = {0, 0, text->width + (plate.stroke ? 0.45 : 0.2) * em,
-               text->height + (plate.stroke ? 0.15 * em : 0)};
-    if (!space_find_beside(space, anchor, REACH_EMS * em, &box)) return false;
+    const bool named = plate.stroke; /* an area's name: it always has its plate, and keeps close */
+    Box box = {0, 0, text->width + (named ? 0.45 : 0.3) * em, text->height + (named ? 0.15 * em : 0)};
+    if (!space_find_beside(space, anchor, named ? 0.1 : 0.5, &box)) return false;
     const Point from = box_nearest(anchor, box_centre(box));
     const Point to = box_nearest(box, from);
-    if (point_distance(from, to) > (plate.stroke ? 0.55 : 0.85) * em) {
-        page_line(page, LAYER_LINES, from, to,
-                  (Ink){.stroke = plate.stroke ? plate.stroke : colour, .width = em / 14});
+    if (!named) plate = (Ink){.fill = COLOUR_PAPER, .stroke = colour, .width = em / 20};
+    if (point_distance(from, to) > (named ? 0.55 : 0.85) * em) {
+        page_line(page, named ? LAYER_RULES : LAYER_LINES, from, to, (Ink){.stroke = plate.stroke, .width = em / 14});
         space_claim_line(space, from, to, em / 10, USE_INK);
     }
-    if (plate.stroke || space_is_busy(space, box_grown(box, -em / 8)))
-        page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
+    if (named || space_is_busy(space, box_grown(box, -em / 6))) page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
     page_write(page, text, box_centre(box), ALIGN_CENTRE, colour);
     space_claim(space, box_grown(box, em / 10), USE_INK);
     return true;

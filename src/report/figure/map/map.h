@@ -57,7 +57,7 @@ void routes_draw_robot(const Plot *plot, const Track *track, Point at, double ra
 GArray *stations_mark(const Plot *plot, const Routes *routes, const MapView *view, Space *space);
 void stations_label(const Plot *plot, const GArray *stations, const MapView *view, Space *space);
 
-/* Puts a text on a plate beside the anchor, if there is room. */
+/* Puts a text beside the anchor, if there is room. With no `plate` it gets a white one where it needs it. */
 bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colour, Ink plate);
 
 void map_draw(const Plot *plot, Ground *ground);

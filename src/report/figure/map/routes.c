@@ -49,6 +49,21 @@ static void draw_arrowhead(const Plot *plot, const Track *track, const Trail *tr
     space_claim(space, box_around(at, 0.9 * length, 0.9 * length), USE_INK);
 }
 
+static Value stride_at(const Track *track, Time step) {
+    return step < 0 ? 0 : track_value(track, VAR_POS, step + 1) - track_value(track, VAR_POS, step);
+}
+
+/* The move at `index`, or one near it that is further from any turn or wait. */
+static Time calm_move(const Track *track, const GArray *moves, guint index) {
+    static const int offsets[] = {0, 1, -1};
+    for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
+        const Time step = g_array_index(moves, Time, CLAMP((int)index + offsets[i], 0, (int)moves->len - 1));
+        const Value stride = stride_at(track, step);
+        if (stride_at(track, step - 1) == stride && stride_at(track, step + 1) == stride) return step;
+    }
+    return g_array_index(moves, Time, index);
+}
+
 /* Arrowheads are spread evenly over the moves, each between two cells, where no marker is. */
 static void draw_direction(const Plot *plot, const Routes *routes, size_t index, const MapView *view,
                            Space *space) {
@@ -57,14 +72,13 @@ static void draw_direction(const Plot *plot, const Routes *routes, size_t index,
     const double length = fmax(4.1 * width_of(plot, routes, view, index), (plot->crowd ? 0.45 : 0.62) * em);
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Time));
     for (Time step = 0; step < track->last; step++)
-        if (track_value(track, VAR_POS, step) != track_value(track, VAR_POS, step + 1))
-            g_array_append_val(moves, step);
+        if (stride_at(track, step) != 0) g_array_append_val(moves, step);
     const double distance = moves->len * view->cell;
     if (distance < length + 2 * routes->radius || crowding(plot) < 0.5) return;
-    const double count = plot->crowd ? 1 : ceil(distance / fmax(7 * em, 2 * view->cell));
+    const double count = plot->crowd ? 1 : ceil(distance / fmax(9 * em, 3 * view->cell));
     const double stagger = view->cell < 2 * length && index % 2 ? 0.7 : 0.45;
     for (int i = 0; i < (int)count; i++) {
-        const Time step = g_array_index(moves, Time, (guint)((i + stagger) / count * moves->len));
+        const Time step = calm_move(track, moves, (guint)((i + stagger) / count * moves->len));
         draw_arrowhead(plot, track, routes->trails->pdata[index], (double)step + 0.5, length, view, space);
     }
 }

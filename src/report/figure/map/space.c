@@ -85,22 +85,32 @@ bool space_is_busy(const Space *space, Box box) {
     return false;
 }
 
-bool space_find_beside(const Space *space, Box anchor, double reach, Box *label) {
-    enum { SLIDES = 4 }; /* places each way from the middle of a side */
-    double width = box_width(*label);
-    double height = box_height(*label);
-    Point centre = box_centre(anchor);
+/* In ems: how much ink a line from the anchor to the label would run over. */
+static double ink_between(const Space *space, Box anchor, Box label) {
+    const Point from = box_nearest(anchor, box_centre(label));
+    const Point to = box_nearest(label, from);
+    double length = 0;
+    for (int i = 3; i * space->tile < point_distance(from, to); i++) /* the anchor's own ink is passed over */
+        if (isinf(space_cost(space, box_around(point_moved(from, point_towards(from, to), i * space->tile), 0, 0)))) length += space->tile;
+    return length / space->em;
+}
+
+/* Tries the places on rings around the anchor, from the inside out. The middle of a side is best. */
+bool space_find_beside(const Space *space, Box anchor, double shyness, Box *label) {
+    enum { RINGS = 10, SLIDES = 4 }; /* places each way from the middle of a side */
+    const double ring_ems = 0.3;
+    const Point size = {box_width(*label), box_height(*label)};
+    const Point centre = box_centre(anchor);
     double best = INFINITY;
-    for (int ring = 0; ring * 0.3 * space->em <= reach && ring * 0.3 < best; ring++) {
-        double gap = (0.2 + ring * 0.3) * space->em;
-        Point far = {(box_width(anchor) + width) / 2 + gap, (box_height(anchor) + height) / 2 + gap};
+    for (int ring = 0; ring < RINGS && ring * ring_ems < best; ring++) {
+        const double gap = (0.2 + ring * ring_ems) * space->em;
+        const Point far = {(box_width(anchor) + size.x) / 2 + gap, (box_height(anchor) + size.y) / 2 + gap};
         for (int row = -SLIDES; row <= SLIDES; row++)
-            for (int column = SLIDES; column >= -SLIDES; column--) {
-                if (ABS(row) < SLIDES && ABS(column) < SLIDES) continue;
-                Point at = {centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES};
-                Box box = box_around(at, width, height);
-                double cost = ring * 0.3 + 0.04 * MIN(ABS(row), ABS(column));
-                cost += cost < best ? 0.5 * space_cost(space, box) : 0;
+            for (int column = SLIDES; column >= -SLIDES; column -= ABS(row) == SLIDES ? 1 : 2 * SLIDES) {
+                const Box box = box_around((Point){centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES}, size.x, size.y);
+                double cost = ring * ring_ems + 0.08 * MIN(ABS(row), ABS(column));
+                if (cost < best) cost += shyness * space_cost(space, box);
+                if (cost < best) cost += 2 * ink_between(space, anchor, box);
                 if (cost < best) {
                     best = cost;
                     *label = box;

@@ -25,6 +25,6 @@ double space_cost(const Space *space, Box box);
 
 bool space_is_busy(const Space *space, Box box);
 
-/* Finds the best free place for a box of the size of *label beside the anchor, at most `reach`
- * from it, and moves *label there. */
-bool space_find_beside(const Space *space, Box anchor, double reach, Box *label);
+/* Finds the best free place for a box of the size of *label near the anchor, and moves *label there.
+ * `shyness` is how many ems further it would go to lower its space_cost by one. */
+bool space_find_beside(const Space *space, Box anchor, double shyness, Box *label);

@@ -140,7 +140,7 @@ void stations_label(const Plot *plot, const GArray *stations, const MapView *vie
         const Colour own = station->track ? station->track->style.colour : COLOUR_TEXT;
         page->showing = SHOWING_FROM(station->step);
         if (!map_tag(page, space, station->mark, page_textf(page, "%s", station->words),
-                     station->kind == STATION_FAILURE ? COLOUR_ALARM : own, (Ink){.fill = COLOUR_PAPER}))
+                     station->kind == STATION_FAILURE ? COLOUR_ALARM : own, (Ink){0}))
             continue;
         if (station->kind == STATION_PHASE)
             legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "t=n"}, "phase done");

@@ -109,7 +109,7 @@ static void paint_item(const Page *page, const Item *item, double step, cairo_t 
         break;
     case ITEM_TRAIL:
         cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-        trail_trace(item->trail, step, 0.35 * page->em, cairo);
+        trail_trace(item->trail, step, 0.27 * page->em, cairo);
         paint_path(page, item, cairo);
         break;
     case ITEM_STENCIL: paint_stencil(page, item, cairo); break;
