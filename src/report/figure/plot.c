@@ -122,7 +122,8 @@ TraceStyle plot_agent_style(const Plot *plot, int agent) {
 }
 
 const char *plot_satisfying_words(const Plot *plot) {
-    return plot_text(plot, "%s holds", plot->result->formula ? plot->result->formula : "the formula");
+    const Result *result = plot->result;
+ return plot_text(plot, "%ssatisfies %s", result->satisfying_count ? "" : "no state ", result->formula ? result->formula : "the formula");
 }
 
 void plot_name_tracks(const Plot *plot) {

@@ -97,7 +97,7 @@ static void add_own_walls(const Plot *plot, Ground *ground) {
 
 static void add_zones(const Plot *plot, Ground *ground) {
     const Grid *grid = plot->model->grid;
-    for (size_t i = 0; i < grid->observer_count; i++) {
+    for (size_t i = 0; i < plot_observer_count(plot); i++) {
         const Observer *observer = &grid->observers[i];
         for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
             add_area(ground,

@@ -80,9 +80,10 @@ static void draw_rules(Page *page, const MapView *view) {
 static void draw_shading(const Plot *plot, const Ground *ground, const MapView *view) {
     const Leak *leak = plot->result->leak;
     const Ink wash = {.fill = style_tint(COLOUR_SHADE, 0.16)};
-    const Ink ink = {.hatching = style_tint(COLOUR_SHADE, 0.55), .hatch = HATCH_STEEP};
-    const Key key = {.kind = KEY_PATCH,
-                     .ink = {.fill = wash.fill, .hatching = ink.hatching, .hatch = ink.hatch}};
+    const Ink ink = {.stroke = style_tint(COLOUR_SHADE, 0.8), .width = plot->page->em / 16, .hatching = style_tint(COLOUR_SHADE, 0.5), .hatch = HATCH_STEEP};
+    Key key = {.kind = KEY_PATCH, .ink = ink};
+key.ink.fill = wash.fill;
+if (view_is_intricate(&ground->shaded)) key.ink = (Ink){.fill = view_stencil_colour(ink)};
     view_paint(view, &ground->shaded, plot->page, LAYER_GROUND, wash);
     view_paint(view, &ground->shaded, plot->page, LAYER_AREAS, ink);
     if (leak && ground->shaded.size > 0)
@@ -97,7 +98,7 @@ void ground_draw(const Plot *plot, const Ground *ground, const MapView *view) {
     const bool massive = ground->walls.size > view->grid->cell_count / 16;
     const bool pale = plot->crowd || (massive && view_is_fine(view, page));
     const Ink walls = {.fill = style_tint(COLOUR_WALL, pale ? 0.55 : 1)};
-    for (size_t i = 0; i < view->grid->observer_count; i++) observer_draw(plot, i, view);
+    for (size_t i = 0; i < plot_observer_count(plot); i++) observer_draw(plot, i, view);
     draw_areas(plot, ground, view);
     draw_shading(plot, ground, view);
 
