@@ -42,7 +42,9 @@ const Item *text_on(const Page *page, const char *words) {
     return NULL;
 }
 
-static bool overlap(Box a, Box b) { return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom; }
+static bool overlap(Box a, Box b) {
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
 
 static void assert_shapes_within(const Page *page, Layer layer, Box sheet) {
     for (guint i = 0; i < page->items[layer]->len; i++) {
@@ -66,7 +68,8 @@ void assert_tidy(const Page *page) {
         if (item->shrink != 1) fail_msg("'%s' is shrunk", words_of(item));
         for (guint k = 0; k < i; k++) {
             const Item *other = item_at(page, LAYER_TEXT, k);
-            if (other && overlap(box_grown(item->box, -0.05), other->box)) fail_msg("'%s' overlaps '%s'", words_of(item), words_of(other));
+            if (other && overlap(box_grown(item->box, -0.05), other->box))
+                fail_msg("'%s' overlaps '%s'", words_of(item), words_of(other));
         }
     }
 }
@@ -76,13 +79,15 @@ Picture picture_of(const Page *page, double step) {
     cairo_surface_t *image = cairo_get_target(cairo);
     page_paint(page, LAYER_GROUND, LAYER_TEXT, step, cairo);
     cairo_surface_flush(image);
-    return (Picture){cairo, (void *)cairo_image_surface_get_data(image), PICTURE_WIDTH, cairo_image_surface_get_height(image), PICTURE_WIDTH / page->width};
+    return (Picture){cairo, (void *)cairo_image_surface_get_data(image), PICTURE_WIDTH,
+                     cairo_image_surface_get_height(image), PICTURE_WIDTH / page->width};
 }
 
 void picture_clear(Picture *picture) { cairo_destroy(picture->cairo); }
 
 Colour colour_at(const Picture *picture, Point at) {
-    return 0xFF000000 | picture->pixels[(int)(at.y * picture->scale) * picture->width + (int)(at.x * picture->scale)];
+    return 0xFF000000 |
+           picture->pixels[(int)(at.y * picture->scale) * picture->width + (int)(at.x * picture->scale)];
 }
 
 size_t count_colour(const Picture *picture, Box box, Colour colour) {

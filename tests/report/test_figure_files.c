@@ -21,7 +21,8 @@ static void assert_same_files(const char *first, const char *second) {
 }
 
 static GBytes *plot_room(const char *name, const char *options) {
-    g_auto(Run) run = run_program("synth %s " TO_GOAL " %s --plot %s", scratch_file("room.yaml", ROOM), options, scratch_path(name));
+    g_auto(Run) run = run_program("synth %s " TO_GOAL " %s --plot %s", scratch_file("room.yaml", ROOM),
+                                  options, scratch_path(name));
     assert_int_equal(run.status, 0);
     return bytes_of(name);
 }
@@ -49,7 +50,8 @@ static void a_pdf_has_its_width_its_fonts_and_no_date(G_GNUC_UNUSED void **state
     g_autofree char *layout = output_of("pdftohtml -xml -zoom 1 -stdout", "room.pdf", "");
     assert_contains(info, " 252 x ");
     assert_int_equal(COUNT_IN(pdf, "Date"), 0);
-    assert_true(g_regex_match_simple("---\\n(\\S+\\+DejaVuSans +(CID )?TrueType +\\S+ +yes .*\\n)+$", fonts, 0, 0));
+    assert_true(
+        g_regex_match_simple("---\\n(\\S+\\+DejaVuSans +(CID )?TrueType +\\S+ +yes .*\\n)+$", fonts, 0, 0));
     assert_contains(text, "Ωмега <b> & co");
     assert_contains(layout, "size=\"9\"");
 }
@@ -72,7 +74,8 @@ static void a_png_has_its_pixels_and_its_resolution(G_GNUC_UNUSED void **state) 
 static void an_svg_is_well_formed_and_a_gif_moves(G_GNUC_UNUSED void **state) {
     g_autoptr(GBytes) svg = plot_room("room.svg", "--width 800px");
     g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
-    assert_true(g_markup_parse_context_parse(parser, g_bytes_get_data(svg, NULL), (gssize)g_bytes_get_size(svg), NULL));
+    assert_true(g_markup_parse_context_parse(parser, g_bytes_get_data(svg, NULL),
+                                             (gssize)g_bytes_get_size(svg), NULL));
     assert_int_equal(COUNT_IN(svg, "width=\"800px\""), 1);
     assert_int_equal(COUNT_IN(svg, "<b>"), 0);
     g_autoptr(GBytes) gif = plot_room("room.gif", "--width 200px");
@@ -81,7 +84,8 @@ static void an_svg_is_well_formed_and_a_gif_moves(G_GNUC_UNUSED void **state) {
 }
 
 static void a_dot_file_is_read_by_graphviz(G_GNUC_UNUSED void **state) {
-    const char *model = scratch_file("graph.yaml", "states: {'a\"]': [], b: [goal]}\ninitial: ['a\"]']\nedges: [['a\"]', b]]\n");
+    const char *model = scratch_file(
+        "graph.yaml", "states: {'a\"]': [], b: [goal]}\ninitial: ['a\"]']\nedges: [['a\"]', b]]\n");
     g_auto(Run) run = run_program("synth %s " TO_GOAL " --plot %s", model, scratch_path("graph.dot"));
     g_autofree char *plain = output_of("dot -Tplain", "graph.dot", "");
     assert_contains(plain, "\"a\\\"]\"");
@@ -100,10 +104,14 @@ static void assert_described(json_t *value, const char *schema) {
     for (size_t i = 0; i < json_array_size(value); i++) assert_described(json_array_get(value, i), schema);
 }
 
-static void assert_redrawn(const char *command, const char *model, const char *arguments, const char *panels) {
+static void assert_redrawn(const char *command, const char *model, const char *arguments,
+                           const char *panels) {
     g_autofree char *schema = NULL;
-    g_auto(Run) solve = run_program("%s %s %s --json --panels %s --plot %s --plot %s", command, model, arguments, panels, scratch_path("first.pdf"), scratch_path("first.svg"));
-    g_auto(Run) again = run_program("plot %s %s --panels %s --plot %s --plot %s", model, scratch_file("saved.json", solve.out), panels, scratch_path("again.svg"), scratch_path("again.pdf"));
+    g_auto(Run) solve = run_program("%s %s %s --json --panels %s --plot %s --plot %s", command, model,
+                                    arguments, panels, scratch_path("first.pdf"), scratch_path("first.svg"));
+    g_auto(Run) again = run_program("plot %s %s --panels %s --plot %s --plot %s", model,
+                                    scratch_file("saved.json", solve.out), panels, scratch_path("again.svg"),
+                                    scratch_path("again.pdf"));
     assert_string_equal(again.err, "");
     assert_same_files("first.pdf", "again.pdf");
     assert_same_files("first.svg", "again.svg");
@@ -113,29 +121,43 @@ static void assert_redrawn(const char *command, const char *model, const char *a
 
 static void a_saved_result_gives_the_same_bytes(G_GNUC_UNUSED void **state) {
     const char *all = "map,snapshots,timeline,observer";
-    g_autofree char *given = g_strdup_printf("--given run=%s " TO_GOAL, scratch_file("plan.log", "0,0\n1,0\n1,0\n1,1\n2,1\n3,1\n3,0\n"));
-    assert_redrawn("verify", "models/opacity-verification-fails.yaml", "formulas/opacity-verification.htwtl", all);
+    g_autofree char *given = g_strdup_printf("--given run=%s " TO_GOAL,
+                                             scratch_file("plan.log", "0,0\n1,0\n1,0\n1,1\n2,1\n3,1\n3,0\n"));
+    assert_redrawn("verify", "models/opacity-verification-fails.yaml", "formulas/opacity-verification.htwtl",
+                   all);
     assert_redrawn("synth", "models/robust-start-fails.yaml", "formulas/robust-start.htwtl", all);
     assert_redrawn("synth", scratch_file("room.yaml", ROOM), given, all);
-    assert_redrawn("synth", scratch_path("room.yaml"), "-e 'exists a, b. exists timing. [goal_a & y_b = 1]^[0,9] while action_b != \"stay\"'", all);
+    assert_redrawn("synth", scratch_path("room.yaml"),
+                   "-e 'exists a, b. exists timing. [goal_a & y_b = 1]^[0,9] while action_b != \"stay\"'",
+                   all);
     assert_redrawn("verify", scratch_path("room.yaml"), "--ctl 'AF goal'", all);
-    assert_redrawn("verify", "models/timing-side-channel-fails.yaml", "formulas/timing-side-channel.htwtl", "timeline,observer");
-    assert_redrawn("verify", scratch_file("system.mkn", "svars { on: bool, level: rat } init { on, level = 1/2 } trans { 'level = level + 1/2 } candidates { \"low\": level < 2/1 }"), "", "timeline");
+    assert_redrawn("verify", "models/timing-side-channel-fails.yaml", "formulas/timing-side-channel.htwtl",
+                   "timeline,observer");
+    assert_redrawn("verify",
+                   scratch_file("system.mkn", "svars { on: bool, level: rat } init { on, level = 1/2 } trans "
+                                              "{ 'level = level + 1/2 } candidates { \"low\": level < 2/1 }"),
+                   "", "timeline");
 }
 
 static void assert_refused(const char *arguments, const char *message) {
-    g_auto(Run) run = run_program("plot %s %s --plot %s", scratch_file("room.yaml", ROOM), arguments, scratch_path("never.png"));
+    g_auto(Run) run = run_program("plot %s %s --plot %s", scratch_file("room.yaml", ROOM), arguments,
+                                  scratch_path("never.png"));
     assert_int_equal(run.status, 2);
     assert_contains(run.err, message);
     assert_false(g_file_test(scratch_path("never.png"), G_FILE_TEST_EXISTS));
 }
 
 static void bad_options_are_refused(G_GNUC_UNUSED void **state) {
-    static const char *const cases[][2] = {
-        {"--plot x.jpg", "must end in .png"}, {"--plot x.dot", "only graphs and networks"}, {"--width 3.5", "a number with a unit"},
-        {"--width nanin", "a number with a unit"}, {"--width 900in", "from 1in to 24in"}, {"--width 5px", "from 100 to 7200"},
-        {"--font-size 1", "from 3 to 72"}, {"--font-size 36", "needs a --width of 7.0in"}, {"--panels map,timelin", "did you mean 'timeline'"},
-        {"--snapshots 1,-2", "'-2' is none"}};
+    static const char *const cases[][2] = {{"--plot x.jpg", "must end in .png"},
+                                           {"--plot x.dot", "only graphs and networks"},
+                                           {"--width 3.5", "a number with a unit"},
+                                           {"--width nanin", "a number with a unit"},
+                                           {"--width 900in", "from 1in to 24in"},
+                                           {"--width 5px", "from 100 to 7200"},
+                                           {"--font-size 1", "from 3 to 72"},
+                                           {"--font-size 36", "needs a --width of 7.0in"},
+                                           {"--panels map,timelin", "did you mean 'timeline'"},
+                                           {"--snapshots 1,-2", "'-2' is none"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) assert_refused(cases[i][0], cases[i][1]);
 }
 
@@ -144,14 +166,21 @@ static void bad_options_are_refused(G_GNUC_UNUSED void **state) {
 
 static void bad_results_are_refused_at_their_place(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {
-        {"{'verdict': holds}", "this is not JSON"}, {"[]", "it has no 'verdict'"}, {"{'verdict': 'hold'}", "did you mean 'holds'"},
-        {"{'verdict': 'holds', 'format': 2}", "format 1 only"}, {"{'verdict': 'holds', 'traces': [1]}", "1:32: error: each entry of 'traces'"},
-        {"{'verdict': 'holds', 'formula': '{[\\\"', 'leak': {'step': -1}}", "1:49: error: 'step' must be a step"},
+        {"{'verdict': holds}", "this is not JSON"},
+        {"[]", "it has no 'verdict'"},
+        {"{'verdict': 'hold'}", "did you mean 'holds'"},
+        {"{'verdict': 'holds', 'format': 2}", "format 1 only"},
+        {"{'verdict': 'holds', 'traces': [1]}", "1:32: error: each entry of 'traces'"},
+        {"{'verdict': 'holds', 'formula': '{[\\\"', 'leak': {'step': -1}}",
+         "1:49: error: 'step' must be a step"},
         {"{'verdict': 'holds', 'satisfying': ['s_9_9']}", "no cell of this map"},
-        {WITH_TRACE("'steps': []"), "2:1: error: a trace needs 'steps'"}, {WITH_TRACE("'loop': 1, " AT_HOME), "one of the trace's steps"},
+        {WITH_TRACE("'steps': []"), "2:1: error: a trace needs 'steps'"},
+        {WITH_TRACE("'loop': 1, " AT_HOME), "one of the trace's steps"},
         {WITH_TRACE("'agent': 'rover', " AT_HOME), "unknown agent 'rover'"},
         {WITH_TRACE("'steps': [{'state': 's_1_1', 'action': 'stay'}]"), "does not start in an initial state"},
-        {WITH_TRACE("'steps': [\n {'state': 's_0_0', 'action': 'right'}, {'state': 's_1_3', 'action': 'stay'}]"), "3:2: error: the model has no such move as step 0"}};
+        {WITH_TRACE(
+             "'steps': [\n {'state': 's_0_0', 'action': 'right'}, {'state': 's_1_3', 'action': 'stay'}]"),
+         "3:2: error: the model has no such move as step 0"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *json = g_strdelimit(g_strdup(cases[i][0]), "'", '"');
         assert_refused(scratch_file("bad.json", json), cases[i][1]);

@@ -11,7 +11,11 @@ static void outlines_enclose_exactly_their_cells(G_GNUC_UNUSED void **state) {
     g_autoptr(Page) page = page_new(252, 7, false);
     for (int round = 0; round < 60; round++) {
         g_autoptr(Arena) arena = arena_new();
-        const Grid grid = {.width = SIDE, .height = SIDE, .stride = SIDE + 2, .cell_count = (SIDE + 2) * (SIDE + 2), .y_up = round % 2};
+        const Grid grid = {.width = SIDE,
+                           .height = SIDE,
+                           .stride = SIDE + 2,
+                           .cell_count = (SIDE + 2) * (SIDE + 2),
+                           .y_up = round % 2};
         uint8_t open[(SIDE + 2) * (SIDE + 2)];
         for (size_t i = 0; i < sizeof open; i++) open[i] = g_rand_int_range(random, 0, 60) > round;
         const CellSet walls = cells_unlike(&grid, open, NULL, arena);
@@ -45,7 +49,8 @@ static void add_route(GPtrArray *routes, Spot spot, const char *moves) {
 static double least_distance(const Trail *a, const Trail *b, int steps) {
     double least = INFINITY;
     for (int i = 0; i <= 20 * steps; i++)
-        for (int k = 0; k <= 20 * steps; k++) least = fmin(least, point_distance(trail_at(a, i / 20.0), trail_at(b, k / 20.0)));
+        for (int k = 0; k <= 20 * steps; k++)
+            least = fmin(least, point_distance(trail_at(a, i / 20.0), trail_at(b, k / 20.0)));
     return least;
 }
 
@@ -55,14 +60,16 @@ static void routes_that_share_cells_never_touch(G_GNUC_UNUSED void **state) {
     add_route(routes, (Spot){0, 0}, "rd.rdrruu");
     add_route(routes, (Spot){4, 0}, "ddllulul.");
     g_autoptr(GPtrArray) trails = lanes_lay_out(routes, SIZES);
-    for (guint i = 0; i < 3; i++) assert_true(least_distance(trails->pdata[i], trails->pdata[(i + 1) % 3], 9) > 0.99 * SIZES.gap);
+    for (guint i = 0; i < 3; i++)
+        assert_true(least_distance(trails->pdata[i], trails->pdata[(i + 1) % 3], 9) > 0.99 * SIZES.gap);
 }
 
 static void the_way_back_lies_beside_the_way_out(G_GNUC_UNUSED void **state) {
     g_autoptr(GPtrArray) routes = routes_new();
     add_route(routes, (Spot){0, 0}, "rrll");
     g_autoptr(GPtrArray) trails = lanes_lay_out(routes, SIZES);
-    assert_float_equal(point_distance(trail_at(trails->pdata[0], 1), trail_at(trails->pdata[0], 3)), SIZES.gap, 1e-6);
+    assert_float_equal(point_distance(trail_at(trails->pdata[0], 1), trail_at(trails->pdata[0], 3)),
+                       SIZES.gap, 1e-6);
 }
 
 static void trails_are_in_their_cell_at_every_step(G_GNUC_UNUSED void **state) {
@@ -71,7 +78,8 @@ static void trails_are_in_their_cell_at_every_step(G_GNUC_UNUSED void **state) {
         g_autoptr(GPtrArray) routes = routes_new();
         for (int i = 0; i <= round % 12; i++) {
             char moves[21] = "";
-            for (int step = 0; step < round / 2; step++) moves[step] = "urdl."[g_rand_int_range(random, 0, 5)];
+            for (int step = 0; step < round / 2; step++)
+                moves[step] = "urdl."[g_rand_int_range(random, 0, 5)];
             add_route(routes, (Spot){30, 30}, moves);
         }
         g_autoptr(GPtrArray) trails = lanes_lay_out(routes, SIZES);

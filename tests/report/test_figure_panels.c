@@ -1,7 +1,6 @@
 /* What the panels draw, and that it never overlaps or leaves the page. */
 #include "report/figures.h"
 
-
 #define ROOM "map: |\n  S.#G\n  ....\n  .#..\nlegend: {S: home, G: goal}\ninitial: home\n"
 #define ALL_PANELS "map,snapshots,timeline,observer"
 
@@ -17,7 +16,8 @@ static Box cell_on(const Page *page, int x, int y) {
                           box_centre(last_row->box).y - box_centre(last_row[-1].box).y};
     const double columns = g_ascii_strtod(pango_layout_get_text(last_column->text->layout), NULL);
     const double rows = g_ascii_strtod(pango_layout_get_text(last_row->text->layout), NULL);
-    const Point centre = {box_centre(last_column->box).x + (x - columns) * stride.x, box_centre(last_row->box).y + (y - rows) * stride.y};
+    const Point centre = {box_centre(last_column->box).x + (x - columns) * stride.x,
+                          box_centre(last_row->box).y + (y - rows) * stride.y};
     return box_around(centre, 0.9 * stride.x, 0.9 * stride.x);
 }
 
@@ -30,7 +30,8 @@ static Page *solved(const char *command, const char *model_text, const char *arg
 
 static void walls_and_regions_are_where_the_axes_say(G_GNUC_UNUSED void **state) {
     for (int y_up = 0; y_up < 2; y_up++) {
-        g_autoptr(Page) page = page_of(scratch_file("room.yaml", y_up ? ROOM "origin: bottom-left" : ROOM), NULL, (FigureOptions){0});
+        g_autoptr(Page) page = page_of(scratch_file("room.yaml", y_up ? ROOM "origin: bottom-left" : ROOM),
+                                       NULL, (FigureOptions){0});
         g_auto(Picture) picture = picture_of(page, STEP_STILL);
         const int top = y_up ? 2 : 0;
         assert_true(cell_on(page, 0, top).top < cell_on(page, 0, 1).top);
@@ -45,9 +46,11 @@ static void a_route_shows_its_cells_waits_and_phases(G_GNUC_UNUSED void **state)
     g_autoptr(Page) page = solved("synth", ROOM, "-e '[H^2 goal]^[0,9]'", "map,timeline");
     g_auto(Picture) picture = picture_of(page, STEP_STILL);
     assert_int_equal(colour_at(&picture, box_centre(cell_on(page, 2, 1))), FIRST);
-    assert_int_equal(colour_at(&picture, box_centre(cell_on(page, 0, 0))), COLOUR_PAPER); /* the hollow start */
+    assert_int_equal(colour_at(&picture, box_centre(cell_on(page, 0, 0))),
+                     COLOUR_PAPER); /* the hollow start */
     assert_int_equal(count_colour(&picture, cell_on(page, 2, 2), FIRST), 0);
-    assert_true(box_holds(cell_on(page, 3, 0), text_on(page, "wait 2, t=7")->box));
+    const Point goal = box_centre(cell_on(page, 3, 0));
+    assert_true(point_distance(box_nearest(text_on(page, "wait 2, t=7")->box, goal), goal) < 2 * page->em);
     assert_says(page, "[H2 goal_run][0,9]");
     assert_says(page, "t=7");
 
@@ -56,7 +59,8 @@ static void a_route_shows_its_cells_waits_and_phases(G_GNUC_UNUSED void **state)
 }
 
 static void two_traces_on_one_path_are_both_seen(G_GNUC_UNUSED void **state) {
-    g_autoptr(Page) page = solved("synth", ROOM, "-e 'exists red, other. [goal_red]^[0,9] while pos_red = pos_other'", NULL);
+    g_autoptr(Page) page =
+        solved("synth", ROOM, "-e 'exists red, other. [goal_red]^[0,9] while pos_red = pos_other'", NULL);
     g_auto(Picture) picture = picture_of(page, STEP_STILL);
     const size_t solid = count_colour(&picture, cell_on(page, 2, 1), SECOND); /* the first is called red */
     const size_t dashed = count_colour(&picture, cell_on(page, 2, 1), FIRST);
@@ -64,9 +68,11 @@ static void two_traces_on_one_path_are_both_seen(G_GNUC_UNUSED void **state) {
 }
 
 static void a_leak_marks_its_step_and_shades_the_alibis(G_GNUC_UNUSED void **state) {
-    g_autoptr(Page) page = solved("verify", "map: |\n  V#L\n  .#.\n  .##\nlegend: {V: vault, L: lobby}\ninitial: [vault, lobby]\n"
-                                  "observe: {camera: {north: {rect: [0, 0, 2, 1]}, south: [0, 2]}}\n",
-                                  "-e 'forall a. exists b. vault_a -> (lobby_b & H^2 camera_a = camera_b)'", "map,observer");
+    g_autoptr(Page) page =
+        solved("verify",
+               "map: |\n  V#L\n  .#.\n  .##\nlegend: {V: vault, L: lobby}\ninitial: [vault, lobby]\n"
+               "observe: {camera: {north: {rect: [0, 0, 2, 1]}, south: [0, 2]}}\n",
+               "-e 'forall a. exists b. vault_a -> (lobby_b & H^2 camera_a = camera_b)'", "map,observer");
     g_auto(Picture) picture = picture_of(page, STEP_STILL);
     const Colour wash = style_tint(COLOUR_SHADE, 0.16);
     assert_int_equal(colour_at(&picture, box_centre(cell_on(page, 0, 2))), COLOUR_ALARM);
@@ -87,34 +93,65 @@ static void ctl_shades_the_satisfying_cells(G_GNUC_UNUSED void **state) {
 }
 
 static void the_observer_panel_shows_where_traces_differ(G_GNUC_UNUSED void **state) {
-    g_autoptr(Page) apart = solved("synth", ROOM "observe: {row: y}", "-e 'exists a, b. [goal_a & home_b]^[0,9] while home_b'", "observer");
-    g_autoptr(Page) alike = solved("synth", ROOM "observe: {row: y}", "-e 'exists a, b. [goal_a]^[0,9] while row_a = row_b'", "observer");
+    g_autoptr(Page) apart = solved("synth", ROOM "observe: {row: y}",
+                                   "-e 'exists a, b. [goal_a & home_b]^[0,9] while home_b'", "observer");
+    g_autoptr(Page) alike = solved("synth", ROOM "observe: {row: y}",
+                                   "-e 'exists a, b. [goal_a]^[0,9] while row_a = row_b'", "observer");
     assert_says(apart, "seen to differ");
     assert_says(alike, "observed: row");
     assert_null(text_on(alike, "seen to differ"));
 }
 
 static void a_graph_has_its_names_as_typed(G_GNUC_UNUSED void **state) {
-    g_autoptr(Page) page = solved("synth", "name: '<i>R&D</i>'\nstates: {'a&amp;\\N\"': [], Ωμέγα: [done]}\ninitial: ['a&amp;\\N\"']\n"
-                                  "edges: [{from: 'a&amp;\\N\"', to: Ωμέγα, action: '<go>', duration: 3}]\n", "-e '[done]^[0,5]'", "graph");
+    g_autoptr(Page) page =
+        solved("synth",
+               "name: '<i>R&D</i>'\nstates: {'a&amp;\\N\"': [], Ωμέγα: [done]}\ninitial: ['a&amp;\\N\"']\n"
+               "edges: [{from: 'a&amp;\\N\"', to: Ωμέγα, action: '<go>', duration: 3}]\n",
+               "-e '[done]^[0,5]'", "graph");
     static const char *const words[] = {"<i>R&D</i>", "a&amp;\\N\"", "Ωμέγα", "{done}", "<go> (3)"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) assert_says(page, words[i]);
 }
 
+static void a_network_shows_its_processes_or_its_assumptions(G_GNUC_UNUSED void **state) {
+    const char *model =
+        scratch_file("door.tck", "system:s\nevent:push\nprocess:door\nlocation:door:shut{initial:}\nlocation:"
+                                 "door:ajar{}\nedge:door:shut:ajar:push{}\n");
+    const char *result = scratch_file(
+        "assumed.json", "{\"verdict\": \"holds\", \"diagram\": \"digraph { 0 -> 1 [label=pull] }\"}");
+    g_autoptr(Page) alone = page_of(model, NULL, (FigureOptions){0});
+    g_autoptr(Page) assumed = page_of(model, result, (FigureOptions){0});
+    assert_tidy(alone);
+    assert_true(text_on(alone, "shut")->box.right < text_on(alone, "push")->box.left);
+    assert_true(text_on(alone, "push")->box.right < text_on(alone, "ajar")->box.left);
+    assert_says(assumed, "pull");
+    assert_null(text_on(assumed, "push"));
+}
+
 static void a_table_is_a_timeline(G_GNUC_UNUSED void **state) {
-    const char *result = scratch_file("table.json", "{\"verdict\": \"violated\", \"name\": \"safe\", \"traces\": [{\"name\": \"run\", \"role\": \"counterexample\", \"steps\": ["
-        "{\"values\": {\"on\": true, \"level\": \"1/2\"}}, {\"values\": {\"on\": false, \"level\": \"-3/4\"}}]}]}");
-    g_autoptr(Page) page = page_of(scratch_file("system.mkn", "svars { on: bool, level: rat } init { on } trans { 'on } candidates { \"safe\": on }"), result, (FigureOptions){0});
+    const char *result =
+        scratch_file("table.json", "{\"verdict\": \"violated\", \"name\": \"safe\", \"traces\": [{\"name\": "
+                                   "\"run\", \"role\": \"counterexample\", \"steps\": ["
+                                   "{\"values\": {\"on\": true, \"level\": \"1/2\"}}, {\"values\": {\"on\": "
+                                   "false, \"level\": \"-3/4\"}}]}]}");
+    g_autoptr(Page) page = page_of(
+        scratch_file("system.mkn",
+                     "svars { on: bool, level: rat } init { on } trans { 'on } candidates { \"safe\": on }"),
+        result, (FigureOptions){0});
     assert_tidy(page);
-    assert_float_equal(box_centre(text_on(page, "-3/4")->box).y, box_centre(text_on(page, "level")->box).y, 0.01);
+    assert_float_equal(box_centre(text_on(page, "-3/4")->box).y, box_centre(text_on(page, "level")->box).y,
+                       0.01);
     assert_float_equal(box_centre(text_on(page, "-3/4")->box).x, box_centre(text_on(page, "1")->box).x, 0.01);
     assert_says(page, "safe");
     assert_says(page, "failing step");
 }
 
 static void catalogue_figures_are_tidy_at_any_width(G_GNUC_UNUSED void **state) {
-    static const char *const cases[][2] = {{"initial-opacity-holds", "initial-opacity"}, {"robust-start-fails", "robust-start"}, {"rendezvous-holds", "rendezvous"}};
-    static const FigureOptions looks[] = {{.panels = ALL_PANELS}, {"1.5in", 0, false, ALL_PANELS, NULL}, {"7in", 12, true, ALL_PANELS, "0,1,2,3,99"}};
+    static const char *const cases[][2] = {{"initial-opacity-holds", "initial-opacity"},
+                                           {"robust-start-fails", "robust-start"},
+                                           {"rendezvous-holds", "rendezvous"}};
+    static const FigureOptions looks[] = {{.panels = ALL_PANELS},
+                                          {"1.5in", 0, false, ALL_PANELS, NULL},
+                                          {"7in", 12, true, ALL_PANELS, "0,1,2,3,99"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *model = g_strdup_printf("models/%s.yaml", cases[i][0]);
         g_autofree char *formula = g_strdup_printf("formulas/%s.htwtl", cases[i][1]);
@@ -129,9 +166,13 @@ static void catalogue_figures_are_tidy_at_any_width(G_GNUC_UNUSED void **state) 
 static void maps_of_every_shape_are_tidy(G_GNUC_UNUSED void **state) {
     static const int sizes[][2] = {{1, 1}, {4, 4}, {40, 1}, {1, 40}, {3, 300}, {1024, 2}, {1024, 1024}};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        g_autofree char *model = g_strdup_printf("size: [%d, %d]\ninitial: [0, 0]\nregions: {a_goal_with_a_name_that_is_far_too_long_for_a_label: [%d, %d]}\n",
-                                                 sizes[i][0], sizes[i][1], sizes[i][0] - 1, sizes[i][1] - 1);
-        g_autoptr(Page) page = solved("synth", model, "-e '[a_goal_with_a_name_that_is_far_too_long_for_a_label]^[0,3000]'", ALL_PANELS);
+        g_autofree char *model =
+            g_strdup_printf("size: [%d, %d]\ninitial: [0, 0]\nregions: "
+                            "{a_goal_with_a_name_that_is_far_too_long_for_a_label: [%d, %d]}\n",
+                            sizes[i][0], sizes[i][1], sizes[i][0] - 1, sizes[i][1] - 1);
+        g_autoptr(Page) page =
+            solved("synth", model, "-e '[a_goal_with_a_name_that_is_far_too_long_for_a_label]^[0,3000]'",
+                   ALL_PANELS);
         assert_true(page->height < 6 * page->width);
     }
 }
@@ -139,10 +180,13 @@ static void maps_of_every_shape_are_tidy(G_GNUC_UNUSED void **state) {
 static void a_crowd_has_one_key(G_GNUC_UNUSED void **state) {
     g_autoptr(GString) model = g_string_new("size: [40, 40]\nagents:\n");
     for (int i = 0; i < 400; i++)
-        g_string_append_printf(model, "  r%d: {initial: [%d, %d], regions: {goal: [%d, %d]}}\n", i, i % 40, i / 40 * 4, i % 40, i / 40 * 4 + 3);
-    g_autoptr(Page) page = solved("synth", model->str, "-e 'exists agents. [all r: goal_r]^[0,9] while apart(agents)'", "map,timeline");
+        g_string_append_printf(model, "  r%d: {initial: [%d, %d], regions: {goal: [%d, %d]}}\n", i, i % 40,
+                               i / 40 * 4, i % 40, i / 40 * 4 + 3);
+    g_autoptr(Page) page = solved(
+        "synth", model->str, "-e 'exists agents. [all r: goal_r]^[0,9] while apart(agents)'", "map,timeline");
     size_t trails = 0;
-    for (guint i = 0; i < page->items[LAYER_LINES]->len; i++) trails += g_array_index(page->items[LAYER_LINES], Item, i).kind == ITEM_TRAIL;
+    for (guint i = 0; i < page->items[LAYER_LINES]->len; i++)
+        trails += g_array_index(page->items[LAYER_LINES], Item, i).kind == ITEM_TRAIL;
     assert_int_equal(trails, 400);
     assert_says(page, "400 routes");
     assert_says(page, "goal");
@@ -157,6 +201,7 @@ int main(void) {
         cmocka_unit_test(ctl_shades_the_satisfying_cells),
         cmocka_unit_test(the_observer_panel_shows_where_traces_differ),
         cmocka_unit_test(a_graph_has_its_names_as_typed),
+        cmocka_unit_test(a_network_shows_its_processes_or_its_assumptions),
         cmocka_unit_test(a_table_is_a_timeline),
         cmocka_unit_test(catalogue_figures_are_tidy_at_any_width),
         cmocka_unit_test(maps_of_every_shape_are_tidy),

@@ -123,7 +123,8 @@ TraceStyle plot_agent_style(const Plot *plot, int agent) {
 
 const char *plot_satisfying_words(const Plot *plot) {
     const Result *result = plot->result;
- return plot_text(plot, "%ssatisfies %s", result->satisfying_count ? "" : "no state ", result->formula ? result->formula : "the formula");
+    return plot_text(plot, "%ssatisfies %s", result->satisfying_count ? "" : "no state ",
+                     result->formula ? result->formula : "the formula");
 }
 
 void plot_name_tracks(const Plot *plot) {

@@ -56,7 +56,7 @@ static void mark_ending(const Chart *chart, Box frame) {
     if (failing != ABSENT) mark_column(chart, failing, frame, KEY_FAILURE, plot_failure_words(plot));
     if (track->trace->loop == ABSENT) return;
     const char *words =
-        plot_text(plot, "steps %d and %d are one: the run loops", (int)track->trace->loop, (int)track->last);
+        plot_text(plot, "loop: step %d is step %d again", (int)track->last, (int)track->trace->loop);
     mark_column(chart, track->trace->loop, frame, loop, words);
     mark_column(chart, track->last, frame, loop, words);
 }

@@ -157,7 +157,10 @@ static void draw_levels(const Chart *chart, const Signal *signal, GPtrArray *lev
             cairo_line_to(page->pen, box.left + slant, y);
             cairo_line_to(page->pen, box.right - slant, y);
         }
-        page_shape(page, LAYER_LINES, track_ink(&plot->tracks[i], plot->crowd ? em / 20 : em / 7));
+        page_shape(page, LAYER_LINES,
+                   track_ink(&plot->tracks[i], plot->crowd || signal->spells[i]->len > MOST_SPELLS_WRITTEN / 4
+                                                   ? em / 20
+                                                   : em / 7));
     }
     page->height = top + height + 0.65 * em;
     plot_name_tracks(plot);

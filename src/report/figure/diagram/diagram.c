@@ -15,8 +15,9 @@ static json_t *lay_out(const Plot *plot, const char *dot, Diagnostics *diagnosti
         layout_shrink(plot->page, sideways) > layout_shrink(plot->page, downwards) ? sideways : downwards);
 }
 
-static bool draw_assumptions(const Plot *plot, Diagnostics *diagnostics) {
-    g_autoptr(json_t) layout = lay_out(plot, plot->result->diagram, diagnostics);
+/* An automaton is nothing without its labels, so here the type gives way. */
+static bool draw_automata(const Plot *plot, const char *dot, Diagnostics *diagnostics) {
+    g_autoptr(json_t) layout = lay_out(plot, dot, diagnostics);
     if (!layout) return false;
     const double shrink = layout_shrink(plot->page, layout);
     if (shrink < 1)
@@ -46,8 +47,22 @@ static bool stopped(const Plot *plot, Diagnostics *diagnostics) {
     return diag_error(diagnostics, NO_SPAN, "the graph could not be drawn: %s", why);
 }
 
-bool diagram_draw(const Plot *plot, Diagnostics *diagnostics) {
-    if (plot->result->diagram) return draw_assumptions(plot, diagnostics);
+/* A network is composed for a figure only if the result speaks of the states of its product. */
+static bool shows_processes(const Plot *plot) {
+    const bool has_runs = plot->track_count > 0 && plot->tracks[0].trace->machine;
+    return plot->model->kind == MODEL_NETWORK && !plot->result->satisfying && !has_runs;
+}
+
+static bool draw_processes(const Plot *plot, Diagnostics *diagnostics) {
+    size_t left_out = 0;
+    g_autoptr(GString) dot = dot_of_processes(plot->model, MOST_EDGES, &left_out);
+    if (left_out > 0)
+        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "processes with no room here: %zu",
+                   left_out);
+    return draw_automata(plot, dot->str, diagnostics);
+}
+
+static bool draw_states(const Plot *plot, Diagnostics *diagnostics) {
     g_auto(Excerpt) excerpt = excerpt_take(plot, MOST_STATES);
     if (!excerpt.machine) return stopped(plot, diagnostics);
     g_autoptr(json_t) layout = NULL;
@@ -67,9 +82,20 @@ bool diagram_draw(const Plot *plot, Diagnostics *diagnostics) {
     return true;
 }
 
+bool diagram_draw(const Plot *plot, Diagnostics *diagnostics) {
+    if (plot->result->diagram) {
+        page_caption(plot->page, "Assumptions", COLOUR_TEXT);
+        return draw_automata(plot, plot->result->diagram, diagnostics);
+    }
+    return (shows_processes(plot) ? draw_processes : draw_states)(plot, diagnostics);
+}
+
 GBytes *diagram_export(const Plot *plot, Diagnostics *diagnostics) {
     const char *assumptions = plot->result->diagram;
     if (assumptions) return g_bytes_new(assumptions, strlen(assumptions));
+    size_t left_out = 0;
+    if (shows_processes(plot))
+        return g_string_free_to_bytes(dot_of_processes(plot->model, SIZE_MAX, &left_out));
     g_auto(Excerpt) excerpt = excerpt_take(plot, SIZE_MAX);
     if (excerpt.machine)
         return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, SIZE_MAX));

@@ -1,5 +1,6 @@
-/* The graph panel: a finite model's states, or learned assumptions. They are written as DOT, Graphviz lays
- * that out, and its lines and words are put on the page like those of any other panel. */
+/* The graph panel: a finite model's states, a network's processes, or learned assumptions. They are written
+ * as DOT, Graphviz lays that out, and its lines and words are put on the page like those of any other panel.
+ */
 #pragma once
 
 #include "report/figure/plot.h"
@@ -54,6 +55,9 @@ GArray *excerpt_hops(const Excerpt *excerpt, int index);
 
 /* State i of the excerpt is the node `n<i>`. What belongs to track k has the class `track<k>`. */
 GString *dot_of_states(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t most_edges);
+
+/* A network's processes, but for those that would take it past `most_edges`. */
+GString *dot_of_processes(const Model *model, size_t most_edges, size_t *left_out);
 
 bool graphviz_check(Diagnostics *diagnostics);
 /* Graphviz's JSON for the graph, from left to right or from the top down. NULL after an error. */

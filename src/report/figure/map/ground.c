@@ -80,10 +80,13 @@ static void draw_rules(Page *page, const MapView *view) {
 static void draw_shading(const Plot *plot, const Ground *ground, const MapView *view) {
     const Leak *leak = plot->result->leak;
     const Ink wash = {.fill = style_tint(COLOUR_SHADE, 0.16)};
-    const Ink ink = {.stroke = style_tint(COLOUR_SHADE, 0.8), .width = plot->page->em / 16, .hatching = style_tint(COLOUR_SHADE, 0.5), .hatch = HATCH_STEEP};
+    const Ink ink = {.stroke = style_tint(COLOUR_SHADE, 0.8),
+                     .width = plot->page->em / 16,
+                     .hatching = style_tint(COLOUR_SHADE, 0.5),
+                     .hatch = HATCH_STEEP};
     Key key = {.kind = KEY_PATCH, .ink = ink};
-key.ink.fill = wash.fill;
-if (view_is_intricate(&ground->shaded)) key.ink = (Ink){.fill = view_stencil_colour(ink)};
+    key.ink.fill = wash.fill;
+    if (view_is_intricate(&ground->shaded)) key.ink = (Ink){.fill = view_stencil_colour(ink)};
     view_paint(view, &ground->shaded, plot->page, LAYER_GROUND, wash);
     view_paint(view, &ground->shaded, plot->page, LAYER_AREAS, ink);
     if (leak && ground->shaded.size > 0)

@@ -5,8 +5,6 @@
 
 static const double TALLEST = 1.3; /* times the figure's width */
 
-
-
 static Axis metres_axis(const Grid *grid, const char *title, double origin, int cells) {
     return (Axis){title, origin, origin + cells * grid->cell_metres, 0};
 }
@@ -35,10 +33,12 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
     const Point to = box_nearest(box, from);
     if (!named) plate = (Ink){.fill = COLOUR_PAPER, .stroke = colour, .width = em / 20};
     if (point_distance(from, to) > (named ? 0.55 : 0.85) * em) {
-        page_line(page, named ? LAYER_RULES : LAYER_LINES, from, to, (Ink){.stroke = plate.stroke, .width = em / 14});
+        page_line(page, named ? LAYER_RULES : LAYER_LINES, from, to,
+                  (Ink){.stroke = plate.stroke, .width = em / 14});
         space_claim_line(space, from, to, em / 10, USE_INK);
     }
-    if (named || space_is_busy(space, box_grown(box, -em / 6))) page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
+    if (named || space_is_busy(space, box_grown(box, -em / 6)))
+        page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
     page_write(page, text, box_centre(box), ALIGN_CENTRE, colour);
     space_claim(space, box_grown(box, em / 10), USE_INK);
     return true;

@@ -39,7 +39,9 @@ void ground_draw(const Plot *plot, const Ground *ground, const MapView *view);
 Ink ground_area_ink(const Plot *plot, const Area *area);
 
 /* Observers are nothing to a CTL formula, and would only blur its shading. */
-static inline size_t plot_observer_count(const Plot *plot) { return plot->result->satisfying ? 0 : plot->model->grid->observer_count; }
+static inline size_t plot_observer_count(const Plot *plot) {
+    return plot->result->satisfying ? 0 : plot->model->grid->observer_count;
+}
 /* What the observer of that index can tell apart. */
 void observer_draw(const Plot *plot, size_t index, const MapView *view);
 Ink observer_border_ink(const Plot *plot, size_t index);

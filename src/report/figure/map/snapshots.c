@@ -3,7 +3,8 @@
 
 enum { TAIL_SAMPLES = 24 };
 
-static const double GUTTER_EMS = 0.7;
+static const double TALLEST = 1.5; /* times the width of a snapshot */
+static const double GUTTER_EMS = 0.6;
 static const double LEAST_WIDTH_EMS = 9;
 
 static void draw_tail(const Plot *plot, const Track *track, const Trail *trail, double from, double to,
@@ -57,20 +58,22 @@ void snapshots_draw(const Plot *plot, const Ground *ground, const GArray *steps)
     if (steps->len == 0) steps = spread;
     const guint columns = count_columns(plot, steps->len);
     const double gutter = GUTTER_EMS * page->em;
-    const double margin = page->left + 0.2 * page->em; /* robots stand out from a fine map */
-    const double width = (page->width - 2 * margin + gutter) / columns - gutter;
+    const double width = (page->right - page->left + gutter) / columns - gutter;
+    const MapView trial = view_fit(plot->model->grid, (Box){0, 0, width, TALLEST * width});
+    const double overhang = 0.85 * view_overhang(&trial, page);
     double top = 0;
     plot_name_tracks(plot);
     if (plot->crowd)
         legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}, "agent");
     for (guint i = 0; i < steps->len; i++) {
         const Time step = g_array_index(steps, Time, i);
-        const double left = margin + i % columns * (width + gutter);
+        const double left = page->left + i % columns * (width + gutter);
         if (i % columns == 0) top = page->height + (i ? 1.9 : 1.3) * page->em;
-        const MapView view = view_fit(plot->model->grid, (Box){left, top, left + width, top + 1.5 * width});
+        const MapView view = view_fit(
+            plot->model->grid, box_grown((Box){left, top, left + width, top + TALLEST * width}, -overhang));
         page_write(page, page_textf(page, "step %d", (int)step),
                    (Point){left + width / 2, top - 0.75 * page->em}, ALIGN_CENTRE, COLOUR_TEXT);
         draw_snapshot(plot, ground, &view, step);
-        page->height = view.frame.bottom + 0.2 * page->em;
+        page->height = view.frame.bottom + overhang;
     }
 }

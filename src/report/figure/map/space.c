@@ -91,7 +91,9 @@ static double ink_between(const Space *space, Box anchor, Box label) {
     const Point to = box_nearest(label, from);
     double length = 0;
     for (int i = 3; i * space->tile < point_distance(from, to); i++) /* the anchor's own ink is passed over */
-        if (isinf(space_cost(space, box_around(point_moved(from, point_towards(from, to), i * space->tile), 0, 0)))) length += space->tile;
+        if (isinf(space_cost(space,
+                             box_around(point_moved(from, point_towards(from, to), i * space->tile), 0, 0))))
+            length += space->tile;
     return length / space->em;
 }
 
@@ -107,7 +109,9 @@ bool space_find_beside(const Space *space, Box anchor, double shyness, Box *labe
         const Point far = {(box_width(anchor) + size.x) / 2 + gap, (box_height(anchor) + size.y) / 2 + gap};
         for (int row = -SLIDES; row <= SLIDES; row++)
             for (int column = SLIDES; column >= -SLIDES; column -= ABS(row) == SLIDES ? 1 : 2 * SLIDES) {
-                const Box box = box_around((Point){centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES}, size.x, size.y);
+                const Box box =
+                    box_around((Point){centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES},
+                               size.x, size.y);
                 double cost = ring * ring_ems + 0.08 * MIN(ABS(row), ABS(column));
                 if (cost < best) cost += shyness * space_cost(space, box);
                 if (cost < best) cost += 2 * ink_between(space, anchor, box);
