@@ -19,7 +19,8 @@ static unsigned default_panels(const Plot *plot) {
 
 static void draw_heading(const Plot *plot) {
     Page *page = plot->page;
-    const char *titles[] = {plot->model->name, plot->track_count > 0 ? plot->result->name : NULL};
+    const char *titles[] = {plot->model->name,
+                            plot->track_count > 0 && !plot->result->satisfying ? plot->result->name : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) {
         if (!titles[i]) continue;
         page_caption(page, titles[i], COLOUR_TEXT);

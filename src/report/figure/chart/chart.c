@@ -41,7 +41,7 @@ static void fit_labels(Chart *chart, const GArray *signals, bool with_phases) {
 static void mark_column(const Chart *chart, Time step, Box frame, Key key, const char *words) {
     Page *page = chart->plot->page;
     const Box column = chart_box(chart, step, step, frame.top, frame.bottom);
-    const Point at = {fmin(box_centre(column).x, page->right - 0.4 * page->em), frame.bottom};
+    const Point at = {box_centre(column).x, frame.bottom};
     page_box(page, LAYER_GROUND, column, 0, (Ink){.fill = style_tint(key.ink.fill, 0.12)});
     page_marker(page, key.marker, at, 0.32 * page->em, key.ink);
     legend_add(chart->plot->legend, key, "%s", words);
@@ -92,9 +92,7 @@ bool chart_draw(const Plot *plot, const Ground *ground, bool timeline, bool obse
                   (Ink){.stroke = COLOUR_QUIET, .width = page->em / 14});
         axis_draw_bottom(page, (Axis){"step", -0.5, (double)chart.last + 0.5, 1}, frame);
     }
-    if (signals.left_out > 0)
-        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "and %zu more values",
-                   signals.left_out);
+    if (signals.left_out > 0) legend_note(plot->legend, "and %zu more values", signals.left_out);
     signals_free(plot, signals);
     return has_rows;
 }

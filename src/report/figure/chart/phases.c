@@ -23,12 +23,14 @@ static Box draw_window(const Chart *chart, const Phase *phase, double top) {
 }
 
 /* On the right of a mark or, if there is no room, on its left. */
-static void write_beside(const Chart *chart, Point mark, const Text *text, Colour colour) {
+static void write_beside(const Chart *chart, Point mark, const char *words, Colour colour) {
     Page *page = chart->plot->page;
     const double gap = 0.65 * page->em;
-    const bool fits = mark.x + gap + text->width <= page->right - 0.5 * page->em;
-    const Point centre = {mark.x + (gap + text->width / 2) * (fits ? 1 : -1), mark.y};
-    page_write(page, text, centre, ALIGN_CENTRE, colour);
+    const double on_left = mark.x - gap - chart->left;
+    const double on_right = page->right - 0.5 * page->em - mark.x - gap;
+    const bool right = on_right >= fmin(page_text(page, words, INFINITY)->width, on_left);
+    page_write(page, page_text(page, words, right ? on_right : on_left),
+               (Point){mark.x + (right ? gap : -gap), mark.y}, right ? ALIGN_LEFT : ALIGN_RIGHT, colour);
 }
 
 static Colour colour_of(const Plot *plot, const Phase *phase) {
@@ -44,9 +46,8 @@ static void draw_outcome(const Chart *chart, const Phase *phase, double y) {
         const Point mark = box_centre(chart_box(chart, phase->done, phase->done, y, y));
         const Colour colour = colour_of(chart->plot, phase);
         page->showing = SHOWING_FROM(phase->done);
-        page_marker(page, MARKER_CIRCLE, (Point){fmin(mark.x, page->right - 0.3 * em), y}, 0.3 * em,
-                    (Ink){.fill = colour});
-        write_beside(chart, mark, page_textf(page, "t=%d", (int)phase->done), colour);
+        page_marker(page, MARKER_CIRCLE, mark, 0.3 * em, (Ink){.fill = colour});
+        write_beside(chart, mark, plot_text(chart->plot, "t=%d", (int)phase->done), colour);
         page->showing = SHOWING_ALWAYS;
         legend_add(chart->plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "t=n"}, "phase done");
         return;
@@ -56,9 +57,9 @@ static void draw_outcome(const Chart *chart, const Phase *phase, double y) {
         reached && phase->closes <= chart->plot->last; /* or the traces end too soon to tell */
     const double left = chart_box(chart, MAX(phase->opens, 0), 0, y, y).left;
     write_beside(chart, (Point){left - 0.3 * em, y},
-                 page_textf(page, missed    ? "not met"
-                                  : reached ? "not done"
-                                            : "not reached"),
+                 missed    ? "not met"
+                 : reached ? "not done"
+                           : "not reached",
                  missed ? COLOUR_ALARM : COLOUR_QUIET);
 }
 
@@ -89,7 +90,6 @@ void phases_draw(const Chart *chart) {
     for (guint i = 0; i < MIN(phases->len, MOST_PHASES); i++)
         draw_phase(chart, &g_array_index(phases, Phase, i), i + 1);
     if (phases->len > MOST_PHASES)
-        legend_add(chart->plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "and %u more phases",
-                   phases->len - MOST_PHASES);
+        legend_note(chart->plot->legend, "and %u more phases", phases->len - MOST_PHASES);
     chart->plot->page->height += 0.2 * chart->plot->page->em;
 }

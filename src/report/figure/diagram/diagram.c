@@ -5,19 +5,22 @@
 
 enum { MOST_STATES = 64, MOST_STATES_NAMED = 40, MOST_EDGES = 160 };
 
-/* Of the two directions, the one that need shrink less; if both fit, the one that is less tall. */
-static json_t *lay_out(const Plot *plot, const char *dot, Diagnostics *diagnostics) {
-    g_autoptr(json_t) sideways = graphviz_lay_out(dot, true, diagnostics);
-    if (!sideways || layout_shrink(plot->page, sideways) == 1) return g_steal_pointer(&sideways);
-    g_autoptr(json_t) downwards = graphviz_lay_out(dot, false, diagnostics);
-    if (!downwards) return NULL;
-    return json_incref(
-        layout_shrink(plot->page, sideways) > layout_shrink(plot->page, downwards) ? sideways : downwards);
+/* The first flow up to `last` that fits, or else the one that need shrink least. */
+static json_t *lay_out(const Plot *plot, const char *dot, Flow last, Diagnostics *diagnostics) {
+    g_autoptr(json_t) best = NULL;
+    for (Flow flow = FLOW_SIDEWAYS; flow <= last && !(best && layout_shrink(plot->page, best) == 1); flow++) {
+        json_t *layout = graphviz_lay_out(dot, flow, diagnostics);
+        if (!layout) return NULL;
+        const bool better = !best || layout_shrink(plot->page, layout) > layout_shrink(plot->page, best);
+        json_decref(better ? best : layout);
+        best = better ? layout : best;
+    }
+    return g_steal_pointer(&best);
 }
 
 /* An automaton is nothing without its labels, so here the type gives way. */
 static bool draw_automata(const Plot *plot, const char *dot, Diagnostics *diagnostics) {
-    g_autoptr(json_t) layout = lay_out(plot, dot, diagnostics);
+    g_autoptr(json_t) layout = lay_out(plot, dot, FLOW_DOWNWARDS, diagnostics);
     if (!layout) return false;
     const double shrink = layout_shrink(plot->page, layout);
     if (shrink < 1)
@@ -38,8 +41,7 @@ static void add_keys(const Plot *plot, const Excerpt *excerpt, Detail detail) {
     if (detail == DETAIL_ACTIONS && excerpt->named_count < excerpt->machine->state_count)
         legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "(n)"}, "duration");
     if (!excerpt->whole)
-        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "%u of %zu states shown",
-                   excerpt->states->len, excerpt->named_count);
+        legend_note(plot->legend, "%u of %zu states shown", excerpt->states->len, excerpt->named_count);
 }
 
 static bool stopped(const Plot *plot, Diagnostics *diagnostics) {
@@ -56,9 +58,7 @@ static bool shows_processes(const Plot *plot) {
 static bool draw_processes(const Plot *plot, Diagnostics *diagnostics) {
     size_t left_out = 0;
     g_autoptr(GString) dot = dot_of_processes(plot->model, MOST_EDGES, &left_out);
-    if (left_out > 0)
-        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "processes with no room here: %zu",
-                   left_out);
+    if (left_out > 0) legend_note(plot->legend, "processes with no room here: %zu", left_out);
     return draw_automata(plot, dot->str, diagnostics);
 }
 
@@ -67,17 +67,20 @@ static bool draw_states(const Plot *plot, Diagnostics *diagnostics) {
     if (!excerpt.machine) return stopped(plot, diagnostics);
     g_autoptr(json_t) layout = NULL;
     g_autoptr(GString) tried = g_string_new(NULL);
+    size_t edges_left = 0;
     Detail detail = excerpt.states->len > MOST_STATES_NAMED ? DETAIL_TRACED : DETAIL_ACTIONS;
     for (; detail <= DETAIL_DOTS; detail++) {
-        g_autoptr(GString) dot = dot_of_states(plot, &excerpt, detail, MOST_EDGES);
-        if (g_string_equal(dot, tried)) continue;
+        edges_left = MOST_EDGES;
+        g_autoptr(GString) dot = dot_of_states(plot, &excerpt, detail, &edges_left);
+        if (g_string_equal(dot, tried) && detail < DETAIL_DOTS) continue;
         g_string_assign(tried, dot->str);
         json_decref(layout);
-        layout = lay_out(plot, dot->str, diagnostics);
+        layout = lay_out(plot, dot->str, detail == DETAIL_DOTS ? FLOW_SPRINGS : FLOW_DOWNWARDS, diagnostics);
         if (!layout) return false;
         if (layout_shrink(plot->page, layout) == 1) break;
     }
     add_keys(plot, &excerpt, detail);
+    if (edges_left == 0) legend_note(plot->legend, "only %d edges shown", MOST_EDGES);
     layout_draw(plot, layout, &excerpt);
     return true;
 }
@@ -98,7 +101,7 @@ GBytes *diagram_export(const Plot *plot, Diagnostics *diagnostics) {
         return g_string_free_to_bytes(dot_of_processes(plot->model, SIZE_MAX, &left_out));
     g_auto(Excerpt) excerpt = excerpt_take(plot, SIZE_MAX);
     if (excerpt.machine)
-        return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, SIZE_MAX));
+        return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, &(size_t){SIZE_MAX}));
     stopped(plot, diagnostics);
     return NULL;
 }

@@ -54,14 +54,15 @@ GArray *excerpt_hops(const Excerpt *excerpt, int index);
 #define SATISFYING_FILL style_tint(COLOUR_SHADE, 0.3)
 
 /* State i of the excerpt is the node `n<i>`. What belongs to track k has the class `track<k>`. */
-GString *dot_of_states(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t most_edges);
+GString *dot_of_states(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t *edges_left);
 
 /* A network's processes, but for those that would take it past `most_edges`. */
 GString *dot_of_processes(const Model *model, size_t most_edges, size_t *left_out);
 
 bool graphviz_check(Diagnostics *diagnostics);
-/* Graphviz's JSON for the graph, from left to right or from the top down. NULL after an error. */
-json_t *graphviz_lay_out(const char *dot, bool sideways, Diagnostics *diagnostics);
+typedef enum Flow { FLOW_SIDEWAYS, FLOW_DOWNWARDS, FLOW_SPRINGS } Flow;
+/* Graphviz's JSON for the graph. NULL after an error. */
+json_t *graphviz_lay_out(const char *dot, Flow flow, Diagnostics *diagnostics);
 /* By how much a layout must shrink to fit the page: 1 if it need not. */
 double layout_shrink(const Page *page, const json_t *layout);
 /* Draws a layout below all that is on the page, shrunk if need be. `excerpt` is what it shows, or NULL. */

@@ -10,37 +10,24 @@ bool graphviz_check(Diagnostics *diagnostics) {
                                  "a timeline (--panels timeline) and a .dot file do not");
 }
 
-static json_t *run_dot(char *path, bool sideways, GError **error) {
-    G_STATIC_ASSERT(DOT_EM == 20);
-    char *arguments[] = {"dot",
-                         "-Tjson",
-                         sideways ? "-Grankdir=LR" : "-Grankdir=TB",
-                         "-Gfontname=DejaVu Sans",
-                         "-Nfontname=DejaVu Sans",
-                         "-Efontname=DejaVu Sans",
-                         "-Gfontsize=20",
-                         "-Nfontsize=20",
-                         "-Efontsize=20",
-                         "-Nmargin=0.05",
-                         "-Gcolor=gray80",
-                         "-Ncolor=gray35",
-                         "-Ecolor=gray50",
-                         "-Glabeljust=l",
-                         "-Gnodesep=0.2",
-                         "-Granksep=0.3",
-                         "-Gnslimit=20",
-                         path,
-                         NULL};
+static json_t *run_dot(const char *path, Flow flow, GError **error) {
+    static const char *const flows[] = {"-Grankdir=LR", "-Grankdir=TB",
+                                        "-Kneato -Goverlap=false -Gsplines=true -Elen=0.8"};
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *command = g_strdup_printf(
+        "dot -Tjson %s -Gnodesep=0.2 -Granksep=0.3 -Gnslimit=20 -Glabeljust=l -Nmargin=0.05 "
+        "-Gcolor=gray80 -Ncolor=gray35 -Ecolor=gray50 -Gfontsize=%d -Nfontsize=%d -Efontsize=%d "
+        "-Gfontname='" TYPE_FAMILY "' -Nfontname='" TYPE_FAMILY "' -Efontname='" TYPE_FAMILY "' %s",
+        flows[flow], DOT_EM, DOT_EM, DOT_EM, quoted);
     g_autofree char *out = NULL;
     g_autofree char *complaint = NULL;
-    if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, &complaint, NULL, error))
-        return NULL;
+    if (!g_spawn_command_line_sync(command, &out, &complaint, NULL, error)) return NULL;
     json_t *layout = json_loads(out, 0, NULL);
     if (!layout) g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "%s", g_strstrip(complaint));
     return layout;
 }
 
-json_t *graphviz_lay_out(const char *dot, bool sideways, Diagnostics *diagnostics) {
+json_t *graphviz_lay_out(const char *dot, Flow flow, Diagnostics *diagnostics) {
     if (!graphviz_check(diagnostics)) return NULL;
     g_autoptr(GError) error = NULL;
     g_autofree char *path = NULL;
@@ -49,7 +36,7 @@ json_t *graphviz_lay_out(const char *dot, bool sideways, Diagnostics *diagnostic
     if (file >= 0) {
         g_close(file, NULL);
         if (g_file_set_contents_full(path, dot, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error))
-            layout = run_dot(path, sideways, &error);
+            layout = run_dot(path, flow, &error);
         g_unlink(path);
     }
     if (!layout) diag_error(diagnostics, NO_SPAN, "Graphviz could not lay the graph out: %s", error->message);

@@ -152,13 +152,14 @@ static void write_edges(Writer *writer, int from) {
     }
 }
 
-GString *dot_of_states(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t most_edges) {
+GString *dot_of_states(const Plot *plot, const Excerpt *excerpt, Detail detail, size_t *edges_left) {
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Writer writer = {plot, excerpt, detail, dot_open(), written, most_edges};
+    Writer writer = {plot, excerpt, detail, dot_open(), written, *edges_left};
     write_states(&writer);
     for (size_t i = 0; i < plot->track_count; i++)
         if (plot->tracks[i].trace->machine) write_track(&writer, i);
     write_starts(&writer);
     for (int i = 0; i < (int)excerpt->states->len; i++) write_edges(&writer, i);
+    *edges_left = writer.edges_left;
     return g_string_append(writer.out, "}\n");
 }

@@ -53,8 +53,7 @@ static void draw_areas(const Plot *plot, const Ground *ground, const MapView *vi
                        area->name);
     }
     if (unlabelled > MOST_AREAS_IN_LEGEND)
-        legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, "and %zu more regions",
-                   unlabelled - MOST_AREAS_IN_LEGEND);
+        legend_note(plot->legend, "and %zu more regions", unlabelled - MOST_AREAS_IN_LEGEND);
     g_ptr_array_sort(regions, largest_first);
     for (guint i = 0; i < regions->len; i++) {
         const Area *area = regions->pdata[i];

@@ -2,7 +2,7 @@
  * or with no room near it, is left to the legend. */
 #include "report/figure/map/map.h"
 
-enum { MOST_PARTS_LABELLED = 3, MOST_AREAS_LABELLED = 100, MOST_PLACES_ACROSS = 40 };
+enum { MOST_PARTS_LABELLED = 3, MOST_AREAS_LABELLED = 70, MOST_PLACES_ACROSS = 40 };
 
 static const double LONGEST_LABEL_EMS = 12;
 
@@ -44,7 +44,8 @@ static bool find_inside(const Space *space, const MapView *view, const Area *are
             const Box box = box_around(at, width, height);
             const double cost = hypot(1.5 * (at.x - wanted.x), at.y - wanted.y);
             if (cost < best - 1e-6 && lies_on(view, area, box, loosely) &&
-                space_cost(space, box) < INFINITY) {
+                space_cost(space, box) < INFINITY &&
+                !space_has(space, box_grown(box, -0.2 * height), USE_TINTED)) {
                 best = cost;
                 *label = box;
             }
@@ -121,20 +122,33 @@ static void label_beside(const Plot *plot, Part part, Space *space) {
         part.area->labelled = false;
 }
 
+static int regions_then_smallest_first(const void *left, const void *right) {
+    const Area *a = *(const Area *const *)left;
+    const Area *b = *(const Area *const *)right;
+    if (a->kind != b->kind) return (int)a->kind - (int)b->kind;
+    return (a->cells.size > b->cells.size) - (a->cells.size < b->cells.size);
+}
+
+/* A region claims its cells once it is labelled, so no name lies on a smaller region than its own. */
 void ground_label(const Plot *plot, Ground *ground, const MapView *view, Space *space) {
     g_autoptr(GArray) left_over = g_array_new(false, false, sizeof(Part));
-    size_t count = 0;
+    g_autoptr(GPtrArray) areas = g_ptr_array_new();
+    size_t counts[AREA_ZONE + 1] = {0};
     claim_cells(space, view, &ground->walls, USE_BUSY);
     claim_cells(space, view, &ground->shaded, USE_BUSY);
     if (view_is_intricate(&ground->walls)) space_claim(space, view->frame, USE_BUSY);
     for (Area *area = ground->areas; area < ground->areas + ground->area_count; area++) {
-        if (area->kind != AREA_ZONE)
-            claim_cells(space, view, &area->cells, area->kind == AREA_CLOSED ? USE_BUSY : USE_TINTED);
-        if ((area->kind == AREA_REGION || area->kind == AREA_ZONE) && count++ < MOST_AREAS_LABELLED)
-            (area->kind == AREA_ZONE ? label_zone : label_region)(plot, area, view, space, left_over);
+        g_ptr_array_add(areas, area);
+        counts[area->kind]++;
+    }
+    g_ptr_array_sort(areas, regions_then_smallest_first);
+    for (guint i = 0; i < areas->len; i++) {
+        Area *area = areas->pdata[i];
+        const bool few = counts[area->kind] <= MOST_AREAS_LABELLED;
+        if (few && area->kind == AREA_REGION) label_region(plot, area, view, space, left_over);
+        if (few && area->kind == AREA_ZONE) label_zone(plot, area, view, space, left_over);
+        const bool hatched = area->kind != AREA_OWN && !area->labelled;
+        if (area->kind != AREA_ZONE) claim_cells(space, view, &area->cells, hatched ? USE_BUSY : USE_TINTED);
     }
     for (guint i = 0; i < left_over->len; i++) label_beside(plot, g_array_index(left_over, Part, i), space);
-    for (const Area *area = ground->areas; area < ground->areas + ground->area_count; area++)
-        if (area->kind == AREA_REGION && !area->labelled)
-            claim_cells(space, view, &area->cells, USE_BUSY); /* hatched */
 }

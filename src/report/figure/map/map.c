@@ -37,7 +37,7 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
                   (Ink){.stroke = plate.stroke, .width = em / 14});
         space_claim_line(space, from, to, em / 10, USE_INK);
     }
-    if (named || space_is_busy(space, box_grown(box, -em / 6)))
+    if (named || space_has(space, box_grown(box, -em / 6), USE_BUSY))
         page_box(page, LAYER_MARKS, box, 0.25 * em, plate);
     page_write(page, text, box_centre(box), ALIGN_CENTRE, colour);
     space_claim(space, box_grown(box, em / 10), USE_INK);
@@ -70,7 +70,7 @@ void map_draw(const Plot *plot, Ground *ground) {
     Box label_room;
     const MapView view = fit_map(plot, ground, &label_room);
     Space *space = space_new(label_room, page->em);
-    const Routes routes = routes_lay_out(plot, &view);
+    const Routes routes = routes_lay_out(plot, &view, 0, plot->last);
     routes_draw(plot, &routes, &view, space);
     g_autoptr(GArray) stations = stations_mark(plot, &routes, &view, space);
     ground_label(plot, ground, &view, space);

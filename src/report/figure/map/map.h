@@ -52,7 +52,8 @@ typedef struct Routes {
     double width, radius; /* of lines and markers */
 } Routes;
 
-Routes routes_lay_out(const Plot *plot, const MapView *view);
+/* The steps first..last; the trails count theirs from 0. */
+Routes routes_lay_out(const Plot *plot, const MapView *view, Time first, Time last);
 /* Draws each with its start, direction and end, and claims their room. */
 void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Space *space);
 /* The marker of a track that is under way or has arrived. */

@@ -2,18 +2,20 @@
  * Lines and markers shrink with the cells, and more in a crowd, but never out of sight. */
 #include "report/figure/map/map.h"
 
+enum { MOST_ARROWHEADS = 60 }; /* on one route */
+
 static double crowding(const Plot *plot) {
     const size_t count = MAX(plot->track_count, plot->model->vocabulary.agent_count);
     return plot->crowd ? CLAMP(sqrt(22.0 / (double)count), 0.3, 0.8) : 1;
 }
 
-Routes routes_lay_out(const Plot *plot, const MapView *view) {
+Routes routes_lay_out(const Plot *plot, const MapView *view, Time first, Time last) {
     const double em = plot->page->em;
     const double scale = crowding(plot);
     g_autoptr(GPtrArray) spots = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++) {
-        Route *route = g_array_sized_new(false, false, sizeof(Spot), (guint)track->last + 1);
-        for (Time step = 0; step <= track->last; step++) {
+        Route *route = g_array_new(false, false, sizeof(Spot));
+        for (Time step = MIN(first, track->last); step <= MIN(last, track->last); step++) {
             const Spot spot = view_spot(view, (Cell)track_value(track, VAR_POS, step));
             g_array_append_val(route, spot);
         }
@@ -75,7 +77,8 @@ static void draw_direction(const Plot *plot, const Routes *routes, size_t index,
         if (stride_at(track, step) != 0) g_array_append_val(moves, step);
     const double distance = moves->len * view->cell;
     if (distance < length + 2 * routes->radius || crowding(plot) < 0.5) return;
-    const double count = plot->crowd ? 1 : ceil(distance / fmax(9 * em, 3 * view->cell));
+    const double count =
+        plot->crowd ? 1 : fmin(ceil(distance / fmax(9 * em, 3 * view->cell)), MOST_ARROWHEADS);
     const double stagger = view->cell < 2 * length && index % 2 ? 0.7 : 0.45;
     for (int i = 0; i < (int)count; i++) {
         const Time step = calm_move(track, moves, (guint)((i + stagger) / count * moves->len));

@@ -1,32 +1,21 @@
 /* Small maps side by side, each with the robots at one step and a short tail behind each. */
 #include "report/figure/map/map.h"
 
-enum { TAIL_SAMPLES = 24 };
-
 static const double TALLEST = 1.5; /* times the width of a snapshot */
 static const double GUTTER_EMS = 0.6;
 static const double LEAST_WIDTH_EMS = 9;
 
-static void draw_tail(const Plot *plot, const Track *track, const Trail *trail, double from, double to,
-                      double width) {
-    for (int i = 0; i <= TAIL_SAMPLES; i++) {
-        const Point at = trail_at(trail, from + (to - from) * i / TAIL_SAMPLES);
-        cairo_line_to(plot->page->pen, at.x, at.y);
-    }
-    page_shape(plot->page, LAYER_LINES, track_ink(track, width));
-}
-
 static void draw_snapshot(const Plot *plot, const Ground *ground, const MapView *view, Time step) {
-    const Routes routes = routes_lay_out(plot, view);
-    const double tail = view->cell > plot->page->em / 3 ? 3 : 24; /* in steps; both divide the samples */
+    Page *page = plot->page;
+    const Time tail = (Time)fmax(3, (plot->crowd ? 1 : 2) * page->em / view->cell);
+    const Routes routes = routes_lay_out(plot, view, MAX(step - tail, 0), step);
     const double radius =
-        CLAMP(0.4 * view->cell, fmin(routes.radius, 0.2 * plot->page->em), 0.36 * plot->page->em);
+        CLAMP(0.4 * view->cell, fmin(routes.radius, (plot->crowd ? 0.2 : 0.28) * page->em), 0.36 * page->em);
     ground_draw(plot, ground, view);
     for (size_t i = 0; i < plot->track_count; i++) {
-        const Trail *trail = routes.trails->pdata[i];
-        if (step > 0)
-            draw_tail(plot, &plot->tracks[i], trail, (double)step - tail, (double)step, routes.width);
-        routes_draw_robot(plot, &plot->tracks[i], trail_at(trail, (double)step), radius);
+        trail_trace(routes.trails->pdata[i], STEP_STILL, routes.width, page->pen);
+        page_shape(page, LAYER_LINES, track_ink(&plot->tracks[i], routes.width));
+        routes_draw_robot(plot, &plot->tracks[i], trail_at(routes.trails->pdata[i], STEP_STILL), radius);
     }
     g_ptr_array_unref(routes.trails);
 }
@@ -60,7 +49,7 @@ void snapshots_draw(const Plot *plot, const Ground *ground, const GArray *steps)
     const double gutter = GUTTER_EMS * page->em;
     const double width = (page->right - page->left + gutter) / columns - gutter;
     const MapView trial = view_fit(plot->model->grid, (Box){0, 0, width, TALLEST * width});
-    const double overhang = 0.85 * view_overhang(&trial, page);
+    const double overhang = 0.8 * view_overhang(&trial, page);
     double top = 0;
     plot_name_tracks(plot);
     if (plot->crowd)

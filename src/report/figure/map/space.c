@@ -1,7 +1,5 @@
-/* The area is a raster of small tiles, each with its heaviest use. */
+/* The area is a raster of small tiles, each with all its uses. */
 #include "report/figure/map/space.h"
-
-#include <string.h>
 
 struct Space {
     Box bounds;
@@ -41,10 +39,7 @@ static Tiles tiles_under(const Space *space, Box box) {
 void space_claim(Space *space, Box box, Use use) {
     Tiles tiles = tiles_under(space, box);
     for (int y = tiles.top; y <= tiles.bottom; y++)
-        for (int x = tiles.left; x <= tiles.right; x++) {
-            guint8 *tile = &space->uses[y * space->columns + x];
-            *tile = MAX(*tile, (guint8)use);
-        }
+        for (int x = tiles.left; x <= tiles.right; x++) space->uses[y * space->columns + x] |= (guint8)use;
 }
 
 void space_claim_line(Space *space, Point from, Point to, double width, Use use) {
@@ -69,19 +64,18 @@ double space_cost(const Space *space, Box box) {
     for (int y = tiles.top; y <= tiles.bottom; y++)
         for (int x = tiles.left; x <= tiles.right; x++) {
             int use = space->uses[y * space->columns + x];
-            if (use == USE_INK) return INFINITY;
+            if (use & USE_INK) return INFINITY;
             sum += use;
             mixed |= use != first;
         }
     return mixed + (double)sum / ((tiles.right - tiles.left + 1) * (tiles.bottom - tiles.top + 1));
 }
 
-bool space_is_busy(const Space *space, Box box) {
+bool space_has(const Space *space, Box box, Use use) {
     const Tiles tiles = tiles_under(space, box);
     for (int y = tiles.top; y <= tiles.bottom; y++)
-        if (memchr(&space->uses[y * space->columns + tiles.left], USE_BUSY,
-                   (size_t)(tiles.right - tiles.left) + 1))
-            return true;
+        for (int x = tiles.left; x <= tiles.right; x++)
+            if (space->uses[y * space->columns + x] & use) return true;
     return false;
 }
 

@@ -4,10 +4,10 @@
 #include "report/figure/page/trail.h"
 
 typedef enum {
-    USE_NONE = 0,
+
     USE_TINTED = 1, /* a region: type can be read on it */
     USE_BUSY = 2,   /* a wall, a hatching or the lines of a crowd: type needs a plate */
-    USE_INK = 255,  /* a line, a marker or a label: never covered */
+    USE_INK = 4,    /* a line, a marker or a label: never covered */
 } Use;
 
 typedef struct Space Space;
@@ -23,7 +23,7 @@ void space_claim_trail(Space *space, const Trail *trail, double width, Use use);
  * bounds. */
 double space_cost(const Space *space, Box box);
 
-bool space_is_busy(const Space *space, Box box);
+bool space_has(const Space *space, Box box, Use use);
 
 /* Finds the best free place for a box of the size of *label near the anchor, and moves *label there.
  * `shyness` is how many ems further it would go to lower its space_cost by one. */

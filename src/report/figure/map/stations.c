@@ -2,7 +2,7 @@
  * the weightier ones choose their room first. */
 #include "report/figure/map/map.h"
 
-enum { MOST_STATIONS_LABELLED = 60 };
+enum { MOST_STATIONS_LABELLED = 60, MOST_STATIONS_MARKED = 400 };
 
 typedef enum StationKind { STATION_FAILURE, STATION_LOOP, STATION_PHASE, STATION_WAIT } StationKind;
 
@@ -109,8 +109,7 @@ static void survey_stays(const Survey *survey, const Track *track) {
         if (done)
             add_station(survey, STATION_PHASE, track, to,
                         wait ? plot_text(plot, "%s, %s", wait, done) : done);
-        else if (wait && (survey->view->cell > survey->routes->width ||
-                          survey->stations->len < MOST_STATIONS_LABELLED))
+        else if (wait && survey->stations->len < MOST_STATIONS_MARKED)
             add_station(survey, STATION_WAIT, track, to, wait);
     }
 }

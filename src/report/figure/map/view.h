@@ -20,7 +20,7 @@ static inline bool view_is_fine(const MapView *view, const Page *page) {
 }
 /* How far a mark on a cell at the edge may stand out from the frame. */
 static inline double view_overhang(const MapView *view, const Page *page) {
-    return fmax(0.55 * page->em - view->cell / 2, 0);
+    return fmax(0.58 * page->em - view->cell / 5, 0);
 }
 Spot view_spot(const MapView *view, Cell cell);
 Box view_box(const MapView *view, Cell cell);

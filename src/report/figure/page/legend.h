@@ -29,5 +29,7 @@ Legend *legend_new(void);
 void legend_free(Legend *legend);
 /* Words that the legend has already are not added again. */
 void legend_add(Legend *legend, Key key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Says what the figure leaves out. */
+#define legend_note(legend, ...) legend_add(legend, (Key){.kind = KEY_SAMPLE, .sample = "…"}, __VA_ARGS__)
 /* Draws the keys that are new below all that is on the page, traces first. */
 void legend_draw(Legend *legend, Page *page);

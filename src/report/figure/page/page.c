@@ -131,6 +131,8 @@ void page_outline_marker(Page *page, Marker marker, Point at, double radius) {
                     [MARKER_DIAMOND] = {4, 0, 1.22},
                     [MARKER_NABLA] = {3, 0.5, 1.3},
                     [MARKER_PENTAGON] = {5, 0, 1.12}};
+    const double reach = 1.35 * radius; /* at the edge it is nudged onto the page */
+    at = (Point){CLAMP(at.x, reach, page->width - reach), fmax(at.y, reach)};
     if (marker == MARKER_CIRCLE)
         cairo_arc(page->pen, at.x, at.y, radius, 0, 2 * G_PI);
     else if (marker == MARKER_CROSS)

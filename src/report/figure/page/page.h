@@ -26,6 +26,8 @@ typedef struct {
 #define SHOWING_FROM(step) ((Showing){(double)(step), INFINITY})
 #define SHOWING_ALWAYS SHOWING_FROM(0)
 
+#define TYPE_FAMILY "DejaVu Sans"
+
 /* One line of type at the figure's size. The page owns it. */
 typedef struct {
     PangoLayout *layout;

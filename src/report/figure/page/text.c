@@ -24,7 +24,7 @@ static void load_type(Page *page) {
     pango_cairo_context_set_font_options(page->type, options);
     cairo_font_options_destroy(options);
 
-    PangoFontDescription *font = pango_font_description_from_string("DejaVu Sans");
+    PangoFontDescription *font = pango_font_description_from_string(TYPE_FAMILY);
     pango_font_description_set_absolute_size(font, page->em * PANGO_SCALE);
     pango_context_set_font_description(page->type, font);
     pango_font_description_free(font);
