@@ -97,7 +97,8 @@ static void draw_boxes(const Chart *chart, const Signal *signal, size_t index) {
     FOR_SPELLS(spell, signal->spells[index]) {
         const Box box = chart_box(chart, spell->first, spell->last, y - half, y + half);
         if (!spell->text) continue;
-        cairo_rectangle(page->pen, box.left + gap, box.top, box_width(box) - 2 * gap, box_height(box));
+        const double width = fmax(box_width(box) - 2 * gap, page->em / 10); /* one step of thousands shows */
+cairo_rectangle(page->pen, box_centre(box).x - width / 2, box.top, width, box_height(box));
         if (signal->sort != SORT_BOOL && height > page->em &&
             signal->spells[index]->len < MOST_SPELLS_WRITTEN && box_width(box) > 1.5 * page->em)
             page_write(page, page_text(page, spell->text, box_width(box) - 0.3 * page->em + 0.01),
