@@ -7,9 +7,10 @@
 /* At the first level. */
 enum {
     ROUTE_TICKS = 1000000,
-    REPAIR_TICKS = 50000,
-    REPAIR_TICKS_PER_STEP = 300,
-    EXACT_TICKS = 5000000,
+    REPAIR_TICKS = 5000,
+    REPAIR_TICKS_PER_STEP = 100,
+    EXACT_TICKS = 6000000,
+    AUCTION_TICKS = 1500000,
     UNDECIDED_CALENDARS = 3,
 };
 
@@ -55,15 +56,15 @@ static Outcome plan_calendar(Attempt *attempt, const Interval *calendar) {
     if (outcome != OUTCOME_SOLVED) return outcome;
     const Ticks steps = ((Ticks)repair->finish + 1) * planner->team->cast->size;
     if (!repair_resolve(repair, planner_allowance(planner, REPAIR_TICKS + REPAIR_TICKS_PER_STEP * steps))) {
-        if (!attempt->exactly || work_exhausted(planner->team->work)) return OUTCOME_UNDECIDED;
-        if (!planner->smt) planner->smt = smt_new(planner->problem->budget, 0);
-        outcome = exact_decide(repair, planner->smt, planner_allowance(planner, EXACT_TICKS));
+
+        outcome = exact_decide(repair, attempt->exactly ? &planner->smt : NULL,
+                               planner_allowance(planner, attempt->exactly ? EXACT_TICKS : AUCTION_TICKS));
         if (outcome != OUTCOME_SOLVED) return outcome;
     }
     const bool kept_rough = planner->team->brief->relaxed && keep_plan(planner, repair);
     polish_routes(repair);
     if (keep_plan(planner, repair) || kept_rough) return OUTCOME_SOLVED;
-    planner->stuck |= attempt->exactly;
+    planner->misses += attempt->exactly;
     return OUTCOME_UNDECIDED;
 }
 

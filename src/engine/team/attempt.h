@@ -13,7 +13,7 @@ typedef struct Planner {
     GHashTable *refuted; /* settled calendars, as GBytes */
     unsigned level;      /* of effort; each allows four times the work of the last */
     Time lower_bound;    /* no plan is done sooner */
-    bool stuck;          /* a relaxed brief gave a plan that does not meet the formula */
+    unsigned misses;     /* plans for the lower bound that met a relaxed brief but not the formula */
     Time done;           /* of the best plan so far, or NEVER */
     Step *plan;          /* [frame * plan_length + time] */
     size_t plan_length;

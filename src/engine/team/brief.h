@@ -67,6 +67,10 @@ Brief *brief_new(Cast *cast, const Formula *body, bool may_relax);
 void brief_free(Brief *brief);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Brief, brief_free)
 
+static inline Time brief_bound(const Brief *brief) {
+    return g_array_index(brief->dates, Date, DATE_FINISH).most;
+}
+
 static inline const Duty *brief_duty(const Brief *brief, size_t index) {
     return &g_array_index(brief->duties, Duty, index);
 }

@@ -3,7 +3,7 @@
 #include "model/distance.h"
 #include <string.h>
 
-enum { STATES_PER_TICK = 24 };
+enum { STATES_PER_TICK = 24, BLOCK = 32 /* loops of this fixed length are vectorised */ };
 
 typedef struct Map {
     size_t site;
@@ -136,6 +136,15 @@ const GArray *chart_states(Chart *chart, size_t site) {
     return chart->sites[site].states = states;
 }
 
+static Distance narrow(int32_t distance) { return MIN(distance, FAR - 1) + (distance == UNREACHABLE); }
+
+static void narrow_all(const int32_t *restrict exact, Distance *restrict distances, size_t count) {
+    size_t at = 0;
+    for (; at + BLOCK <= count; at += BLOCK)
+        for (size_t i = 0; i < BLOCK; i++) distances[at + i] = narrow(exact[at + i]);
+    for (; at < count; at++) distances[at] = narrow(exact[at]);
+}
+
 static Map *draw_map(Chart *chart, size_t site, SiteSet avoided, bool outward) {
     const Machine *machine = chart->machine;
     const GArray *listed = site < chart->site_count ? chart_states(chart, site) : NULL;
@@ -145,7 +154,7 @@ static Map *draw_map(Chart *chart, size_t site, SiteSet avoided, bool outward) {
     g_autofree int32_t *exact = (outward ? distances_from : distances_to)(machine, states, count, allowed);
     Map *map = g_malloc(sizeof(Map) + size * sizeof(Distance));
     *map = (Map){site, avoided, outward, {0}};
-    for (size_t i = 0; i < size; i++) map->distances[i] = MIN(exact[i], FAR - 1) + (exact[i] == UNREACHABLE);
+    narrow_all(exact, map->distances, size);
     chart->work->spent += size / STATES_PER_TICK;
     g_ptr_array_add(chart->maps, map);
     return map;

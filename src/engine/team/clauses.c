@@ -1,204 +1,245 @@
 #include "engine/team/clauses.h"
 
-enum { TICKS_PER_CLAUSE = 60, TICKS_PER_MODEL_POSE = 5 };
+enum { SMALL_CORE = 8000 /* nodes */, TICKS_PER_CLAUSE = 25, TICKS_PER_MODEL_VALUE = 5 };
+enum { CONFLICTS_BEFORE_SIMPLIFYING = 10000 }; /* on easy cores it takes longer than solving */
 
-typedef struct Encoded {
-    Diagram *diagram;
-    Z3_ast *poses; /* NULL where not alive */
-} Encoded;
-
-/* A pose that takes a place, or two in a row that take a passage. */
+/* A node that takes a place, or two in a row that take a passage. */
 typedef struct Claim {
     Frame frame;
-    Z3_ast from, to; /* `to` is NULL for a place */
+    SpotId place;
+    Z3_ast denials[2]; /* their negations; the second is NULL for a place */
 } Claim;
 
-/* A place or a passage at one time. */
-typedef struct Spot {
-    GArray *claims; /* those of one trace are in a row */
-    size_t guarded; /* so many of them are kept from each other */
-} Spot;
+typedef PILE(Claim) Claims;
 
 struct Clauses {
+    Core *core;
     Team *team;
     Smt *smt;
     Z3_solver solver;
-    int variables;
-    GArray *encoded;
-    bool *added; /* by crew */
-    Interner spot_ids;
-    GArray *spots;
+    int variable_count;
+    GPtrArray *nodes;      /* for each diagram, the variables of its nodes */
+    Claims *claims;        /* by spot, until it is guarded */
+    PILE(Z3_ast) literals; /* of the clause being written */
 };
 
-Clauses *clauses_new(Team *team, Smt *smt) {
+static Z3_ast new_variable(Clauses *clauses) {
+    Z3_context z3 = clauses->smt->z3;
+    return Z3_mk_const(z3, Z3_mk_int_symbol(z3, clauses->variable_count++), Z3_mk_bool_sort(z3));
+}
+
+static void add_literal(Clauses *clauses, Z3_ast literal) {
+    if (literal) *PILE_PUSH(&clauses->literals) = literal;
+}
+
+static void end_clause(Clauses *clauses) {
+    Z3_context z3 = clauses->smt->z3;
+    if (!work_exhausted(clauses->team->work))
+        Z3_solver_assert(z3, clauses->solver, Z3_mk_or(z3, clauses->literals.count, clauses->literals.items));
+    clauses->literals.count = 0;
+    clauses->team->work->spent += TICKS_PER_CLAUSE;
+}
+
+static void file_claims(Clauses *clauses, const Diagram *diagram, const Z3_ast *denials, size_t member) {
+    const Frame frame = diagram->crew->frames[member];
+    for (size_t node = 0; node < diagram->node_count; node++)
+        for (size_t arc = diagram->first_arcs[node]; arc < diagram->first_arcs[node + 1]; arc++) {
+            const SpotId *spots = diagram->spots + (arc * diagram->crew->size + member) * MARK_KINDS;
+            const SpotId place = spots[MARK_PLACE], passage = spots[MARK_PASSAGE];
+            if (place && arc == diagram->first_arcs[node])
+                *PILE_PUSH(&clauses->claims[place]) = (Claim){frame, place, {denials[node], NULL}};
+            if (passage)
+                *PILE_PUSH(&clauses->claims[passage]) =
+                    (Claim){frame, place, {denials[node], denials[diagram->targets[arc]]}};
+        }
+}
+
+static void require_predecessors(Clauses *clauses, const Diagram *diagram, const Z3_ast *nodes,
+                                 const Z3_ast *denials) {
+    const size_t arc_count = diagram->first_arcs[diagram->node_count];
+    g_autofree uint32_t *latest =
+        g_new0(uint32_t, diagram->node_count); /* lists of the arcs into a node, + 1 */
+    g_autofree uint32_t *earlier = g_new(uint32_t, arc_count);
+    g_autofree Z3_ast *sources = g_new(Z3_ast, arc_count);
+    for (size_t node = 0; node < diagram->node_count; node++) {
+        for (uint32_t arc = diagram->first_arcs[node]; arc < diagram->first_arcs[node + 1]; arc++) {
+            sources[arc] = nodes[node];
+            earlier[arc] = latest[diagram->targets[arc]];
+            latest[diagram->targets[arc]] = arc + 1;
+        }
+        if (node < diagram->start_count) continue;
+        for (uint32_t arc = latest[node]; arc; arc = earlier[arc - 1]) add_literal(clauses, sources[arc - 1]);
+        add_literal(clauses, denials[node]);
+        end_clause(clauses);
+    }
+}
+
+/* Each layer has a node, and each node a successor. */
+static void require_route(Clauses *clauses, const Diagram *diagram, const Z3_ast *nodes,
+                          const Z3_ast *denials) {
+    for (size_t first = 0, end = diagram->start_count, next_end = end; first < end;
+         first = end, end = next_end) {
+        for (size_t node = first; node < end; node++) add_literal(clauses, nodes[node]);
+        end_clause(clauses);
+        for (size_t node = first; node < end && diagram->first_arcs[node] < diagram->first_arcs[node + 1];
+             node++) {
+            for (size_t arc = diagram->first_arcs[node]; arc < diagram->first_arcs[node + 1]; arc++) {
+                add_literal(clauses, nodes[diagram->targets[arc]]);
+                next_end = MAX(next_end, diagram->targets[arc] + 1);
+            }
+            add_literal(clauses, denials[node]);
+            end_clause(clauses);
+        }
+    }
+}
+
+static void add_diagram(Clauses *clauses, const Diagram *diagram) {
+    Z3_ast *nodes = g_new(Z3_ast, diagram->node_count);
+    g_ptr_array_add(clauses->nodes, nodes);
+    g_autofree Z3_ast *denials = g_new(Z3_ast, diagram->node_count);
+    for (size_t node = 0; node < diagram->node_count; node++) {
+        if (work_exhausted(clauses->team->work)) return;
+        denials[node] = Z3_mk_not(clauses->smt->z3, nodes[node] = new_variable(clauses));
+    }
+    require_route(clauses, diagram, nodes, denials);
+    require_predecessors(clauses, diagram, nodes, denials);
+    for (size_t member = 0; member < diagram->crew->size; member++)
+        file_claims(clauses, diagram, denials, member);
+}
+
+static void deny(Clauses *clauses, const Claim *claim) {
+    add_literal(clauses, claim->denials[0]);
+    add_literal(clauses, claim->denials[1]);
+}
+
+static int by_frame(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    return (int)((const Claim *)left)->frame - (int)((const Claim *)right)->frame;
+}
+
+static int by_place(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    return (int)((const Claim *)left)->place - (int)((const Claim *)right)->place;
+}
+
+/* Replaces the claims that are equal in that order by one that they all imply. */
+static void merge_claims(Clauses *clauses, Claims *claims, GCompareDataFunc order) {
+    Claim *items = claims->items;
+    g_qsort_with_data(items, (int)claims->count, sizeof *items, order, NULL);
+    size_t kept = 0;
+    if (!order(&items[0], &items[claims->count - 1], NULL)) claims->count = 0; /* no rival */
+    for (size_t first = 0, end; first < claims->count; first = end) {
+        for (end = first + 1; end < claims->count && !order(&items[first], &items[end], NULL);) end++;
+        Claim merged = items[first];
+        if (end > first + 1) {
+            Z3_ast any = new_variable(clauses);
+            merged = (Claim){merged.frame, merged.place, {Z3_mk_not(clauses->smt->z3, any), NULL}};
+            for (size_t i = first; i < end; i++) {
+                deny(clauses, &items[i]);
+                add_literal(clauses, any);
+                end_clause(clauses);
+            }
+        }
+        items[kept++] = merged;
+    }
+    claims->count = kept;
+}
+
+static bool are_all_rivals(const Rules *rules, const Spot *spot, const Claims *claims) {
+    for (const Claim *a = claims->items; a < claims->items + claims->count; a++) {
+        if (a > claims->items && a->frame == a[-1].frame) continue;
+        for (const Claim *b = claims->items; b < a; b++)
+            if (a->frame != b->frame && !rules_separate(rules, spot->kind, a->frame, b->frame, spot->time))
+                return false;
+    }
+    return true;
+}
+
+/* Among traces that all keep apart, a passage needs only one variable for each direction. */
+static void guard_spot(Clauses *clauses, SpotId id) {
+    const Rules *rules = clauses->team->rules;
+    const Spot *spot = spot_numbered(&clauses->core->spots, id);
+    Claims *claims = &clauses->claims[id];
+    if (!claims->count || claims->items[0].frame == claims->items[claims->count - 1].frame) return;
+    const bool by_direction = spot->kind == MARK_PASSAGE && are_all_rivals(rules, spot, claims);
+    merge_claims(clauses, claims, by_direction ? by_place : by_frame);
+    for (const Claim *a = claims->items; a < claims->items + claims->count; a++)
+        for (const Claim *b = claims->items; b < a; b++) {
+            if (!by_direction && !rules_separate(rules, spot->kind, a->frame, b->frame, spot->time)) continue;
+            deny(clauses, a);
+            deny(clauses, b);
+            end_clause(clauses);
+        }
+    claims->count = 0;
+}
+
+static Z3_solver new_solver(Z3_context z3) {
+    Z3_solver solver = Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
+    Z3_solver_inc_ref(z3, solver);
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_symbol(z3, params, Z3_mk_string_symbol(z3, "phase"),
+                         Z3_mk_string_symbol(z3, "basic_caching"));
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "simplify.delay"), CONFLICTS_BEFORE_SIMPLIFYING);
+    Z3_solver_set_params(z3, solver, params);
+    Z3_params_dec_ref(z3, params);
+    return solver;
+}
+
+Clauses *clauses_new(Core *core, Smt *smt) {
     Clauses *clauses = g_new(Clauses, 1);
-    *clauses = (Clauses){team,
+    *clauses = (Clauses){core,
+                         core->repair->team,
                          smt,
-                         Z3_mk_solver_for_logic(smt->z3, Z3_mk_string_symbol(smt->z3, "QF_FD")),
-                         .encoded = g_array_new(false, false, sizeof(Encoded)),
-                         .added = g_new0(bool, team->crews->len),
-                         .spots = g_array_new(false, false, sizeof(Spot))};
-    Z3_solver_inc_ref(smt->z3, clauses->solver);
-    interner_init(&clauses->spot_ids);
+                         new_solver(smt->z3),
+                         .nodes = g_ptr_array_new_with_free_func(g_free),
+                         .claims = g_new0(Claims, core->spots.count)};
+    for (size_t i = 0; i < core->diagrams->len; i++) add_diagram(clauses, core_diagram(core, i));
+    for (SpotId id = 0; id < core->spots.count && core->node_count <= SMALL_CORE; id++)
+        guard_spot(clauses, id);
     return clauses;
 }
 
 void clauses_free(Clauses *clauses) {
     Z3_solver_dec_ref(clauses->smt->z3, clauses->solver);
-    for (size_t i = 0; i < clauses->encoded->len; i++) {
-        diagram_free(g_array_index(clauses->encoded, Encoded, i).diagram);
-        g_free(g_array_index(clauses->encoded, Encoded, i).poses);
-    }
-    for (size_t i = 0; i < clauses->spots->len; i++)
-        g_array_unref(g_array_index(clauses->spots, Spot, i).claims);
-    g_array_unref(clauses->encoded);
-    g_array_unref(clauses->spots);
-    interner_clear(&clauses->spot_ids);
-    g_free(clauses->added);
+    for (SpotId id = 0; id < clauses->core->spots.count; id++) g_free(clauses->claims[id].items);
+    g_free(clauses->claims);
+    g_ptr_array_unref(clauses->nodes);
+    g_free(clauses->literals.items);
     g_free(clauses);
 }
 
-static Z3_ast new_variable(Clauses *clauses) {
+/* A variable that the model leaves out may have either value. */
+static bool is_true(Z3_context z3, Z3_model model, Z3_ast variable) {
+    Z3_ast value = Z3_model_get_const_interp(z3, model, Z3_get_app_decl(z3, Z3_to_app(z3, variable)));
+    return !value || Z3_get_bool_value(z3, value) == Z3_L_TRUE;
+}
+
+static void read_route(const Clauses *clauses, size_t index, Z3_model model) {
     Z3_context z3 = clauses->smt->z3;
-    return Z3_mk_const(z3, Z3_mk_int_symbol(z3, clauses->variables++), Z3_mk_bool_sort(z3));
-}
-
-/* Asserts that one of the literals holds, and empties the array. */
-static void require(Clauses *clauses, GPtrArray *literals) {
-    Z3_context z3 = clauses->smt->z3;
-    if (!budget_stopped(clauses->smt->budget))
-        Z3_solver_assert(z3, clauses->solver,
-                         literals->len ? Z3_mk_or(z3, literals->len, (Z3_ast *)literals->pdata)
-                                       : Z3_mk_false(z3));
-    g_ptr_array_set_size(literals, 0);
-    clauses->team->work->spent += TICKS_PER_CLAUSE;
-}
-
-static Spot *spot_at(Clauses *clauses, Time time, MarkKind kind, Value value) {
-    const uint32_t key[] = {(uint32_t)time, kind, (uint32_t)value, (uint32_t)(value >> 32)};
-    const uint32_t id = interner_add(&clauses->spot_ids, key, G_N_ELEMENTS(key));
-    if (id == clauses->spots->len)
-        g_array_append_val(clauses->spots, ((Spot){g_array_new(false, false, sizeof(Claim)), 0}));
-    return &g_array_index(clauses->spots, Spot, id);
-}
-
-static void file_claims(Clauses *clauses, const Encoded *encoded, size_t member) {
-    const Diagram *diagram = encoded->diagram;
-    const Frame frame = diagram->crew->frames[member];
-    for (uint32_t id = 0; id < diagram->poses.count; id++) {
-        const Time time = pose_numbered(&diagram->poses, id)->time;
-        bool placed = false;
-        for (const Arc *arc = diagram_arcs(diagram, id); arc < diagram_arcs(diagram, id + 1); arc++) {
-            if (!diagram->alive[arc->to]) continue;
-            const Step step = diagram_step(diagram, id, arc, member);
-            const Mark mark = mark_of(team_machine(clauses->team, frame), step);
-            const Claim place = {frame, encoded->poses[id], NULL},
-                        passage = {frame, place.from, encoded->poses[arc->to]};
-            if (!placed)
-                g_array_append_val(spot_at(clauses, time, MARK_PLACE, mark.of[MARK_PLACE])->claims, place);
-            if (step.state != step.to)
-                g_array_append_val(spot_at(clauses, time, MARK_PASSAGE, mark.of[MARK_PASSAGE])->claims,
-                                   passage);
-            placed = true;
-        }
-    }
-}
-
-void clauses_add(Clauses *clauses, Diagram *diagram) {
-    const Encoded encoded = {diagram, g_new0(Z3_ast, diagram->poses.count)};
-    g_array_append_val(clauses->encoded, encoded);
-    clauses->added[diagram->crew->id] = true;
-    g_autoptr(GPtrArray) literals = g_ptr_array_new();
-    for (uint32_t id = diagram->poses.count; id--;) {
-        if (budget_stopped(clauses->smt->budget)) return;
-        if (!diagram->alive[id]) continue;
-        encoded.poses[id] = new_variable(clauses);
-        for (const Arc *arc = diagram_arcs(diagram, id); arc < diagram_arcs(diagram, id + 1); arc++)
-            if (diagram->alive[arc->to]) g_ptr_array_add(literals, encoded.poses[arc->to]);
-        if (!literals->len) continue;
-        g_ptr_array_add(literals, Z3_mk_not(clauses->smt->z3, encoded.poses[id]));
-        require(clauses, literals);
-    }
-    for (uint32_t id = 0; id < diagram->start_count; id++)
-        if (diagram->alive[id]) g_ptr_array_add(literals, encoded.poses[id]);
-    require(clauses, literals);
-    for (size_t member = 0; member < diagram->crew->size; member++) file_claims(clauses, &encoded, member);
-}
-
-static void deny(const Clauses *clauses, Claim claim, GPtrArray *literals) {
-    g_ptr_array_add(literals, Z3_mk_not(clauses->smt->z3, claim.from));
-    if (claim.to) g_ptr_array_add(literals, Z3_mk_not(clauses->smt->z3, claim.to));
-}
-
-/* Replaces each trace's unguarded claims, if they are several, by one that they all imply. */
-static void merge_claims(Clauses *clauses, Spot *spot) {
-    g_autoptr(GPtrArray) literals = g_ptr_array_new();
-    Claim *claims = (void *)spot->claims->data;
-    size_t kept = spot->guarded;
-    for (size_t first = kept, end; first < spot->claims->len; first = end) {
-        for (end = first + 1; end < spot->claims->len && claims[end].frame == claims[first].frame;) end++;
-        const Claim merged =
-            end - first > 1 ? (Claim){claims[first].frame, new_variable(clauses), NULL} : claims[first];
-        for (size_t i = first; i < end && end - first > 1; i++) {
-            deny(clauses, claims[i], literals);
-            g_ptr_array_add(literals, merged.from);
-            require(clauses, literals);
-        }
-        claims[kept++] = merged;
-    }
-    g_array_set_size(spot->claims, kept);
-}
-
-static void guard_spot(Clauses *clauses, Time time, MarkKind kind, Value value) {
-    Spot *spot = spot_at(clauses, time, kind, value);
-    merge_claims(clauses, spot);
-    g_autoptr(GPtrArray) literals = g_ptr_array_new();
-    const Claim *claims = (void *)spot->claims->data;
-    for (; spot->guarded < spot->claims->len; spot->guarded++)
-        for (size_t i = 0; i < spot->guarded; i++) {
-            if (!rules_separate(clauses->team->rules, kind, claims[i].frame, claims[spot->guarded].frame,
-                                time))
-                continue;
-            deny(clauses, claims[i], literals);
-            deny(clauses, claims[spot->guarded], literals);
-            require(clauses, literals);
-        }
-}
-
-static bool is_true(const Clauses *clauses, Z3_model model, Z3_ast pose) {
-    Z3_context z3 = clauses->smt->z3;
-    Z3_ast value =
-        pose ? Z3_model_get_const_interp(z3, model, Z3_get_app_decl(z3, Z3_to_app(z3, pose))) : NULL;
-    return pose && (!value || Z3_get_bool_value(z3, value) == Z3_L_TRUE);
-}
-
-static void read_route(const Clauses *clauses, const Encoded *encoded, Z3_model model, Traffic *traffic) {
-    const Diagram *diagram = encoded->diagram;
-    const Crew *crew = diagram->crew;
-    uint32_t id = 0;
-    while (id + 1 < diagram->start_count && !is_true(clauses, model, encoded->poses[id])) id++;
-    traffic_unlist(traffic, crew);
-    for (Time time = 0; diagram_arcs(diagram, id) < diagram_arcs(diagram, id + 1); time++) {
-        const Arc *arc = diagram_arcs(diagram, id);
-        while (arc + 1 < diagram_arcs(diagram, id + 1) && !is_true(clauses, model, encoded->poses[arc->to]))
+    const Diagram *diagram = core_diagram(clauses->core, index);
+    const Z3_ast *nodes = clauses->nodes->pdata[index];
+    const size_t length = (size_t)clauses->core->repair->finish + 1;
+    g_autofree uint32_t *arcs = g_new(uint32_t, length);
+    uint32_t node = 0;
+    while (node + 1 < diagram->start_count && !is_true(z3, model, nodes[node])) node++;
+    for (size_t time = 0; time < length; time++) {
+        uint32_t arc = diagram->first_arcs[node];
+        while (arc + 1 < diagram->first_arcs[node + 1] && !is_true(z3, model, nodes[diagram->targets[arc]]))
             arc++;
-        for (size_t member = 0; member < crew->size; member++)
-            traffic_route(traffic, crew->frames[member])[time] = diagram_step(diagram, id, arc, member);
-        id = arc->to;
+        node = diagram->targets[arcs[time] = arc];
     }
-    traffic_list(traffic, crew);
+    diagram_install(diagram, arcs, length, clauses->core->repair->traffic);
 }
 
-/* Guards the spots where the added crews clash with each other. False if there are none. */
-static bool guard_clashes(Clauses *clauses, const Traffic *traffic) {
-    g_autoptr(GArray) clashes = g_array_new(false, false, sizeof(Clash));
+/* Guards the spots where the core's crews clash with each other. False if there are none. */
+static bool guard_clashes(Clauses *clauses) {
+    Repair *repair = clauses->core->repair;
     bool any = false;
-    for (size_t i = 0; i < clauses->encoded->len; i++) {
-        traffic_clashes(traffic, g_array_index(clauses->encoded, Encoded, i).diagram->crew, clashes);
-        for (size_t j = 0; j < clashes->len; j++) {
-            const Clash clash = g_array_index(clashes, Clash, j);
-            if (!clauses->added[clauses->team->crew_of[clash.other]->id]) continue;
-            guard_spot(clauses, clash.time, clash.kind, clash.value);
+    for (size_t i = 0; i < clauses->core->diagrams->len; i++) {
+        traffic_clashes(repair->traffic, core_diagram(clauses->core, i)->crew, repair->clashes);
+        for (size_t j = 0; j < repair->clashes->len; j++) {
+            const Clash clash = g_array_index(repair->clashes, Clash, j);
+            if (!repair->frozen[clauses->team->crew_of[clash.other]->id]) continue;
+            guard_spot(clauses, spots_number(&clauses->core->spots, clash.time, clash.kind, clash.value));
             any = true;
         }
     }
@@ -212,20 +253,20 @@ static Z3_lbool check(Clauses *clauses, Ticks limit) {
     smt->effort = 0;
     smt->most_effort = (MIN(limit, work->most) - work->spent) / TICKS_PER_EFFORT + 1;
     const Z3_lbool answer = smt_check(smt, clauses->solver, NULL, 0);
-    work->spent += smt->effort * TICKS_PER_EFFORT + (Ticks)clauses->variables * TICKS_PER_MODEL_POSE;
+    work->spent += smt->effort * TICKS_PER_EFFORT;
     return answer;
 }
 
-Outcome clauses_solve(Clauses *clauses, Traffic *traffic, Ticks limit) {
+Outcome clauses_solve(Clauses *clauses, Ticks limit) {
     Z3_context z3 = clauses->smt->z3;
     do {
         const Z3_lbool answer = check(clauses, limit);
         Z3_model model = answer == Z3_L_TRUE ? Z3_solver_get_model(z3, clauses->solver) : NULL;
         if (!model) return answer == Z3_L_FALSE ? OUTCOME_REFUTED : OUTCOME_UNDECIDED;
         Z3_model_inc_ref(z3, model);
-        for (size_t i = 0; i < clauses->encoded->len; i++)
-            read_route(clauses, &g_array_index(clauses->encoded, Encoded, i), model, traffic);
+        for (size_t i = 0; i < clauses->core->diagrams->len; i++) read_route(clauses, i, model);
         Z3_model_dec_ref(z3, model);
-    } while (guard_clashes(clauses, traffic));
+        clauses->team->work->spent += (Ticks)clauses->variable_count * TICKS_PER_MODEL_VALUE;
+    } while (guard_clashes(clauses));
     return OUTCOME_SOLVED;
 }

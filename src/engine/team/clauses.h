@@ -1,20 +1,16 @@
-/* The diagrams of some crews as a SAT problem: a variable for each pose, which implies one of its successors.
- * Clauses against a clash are added only where one has been seen. */
+/* A core as a SAT problem: a variable for each node of a diagram, which implies one of its successors and one
+ * of its predecessors. In a large core, a spot gets its clauses only once a clash has been seen there. */
 #pragma once
 
 #include "engine/smt/context.h"
-#include "engine/team/diagram.h"
-#include "engine/team/traffic.h"
+#include "engine/team/core.h"
 
 typedef struct Clauses Clauses;
 
-Clauses *clauses_new(Team *team, Smt *smt);
+Clauses *clauses_new(Core *core, Smt *smt);
 void clauses_free(Clauses *clauses);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Clauses, clauses_free)
 
-/* Takes the diagram. */
-void clauses_add(Clauses *clauses, Diagram *diagram);
-
-/* Looks for routes of the added crews that do not clash with each other, until the work reaches `limit`.
- * It changes their routes in the traffic, whatever the outcome. */
-Outcome clauses_solve(Clauses *clauses, Traffic *traffic, Ticks limit);
+/* Goes on looking for routes that do not clash with each other, until the work reaches `limit`. It changes
+ * the core's routes in the traffic, whatever the outcome. */
+Outcome clauses_solve(Clauses *clauses, Ticks limit);

@@ -149,7 +149,7 @@ static bool may_finish(Dates *dates, size_t cluster, Interval finish) {
 
 /* The next finish after one that the cluster cannot make, by strides that double and then halve. */
 static Time put_off(Dates *dates, size_t cluster, Time missed) {
-    const Time bound = g_array_index(dates->team->brief->dates, Date, DATE_FINISH).most;
+    const Time bound = brief_bound(dates->team->brief);
     Time made = missed;
     for (Time stride = 1; made == missed; stride *= 2) {
         if (missed == bound) return NEVER;
@@ -164,7 +164,7 @@ static Time put_off(Dates *dates, size_t cluster, Time missed) {
 }
 
 Time dates_first_finish(Dates *dates, Time finish, Ticks allowance) {
-    if (finish > g_array_index(dates->team->brief->dates, Date, DATE_FINISH).most) return NEVER;
+    if (finish > brief_bound(dates->team->brief)) return NEVER;
     dates->allowance = allowance;
     const size_t count = dates->clusters->len;
     for (size_t content = 0; content < count && finish != NEVER && !work_exhausted(dates->team->work);) {

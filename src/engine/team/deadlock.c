@@ -1,5 +1,7 @@
 #include "engine/team/deadlock.h"
 
+#include "engine/residual/interner.h"
+
 enum { MOST_MILESTONES = 4096, LARGEST_KNOT = 12 };
 
 static void list_milestones(const Formula *formula, GPtrArray *milestones) {

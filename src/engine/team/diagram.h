@@ -1,32 +1,38 @@
-/* Every route of one crew on a settled calendar, as a layered graph of its poses. */
+/* Every route of one crew on a settled calendar, as a layered graph without dead ends. */
 #pragma once
 
 #include "engine/team/stride.h"
+#include "engine/team/traffic.h"
 
-typedef struct Arc {
-    uint32_t to;
-    Symbol actions[MOST_MEMBERS];
-} Arc;
+/* A place or a passage at one time, numbered by an Interner that the diagrams of one problem share. */
+typedef uint32_t SpotId;
+enum { NO_SPOT };
 
+typedef struct Spot {
+    Time time;
+    MarkKind kind;
+    uint32_t value[2];
+} Spot;
+
+void spots_init(Interner *spots);
+SpotId spots_number(Interner *spots, Time time, MarkKind kind, Value value);
+static inline const Spot *spot_numbered(const Interner *spots, SpotId id) {
+    return (const void *)spots->sequences[id]->words;
+}
+
+/* Nodes are numbered in the order of time, the starts first. Those at the end have no arcs. */
 typedef struct Diagram {
     const Crew *crew;
-    Interner poses;     /* in the order of time */
-    size_t start_count; /* the first poses are the starts */
-    GArray *arcs;       /* by pose, the more promising first */
-    GArray *first_arcs; /* for each pose, and one more */
-    bool *alive;        /* some route passes through the pose */
+    size_t node_count, start_count;
+    uint32_t *first_arcs; /* for each node and one more; the more promising arcs of a node come first */
+    uint32_t *targets;    /* by arc */
+    Step *steps;          /* [arc * crew->size + member] */
+    SpotId *spots;        /* [(arc * crew->size + member) * MARK_KINDS + kind] */
 } Diagram;
 
-/* NULL if it has more poses than that, or the work is exhausted. The crew has no appointments. */
-Diagram *diagram_new(Team *team, const Crew *crew, size_t most_poses);
+/* NULL if the crew can reach more poses than that, or the work is exhausted. It has no appointments. */
+Diagram *diagram_new(Team *team, const Crew *crew, size_t most_poses, Interner *spots);
 void diagram_free(Diagram *diagram);
 
-/* The arcs of a pose end where those of the next begin. A final pose has none. */
-static inline const Arc *diagram_arcs(const Diagram *diagram, uint32_t pose) {
-    return &g_array_index(diagram->arcs, Arc, g_array_index(diagram->first_arcs, uint32_t, pose));
-}
-
-static inline Step diagram_step(const Diagram *diagram, uint32_t from, const Arc *arc, size_t member) {
-    return step_between(pose_numbered(&diagram->poses, from), arc->actions,
-                        pose_numbered(&diagram->poses, arc->to), member);
-}
+/* Replaces the crew's listed route by the one along these arcs, one for each step. */
+void diagram_install(const Diagram *diagram, const uint32_t *arcs, size_t length, Traffic *traffic);

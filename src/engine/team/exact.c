@@ -1,52 +1,72 @@
 #include "engine/team/exact.h"
 
+#include "engine/team/auction.h"
 #include "engine/team/clauses.h"
 
+/* Ticks for each node of the core. */
 enum {
-    TICKS_PER_POSE = 200, /* roughly, to encode it and solve for it */
-    FEW_POSES = 1500,     /* so many cost less than another round would */
-    REPAIR_SHARE = 40,
+    TICKS_PER_NODE = 200, /* roughly, to encode it and solve for it */
+    SHORT_TURN = 30,
+    LONG_TURN = 300, /* of an auction that came close */
+    SAT_TURN = 700,
 };
+enum { FEW_NODES = 3000 /* so many cost less than another round would */, FEW_CLASHES = 2 };
 
-typedef struct Core {
-    Repair *repair;
-    Clauses *clauses;
-    bool *considered; /* by crew: it is in the core, or too large */
-    size_t size, poses, most_poses;
-} Core;
-
-/* Doubles the core. False if nobody could join. */
-static bool widen(Core *core, Ticks limit) {
+/* Doubles the core. False if nobody could join. `considered` are those in it, and those too large for it. */
+static bool widen(Core *core, bool *considered, size_t most_nodes, Ticks limit) {
     Team *team = core->repair->team;
-    const size_t before = core->size;
-    while ((core->size < MAX(2 * before, 2) || core->poses < FEW_POSES) && !work_past(team->work, limit)) {
-        Crew *crew = team_next_quarreller(team, core->considered);
+    const size_t before = core->diagrams->len;
+    while ((core->diagrams->len < MAX(2 * before, 2) || core->node_count < FEW_NODES) &&
+           !work_past(team->work, limit)) {
+        Crew *crew = team_next_quarreller(team, considered);
         if (!crew) break;
-        core->considered[crew->id] = true;
+        considered[crew->id] = true;
         crew_drop_appointments(crew);
-        Diagram *diagram = diagram_new(team, crew, core->most_poses - core->poses);
+        Diagram *diagram = diagram_new(team, crew, most_nodes - core->node_count, &core->spots);
         if (!diagram) continue;
-        core->poses += diagram->poses.count;
-        core->size++;
+        g_ptr_array_add(core->diagrams, diagram);
+        core->node_count += diagram->node_count;
         core->repair->frozen[crew->id] = core->repair->rerouted[crew->id] = true;
-        clauses_add(core->clauses, diagram);
     }
-    return core->size > before;
+    return core->diagrams->len > before;
 }
 
-Outcome exact_decide(Repair *repair, Smt *smt, Ticks allowance) {
-    Team *team = repair->team;
-    const Ticks limit = team->work->spent + allowance;
-    g_autoptr(Clauses) clauses = clauses_new(team, smt);
-    g_autofree bool *considered = g_new0(bool, team->crews->len);
-    Core core = {repair, clauses, considered, .most_poses = allowance / TICKS_PER_POSE};
-    while (widen(&core, limit)) {
-        const Outcome outcome = clauses_solve(clauses, repair->traffic, limit);
-        if (outcome != OUTCOME_SOLVED) return outcome;
-        for (size_t id = 0; id < team->crews->len; id++)
-            if (repair->frozen[id]) repair_review(repair, team_crew(team, id));
-        if (repair_resolve(repair, MIN(allowance / REPAIR_SHARE, core.poses * TICKS_PER_POSE / 4)))
+static Outcome decide_core(Core *core, Smt **smt, Ticks limit) {
+    Work *work = core->repair->team->work;
+    g_autoptr(Auction) auction = auction_new(core);
+    g_autoptr(Clauses) clauses = NULL;
+    Outcome outcome = OUTCOME_UNDECIDED;
+    for (Ticks scale = core->node_count; !outcome && !work_past(work, limit); scale *= 2) {
+        if (auction_run(auction, MIN(work->spent + scale * SHORT_TURN, limit)) ||
+            (auction_fewest_clashes(auction) <= FEW_CLASHES &&
+             auction_run(auction, MIN(work->spent + scale * LONG_TURN, limit))))
             return OUTCOME_SOLVED;
+        if (!smt || work_past(work, limit)) continue;
+        if (!*smt) *smt = smt_new(work->budget, 0);
+        if (!clauses) clauses = clauses_new(core, *smt);
+        outcome = clauses_solve(clauses, MIN(work->spent + scale * SAT_TURN, limit));
+    }
+    return outcome;
+}
+
+static Outcome grow_core(Core *core, Smt **smt, Ticks allowance) {
+    Repair *repair = core->repair;
+    const Ticks limit = repair->team->work->spent + allowance;
+    g_autofree bool *considered = g_new0(bool, repair->team->crews->len);
+    while (widen(core, considered, allowance / TICKS_PER_NODE, limit)) {
+        const Outcome outcome = decide_core(core, smt, limit);
+        if (outcome != OUTCOME_SOLVED) return outcome;
+        for (size_t i = 0; i < core->diagrams->len; i++) repair_review(repair, core_diagram(core, i)->crew);
+        if (repair_resolve(repair, core->node_count * SHORT_TURN)) return OUTCOME_SOLVED;
     }
     return OUTCOME_UNDECIDED;
+}
+
+Outcome exact_decide(Repair *repair, Smt **smt, Ticks allowance) {
+    Core core = {repair, .diagrams = g_ptr_array_new_with_free_func((GDestroyNotify)diagram_free)};
+    spots_init(&core.spots);
+    const Outcome outcome = grow_core(&core, smt, allowance);
+    interner_clear(&core.spots);
+    g_ptr_array_unref(core.diagrams);
+    return outcome;
 }

@@ -3,6 +3,29 @@
 /* A chain of more visits than this is taken to be viable, which spares the stack. */
 enum { DEEPEST = 2000 };
 
+static guint hash_stage(const void *key) { return (GPOINTER_TO_SIZE(key) * 0x9E3779B97F4A7C15U) >> 32; }
+
+static Progress read_site(Guide *guide, Progress progress, Time time, size_t site) {
+    return mission_step(guide->mission, progress, time, site_has_atom, &guide->chart->sites[site]);
+}
+
+/* The largest site that is not fatal at step 1 whatever the dates; step 0 often names the start. Any choice
+ * would be sound. */
+static size_t choose_blank(Guide *guide, const Brief *brief) {
+    g_autofree Interval *calendar = calendar_new(brief, (Interval){0, brief_bound(brief)});
+    mission_schedule(guide->mission, calendar);
+    const Chart *chart = guide->chart;
+    const Progress first = mission_start(guide->mission);
+    Progress second = PROGRESS_FAILED;
+    for (size_t site = 0; site < chart->site_count && first && !second; site++)
+        second = read_site(guide, first, 0, site);
+    size_t blank = 0, largest = 0;
+    for (size_t site = 0; site < chart->site_count && second; site++)
+        if (chart->sites[site].size > largest && read_site(guide, second, 1, site))
+            largest = chart->sites[blank = site].size;
+    return blank;
+}
+
 Guide *guide_new(Cast *cast, const Brief *brief, Frame frame, GArray *duties, Work *work) {
     Guide *guide = g_new(Guide, 1);
     Mission *mission = mission_new(cast, brief, (void *)duties->data, duties->len);
@@ -13,10 +36,8 @@ Guide *guide_new(Cast *cast, const Brief *brief, Frame frame, GArray *duties, Wo
                      mission,
                      chart_new(cast, frame, mission_residuals(mission), work),
                      .finish = ABSENT,
-                     .stages = g_array_new(false, true, sizeof(Stage)),
-                     .legs = g_array_new(false, false, sizeof(Leg)),
-                     .visits = g_array_new(false, false, sizeof(Visit))};
-    interner_init(&guide->stage_ids);
+                     .other_stages = g_hash_table_new(hash_stage, NULL)};
+    guide->blank = choose_blank(guide, brief);
     return guide;
 }
 
@@ -25,37 +46,41 @@ void guide_free(Guide *guide) {
     g_array_unref(guide->duties);
     mission_free(guide->mission);
     chart_free(guide->chart);
-    interner_clear(&guide->stage_ids);
-    g_array_unref(guide->stages);
-    g_array_unref(guide->legs);
-    g_array_unref(guide->visits);
+    g_hash_table_unref(guide->other_stages);
+    g_free(guide->first_stages.items);
+    g_free(guide->stages.items);
+    g_free(guide->legs.items);
+    g_free(guide->visits.items);
     g_clear_pointer(&guide->links, g_array_unref);
     g_free(guide);
 }
 
 static Visit *visit_at(const Guide *guide, StageId stage, size_t site) {
-    return &g_array_index(guide->visits, Visit, stage * guide->chart->site_count + site);
+    return &guide->visits.items[stage * guide->chart->site_count + site];
 }
 
-static Progress read_site(Guide *guide, Progress progress, Time time, size_t site) {
-    return mission_step(guide->mission, progress, time, site_has_atom, &guide->chart->sites[site]);
-}
-
-/* The number of a stage, which is `stages->len` if it is new. */
+/* The number of a stage, which is `stages.count` if it is new. */
 static StageId stage_id(Guide *guide, Time time, Progress progress) {
     if (progress == PROGRESS_FAILED) return STAGE_FAILED;
     if (progress == PROGRESS_DONE && time > guide->finish) return STAGE_FINISHED;
-    return interner_add(&guide->stage_ids, (uint32_t[]){(uint32_t)time, progress}, 2);
+    const StageId fresh = guide->stages.count;
+    if ((size_t)time == guide->first_stages.count) return *PILE_PUSH(&guide->first_stages) = fresh;
+    const StageId first = guide->first_stages.items[time];
+    if (guide_stage(guide, first).progress == progress) return first;
+    void *key = GSIZE_TO_POINTER((gsize)time << 32 | progress);
+    const StageId known = GPOINTER_TO_UINT(g_hash_table_lookup(guide->other_stages, key));
+    if (!known) g_hash_table_insert(guide->other_stages, key, GUINT_TO_POINTER(fresh));
+    return known ? known : fresh;
 }
 
 /* Adds the next stage of a leg, and returns the progress after it. */
 static Progress extend_leg(Guide *guide, Leg *leg, Progress progress) {
     const size_t sites = guide->chart->site_count;
-    const Stage stage = {leg->last, progress, guide->legs->len};
-    g_array_append_val(guide->stages, stage);
+    const Stage stage = {leg->last, progress, guide->legs.count};
+    *PILE_PUSH(&guide->stages) = stage;
     if (!sites) return PROGRESS_FAILED;
     const Progress blank = read_site(guide, progress, stage.time, guide->blank);
-    Visit visits[MOST_SITES];
+    Visit *visits = PILE_EXTEND(&guide->visits, sites);
     for (size_t site = 0; site < sites; site++) {
         const Progress after = site == guide->blank ? blank : read_site(guide, progress, stage.time, site);
         const bool matters = after != blank && after != PROGRESS_FAILED;
@@ -63,7 +88,7 @@ static Progress extend_leg(Guide *guide, Leg *leg, Progress progress) {
         if (matters) leg->useful |= site_set_of(site);
         if (after != PROGRESS_FAILED) leg->fatal &= ~site_set_of(site);
     }
-    g_array_append_vals(guide->visits, visits, sites);
+
     guide->work->spent += sites;
     return blank;
 }
@@ -73,7 +98,7 @@ static void lay_leg(Guide *guide, Time time, Progress progress) {
     for (;; leg.last++) {
         progress = extend_leg(guide, &leg, progress);
         leg.next = stage_id(guide, leg.last + 1, progress);
-        if (leg.next < guide->stages->len) break;
+        if (leg.next < guide->stages.count) break;
     }
     const Leg joined = guide_leg(guide, leg.next);
     leg.end = guide->chart->site_count ? MAX(leg.last, joined.end) : NEVER; /* no sites, no knowledge */
@@ -83,26 +108,13 @@ static void lay_leg(Guide *guide, Time time, Progress progress) {
     leg.fatal &= guide->hazards; /* one forced step is not worth a map of its own */
     leg.fatal &=
         guide->chart->site_count < MOST_SITES ? site_set_of(guide->chart->site_count) - 1 : ~(SiteSet)0;
-    g_array_append_val(guide->legs, leg);
+    *PILE_PUSH(&guide->legs) = leg;
 }
 
 static StageId reach_stage(Guide *guide, Time time, Progress progress) {
     const StageId id = stage_id(guide, time, progress);
-    if (id == guide->stages->len) lay_leg(guide, time, progress);
+    if (id == guide->stages.count) lay_leg(guide, time, progress);
     return id;
-}
-
-/* The largest site that is not fatal at step 1; step 0 often names the start. Any choice would be sound. */
-static size_t choose_blank(Guide *guide, Progress progress) {
-    const Chart *chart = guide->chart;
-    Progress second = PROGRESS_FAILED;
-    for (size_t site = 0; site < chart->site_count && progress && !second; site++)
-        second = read_site(guide, progress, 0, site);
-    size_t blank = 0, largest = 0;
-    for (size_t site = 0; site < chart->site_count && second; site++)
-        if (chart->sites[site].size > largest && read_site(guide, second, 1, site))
-            largest = chart->sites[blank = site].size;
-    return blank;
 }
 
 void guide_schedule(Guide *guide, const Interval *calendar) {
@@ -111,20 +123,16 @@ void guide_schedule(Guide *guide, const Interval *calendar) {
     guide->finish = finish;
     guide->hazards = 0;
     g_clear_pointer(&guide->links, g_array_unref);
-    interner_clear(&guide->stage_ids);
-    interner_init(&guide->stage_ids);
-    g_array_set_size(guide->stages, 0);
-    g_array_set_size(guide->legs, 0);
+    g_hash_table_remove_all(guide->other_stages);
+    guide->stages.count = guide->legs.count = guide->visits.count = guide->first_stages.count = 0;
     for (StageId id = STAGE_FAILED; id <= STAGE_FINISHED; id++) {
-        interner_add(&guide->stage_ids, &id, 1);
-        g_array_append_val(guide->stages, ((Stage){.leg = id}));
-        g_array_append_val(guide->legs,
-                           ((Leg){.end = id == STAGE_FAILED ? ABSENT : NEVER, .fatal = ~(SiteSet)0}));
+        *PILE_PUSH(&guide->stages) = (Stage){.leg = id};
+        *PILE_PUSH(&guide->legs) = (Leg){.end = id == STAGE_FAILED ? ABSENT : NEVER, .fatal = ~(SiteSet)0};
+        for (size_t site = 0; site < guide->chart->site_count; site++)
+            *PILE_PUSH(&guide->visits) = (Visit){0};
     }
-    g_array_set_size(guide->visits, guide->stages->len * guide->chart->site_count);
-    const Progress progress = mission_start(guide->mission);
-    guide->blank = choose_blank(guide, progress);
-    guide->start = reach_stage(guide, 0, progress);
+
+    guide->start = reach_stage(guide, 0, mission_start(guide->mission));
 }
 
 StageId guide_follow(Guide *guide, StageId id, Step step) {

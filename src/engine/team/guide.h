@@ -6,9 +6,9 @@
  * state from which there is a plan, and is exact where the stops are single cells and the agent can wait. */
 #pragma once
 
-#include "engine/residual/interner.h"
 #include "engine/team/chart.h"
 #include "engine/team/mission.h"
+#include "engine/team/pile.h"
 
 /* A time with a progress. Those of a leg are numbered in a row. */
 typedef uint32_t StageId;
@@ -44,14 +44,18 @@ typedef struct Guide {
     GArray *duties;
     Mission *mission;
     Chart *chart;
+    size_t blank;
 
     /* For the calendar in force. */
     Time finish; /* the mission lasts until then at least */
     StageId start;
-    size_t blank;
+
     SiteSet hazards; /* fatal throughout some leg on which the blank site is not */
-    Interner stage_ids;
-    GArray *stages, *legs, *visits;
+    PILE(Stage) stages;
+    PILE(Leg) legs;
+    PILE(Visit) visits;         /* [stage * site_count + site] */
+    PILE(StageId) first_stages; /* by time */
+    GHashTable *other_stages;
     GArray *links; /* see whereabouts.c; NULL until needed */
 } Guide;
 
@@ -80,9 +84,7 @@ Heading guide_outset(Guide *guide);
 StageId guide_next_visit(Guide *guide, StageId stage, size_t site, Time time);
 StageId guide_after_visit(Guide *guide, StageId stage, size_t site);
 
-static inline Stage guide_stage(const Guide *guide, StageId id) {
-    return g_array_index(guide->stages, Stage, id);
-}
+static inline Stage guide_stage(const Guide *guide, StageId id) { return guide->stages.items[id]; }
 static inline Leg guide_leg(const Guide *guide, StageId id) {
-    return g_array_index(guide->legs, Leg, guide_stage(guide, id).leg);
+    return guide->legs.items[guide_stage(guide, id).leg];
 }

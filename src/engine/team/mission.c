@@ -47,7 +47,7 @@ static Charge charge_of(Cast *cast, const Brief *brief, Residuals *store, const 
     charge.exact =
         charge.is_visit ? residual_of_state(store, inner->state) : residual_of(store, duty->formula);
     if (!charge.is_visit && duty->stretch.start.date != DATE_ZERO && duty->scope.count == 1) {
-        const Time horizon = g_array_index(brief->dates, Date, DATE_FINISH).most;
+        const Time horizon = brief_bound(brief);
         charge.loose =
             residual_of(store, loosen_for_trace(cast, duty->formula, duty->scope.frames[0], horizon));
     }

@@ -9,7 +9,8 @@ typedef struct Polisher {
     Repair *repair;
     Team *team;
     size_t length;
-    Step *saved; /* the routes of one crew */
+    Step *saved;      /* the routes of one crew */
+    Time *departures; /* by state: the last step that left it, or a stale one */
     Ticks limit;
 } Polisher;
 
@@ -82,15 +83,15 @@ static bool cut_loop(Polisher *polisher, const Crew *crew, size_t member, Time f
 
 static bool cut_loops(Polisher *polisher, const Crew *crew, size_t member) {
     const Step *route = route_of(polisher, crew, member);
-    g_autoptr(GHashTable) departures =
-        g_hash_table_new(NULL, NULL); /* state -> 1 + the last step to leave it */
+    Time *departures = polisher->departures;
     bool changed = false;
     for (Time time = 0; time < (Time)polisher->length && !work_past(polisher->team->work, polisher->limit);
          time++) {
         const Step step = route[time];
         if (step.state == step.to) continue;
-        g_hash_table_insert(departures, GUINT_TO_POINTER(step.state), GINT_TO_POINTER(time + 1));
-        const Time left = GPOINTER_TO_INT(g_hash_table_lookup(departures, GUINT_TO_POINTER(step.to))) - 1;
+        departures[step.state] = time;
+        const Time left = departures[step.to];
+        if (left > time || route[left].state != step.to) continue;
         for (Time first = left; first >= 0; first--)
             if (route[first].state == step.to && route[first].to != step.to &&
                 cut_loop(polisher, crew, member, first, time)) {
@@ -105,8 +106,13 @@ void polish_routes(Repair *repair) {
     Team *team = repair->team;
     const size_t length = (size_t)repair->finish + 1;
     g_autofree Step *saved = g_new(Step, MOST_MEMBERS * length);
-    Polisher polisher = {repair, team, length, saved,
-                         team->work->spent + FREE_TICKS + TICKS_PER_STEP * length * team->cast->size};
+    size_t states = 0;
+    for (Frame frame = 0; frame < team->cast->size; frame++)
+        states = MAX(states, team_machine(team, frame)->state_count);
+    g_autofree Time *departures = g_new0(Time, states);
+    Polisher polisher = {
+        repair, team,       length,
+        saved,  departures, team->work->spent + FREE_TICKS + TICKS_PER_STEP * length * team->cast->size};
     for (size_t id = 0; id < team->crews->len && !work_past(team->work, polisher.limit); id++) {
         if (repair->rerouted[id]) straighten(&polisher, team_crew(team, id));
         crew_drop_appointments(team_crew(team, id));

@@ -10,11 +10,17 @@ typedef struct Arrival {
     Symbol actions[MOST_MEMBERS];
 } Arrival;
 
+typedef enum Readiness {
+    UNTOLLED, /* `toll` does not count this stride yet */
+    TOLLED,
+    UNLISTED, /* it stands for all the strides from the parent, of which only resting has been tried */
+} Readiness;
+
 typedef struct Candidate {
     Stride stride;
     uint32_t parent;
     uint32_t toll;
-    bool tolled; /* `toll` counts this stride too */
+    Readiness readiness;
 } Candidate;
 
 typedef struct Search {
@@ -22,9 +28,10 @@ typedef struct Search {
     const Crew *crew;
     RouteRequest request;
     Interner poses;
-    GArray *arrivals, *strides;
-    GArray *open;    /* Candidate, a stack: no dearer than the pose reached last */
-    GTree *deferred; /* toll -> such a stack */
+    PILE(Arrival) arrivals;
+    Strides strides;
+    PILE(Candidate) open; /* a stack: no dearer than the pose reached last */
+    GTree *deferred;      /* toll -> GArray of Candidate */
 } Search;
 
 static uint32_t toll_of(const Search *search, uint32_t parent, const Stride *stride) {
@@ -52,31 +59,22 @@ static void refine_rank(Search *search, uint32_t parent, Stride *stride) {
     if (search->request.manner == MANNER_VARIED)
         stride->rank += g_rand_int(search->team->random) % (1 << TIE_BITS);
     else if (parent != NO_PARENT) /* straight on */
-        stride->rank += stride->actions[0] != g_array_index(search->arrivals, Arrival, parent).actions[0];
+        stride->rank += stride->actions[0] != search->arrivals.items[parent].actions[0];
     if (search->request.manner == MANNER_HASTY && search->request.traffic)
         stride->rank |=
             (uint64_t)MIN(toll_of(search, parent, stride) + toll_of_arriving(search, &stride->next), 255)
             << 56;
 }
 
-static int by_falling_rank(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
-    const Candidate *a = left, *b = right;
-    return (a->stride.rank < b->stride.rank) - (a->stride.rank > b->stride.rank);
-}
-
 /* Moves `strides` onto the stack, the best on top. */
 static void push_strides(Search *search, uint32_t parent, uint32_t toll) {
-    const size_t base = search->open->len, count = search->strides->len;
-    g_array_set_size(search->open, base + count);
-    Candidate *added = &g_array_index(search->open, Candidate, base);
-    for (size_t i = 0; i < count; i++) {
-        added[i] = (Candidate){g_array_index(search->strides, Stride, count - 1 - i), parent, toll, false};
-        refine_rank(search, parent, &added[i].stride);
-    }
-    if (count > 1)
-        g_qsort_with_data(added, (int)count, sizeof *added, by_falling_rank,
-                          NULL);
-    g_array_set_size(search->strides, 0);
+    const size_t count = search->strides.count;
+    if (!count) return;
+    for (size_t i = 0; i < count; i++) refine_rank(search, parent, &search->strides.items[i]);
+    strides_sort(&search->strides);
+    Candidate *added = PILE_EXTEND(&search->open, count);
+    for (size_t i = 0; i < count; i++)
+        added[count - 1 - i] = (Candidate){search->strides.items[i], parent, toll, UNTOLLED};
 }
 
 static void defer(Search *search, const Candidate *candidate) {
@@ -88,22 +86,16 @@ static void defer(Search *search, const Candidate *candidate) {
     g_array_append_vals(stack, candidate, 1);
 }
 
-static bool next_candidate(Search *search, Candidate *candidate) {
-    if (!search->open->len) {
-        GTreeNode *lightest = g_tree_node_first(search->deferred);
-        if (!lightest) return false;
-        g_array_unref(search->open);
-        search->open = g_array_ref(g_tree_node_value(lightest));
-        g_tree_remove(search->deferred, g_tree_node_key(lightest));
-    }
-    *candidate = g_array_index(search->open, Candidate, search->open->len - 1);
-    g_array_set_size(search->open, search->open->len - 1);
-    return true;
+static bool take_lightest(Search *search) {
+    GTreeNode *lightest = g_tree_node_first(search->deferred);
+    if (!lightest) return false;
+    const GArray *stack = g_tree_node_value(lightest);
+    memcpy(PILE_EXTEND(&search->open, stack->len), stack->data, stack->len * sizeof(Candidate));
+    return g_tree_remove(search->deferred, g_tree_node_key(lightest));
 }
 
 static void write_route(const Search *search, uint32_t id) {
-    for (const Arrival *arrival;
-         (arrival = &g_array_index(search->arrivals, Arrival, id))->parent != NO_PARENT;
+    for (const Arrival *arrival; (arrival = &search->arrivals.items[id])->parent != NO_PARENT;
          id = arrival->parent) {
         const Pose *from = pose_numbered(&search->poses, arrival->parent);
         for (size_t member = 0; member < search->crew->size; member++)
@@ -112,32 +104,61 @@ static void write_route(const Search *search, uint32_t id) {
     }
 }
 
+static void list_strides(Search *search, uint32_t id, uint32_t toll) {
+    strides_from(search->team, search->crew, pose_numbered(&search->poses, id), &search->strides);
+    push_strides(search, id, toll);
+}
+
+/* Much of a route is spent waiting, so a crew that rests goes on resting before it looks at anything else. */
+static void expand(Search *search, uint32_t id, const Candidate *reached) {
+    const bool rested = reached->parent != NO_PARENT && stride_rests(&reached->stride) &&
+                        search->request.manner != MANNER_HASTY;
+    if (rested)
+        strides_resting(search->team, search->crew, &reached->stride.next, reached->stride.actions,
+                        &search->strides);
+    if (!rested || !search->strides.count || !stride_rests(search->strides.items)) {
+        list_strides(search, id, reached->toll);
+        return;
+    }
+    Candidate *added = PILE_EXTEND(&search->open, 2);
+    added[0] = (Candidate){.parent = id, .toll = reached->toll, .readiness = UNLISTED};
+    added[1] = (Candidate){search->strides.items[0], id, reached->toll, UNTOLLED};
+}
+
+/* Whether the candidate ends a route, which is then the last pose. */
+static bool arrives(Search *search, Candidate *next) {
+    const uint32_t extra = next->readiness == TOLLED ? 0 : toll_of(search, next->parent, &next->stride);
+    next->toll += extra;
+    next->readiness = TOLLED;
+    if (extra && search->request.manner != MANNER_HASTY) {
+        defer(search, next);
+        return false;
+    }
+    const uint32_t id = pose_intern(&search->poses, search->crew, &next->stride.next);
+    if (id < search->arrivals.count) return false;
+    Arrival *arrival = PILE_PUSH(&search->arrivals);
+    arrival->parent = next->parent;
+    memcpy(arrival->actions, next->stride.actions, sizeof arrival->actions);
+    if (pose_is_final(search->crew, &next->stride.next)) return true;
+    expand(search, id, next);
+    return false;
+}
+
 static Outcome explore(Search *search, uint32_t *toll) {
     Work *work = search->team->work;
     const Ticks limit = work->spent + search->request.allowance;
-    strides_to_start(search->team, search->crew, search->strides);
+    strides_to_start(search->team, search->crew, &search->strides);
     push_strides(search, NO_PARENT, 0);
-    for (Candidate next; !work_past(work, limit); work->spent++) {
-        if (!next_candidate(search, &next)) return OUTCOME_REFUTED;
-        const uint32_t extra = next.tolled ? 0 : toll_of(search, next.parent, &next.stride);
-        next.toll += extra;
-        next.tolled = true;
-        if (extra && search->request.manner != MANNER_HASTY) {
-            defer(search, &next);
-            continue;
-        }
-        const uint32_t id = pose_intern(&search->poses, search->crew, &next.stride.next);
-        if (id < search->arrivals->len) continue;
-        Arrival arrival = {.parent = next.parent};
-        memcpy(arrival.actions, next.stride.actions, sizeof arrival.actions);
-        g_array_append_val(search->arrivals, arrival);
-        if (pose_is_final(search->crew, &next.stride.next)) {
-            if (search->request.traffic) write_route(search, id);
+    for (; !work_past(work, limit); work->spent++) {
+        if (!search->open.count && !take_lightest(search)) return OUTCOME_REFUTED;
+        Candidate next = search->open.items[--search->open.count];
+        if (next.readiness == UNLISTED) {
+            list_strides(search, next.parent, next.toll);
+        } else if (arrives(search, &next)) {
+            if (search->request.traffic) write_route(search, search->poses.count - 1);
             if (toll) *toll = next.toll;
             return OUTCOME_SOLVED;
         }
-        strides_from(search->team, search->crew, &next.stride.next, search->strides);
-        push_strides(search, id, next.toll);
     }
     return OUTCOME_UNDECIDED;
 }
@@ -147,19 +168,15 @@ static int by_toll(const void *a, const void *b, G_GNUC_UNUSED void *unused) {
 }
 
 Outcome route_find(Team *team, const Crew *crew, RouteRequest request, uint32_t *toll) {
-    Search search = {team,
-                     crew,
-                     request,
-                     .arrivals = g_array_new(false, false, sizeof(Arrival)),
-                     .strides = g_array_new(false, false, sizeof(Stride)),
-                     .open = g_array_new(false, false, sizeof(Candidate)),
+    Search search = {team, crew, request,
+
                      .deferred = g_tree_new_full(by_toll, NULL, NULL, (GDestroyNotify)g_array_unref)};
     interner_init(&search.poses);
     const Outcome outcome = explore(&search, toll);
     interner_clear(&search.poses);
-    g_array_unref(search.arrivals);
-    g_array_unref(search.strides);
-    g_array_unref(search.open);
+    g_free(search.arrivals.items);
+    strides_clear(&search.strides);
+    g_free(search.open.items);
     g_tree_unref(search.deferred);
     return outcome;
 }

@@ -10,11 +10,12 @@ static bool add_separation(Rules *rules, const Separation *separation) {
     if (index == MOST_STRETCHES) return false;
     if (index == rules->stretch_count) rules->stretches[rules->stretch_count++] = separation->stretch;
     for (size_t i = 0; i < separation->count; i++)
-        for (size_t j = 0; j < separation->count; j++) {
-            const size_t pair =
-                separation->positions[i]->frame * rules->size + separation->positions[j]->frame;
-            rules->pairs[MARK_PLACE][pair] |= (StretchSet)(i != j) << index;
-            rules->pairs[MARK_PASSAGE][pair] |= (StretchSet)(i != j && separation->passages) << index;
+        for (MarkKind kind = 0; kind < (separation->passages ? MARK_KINDS : MARK_PASSAGE); kind++) {
+            const Frame frame = separation->positions[i]->frame;
+            rules->traces[kind][frame] |= (StretchSet)1 << index;
+            for (size_t j = 0; j < separation->count; j++)
+                rules->pairs[kind][frame * rules->size + separation->positions[j]->frame] |=
+                    (StretchSet)(i != j) << index;
         }
     return true;
 }
@@ -22,8 +23,10 @@ static bool add_separation(Rules *rules, const Separation *separation) {
 Rules *rules_new(const Brief *brief, size_t trace_count) {
     Rules *rules = g_new0(Rules, 1);
     rules->size = trace_count;
-    for (MarkKind kind = 0; kind < MARK_KINDS; kind++)
+    for (MarkKind kind = 0; kind < MARK_KINDS; kind++) {
         rules->pairs[kind] = g_new0(StretchSet, trace_count * trace_count);
+        rules->traces[kind] = g_new0(StretchSet, trace_count);
+    }
     for (size_t i = 0; i < brief->separations->len && rules; i++)
         if (!add_separation(rules, &g_array_index(brief->separations, Separation, i)))
             g_clear_pointer(&rules, rules_free);
@@ -32,7 +35,10 @@ Rules *rules_new(const Brief *brief, size_t trace_count) {
 
 void rules_free(Rules *rules) {
     if (!rules) return;
-    for (MarkKind kind = 0; kind < MARK_KINDS; kind++) g_free(rules->pairs[kind]);
+    for (MarkKind kind = 0; kind < MARK_KINDS; kind++) {
+        g_free(rules->pairs[kind]);
+        g_free(rules->traces[kind]);
+    }
     g_free(rules);
 }
 
@@ -41,10 +47,18 @@ void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar) 
         rules->steps[i] = calendar_certain(brief, calendar, rules->stretches[i]);
 }
 
-bool rules_separate(const Rules *rules, MarkKind kind, Frame a, Frame b, Time time) {
-    for (StretchSet left = rules_between(rules, kind, a, b); left; left &= left - 1)
-        if (interval_has(rules->steps[__builtin_ctz(left)], time)) return true;
+static bool any_in_force(const Rules *rules, StretchSet stretches, Time time) {
+    for (; stretches; stretches &= stretches - 1)
+        if (interval_has(rules->steps[__builtin_ctz(stretches)], time)) return true;
     return false;
+}
+
+bool rules_separate(const Rules *rules, MarkKind kind, Frame a, Frame b, Time time) {
+    return any_in_force(rules, rules_between(rules, kind, a, b), time);
+}
+
+bool rules_concern(const Rules *rules, MarkKind kind, Frame frame, Time time) {
+    return any_in_force(rules, rules->traces[kind][frame], time);
 }
 
 bool rules_clash(const Rules *rules, Time time, Frame a, Mark of_a, Frame b, Mark of_b) {
@@ -54,7 +68,7 @@ bool rules_clash(const Rules *rules, Time time, Frame a, Mark of_a, Frame b, Mar
 }
 
 bool stretch_lasts(const Brief *brief, Stretch stretch) {
-    const Time bound = g_array_index(brief->dates, Date, DATE_FINISH).most;
+    const Time bound = brief_bound(brief);
     return stretch.branch == BRANCH_ALWAYS && stretch.start.date == DATE_ZERO && !stretch.start.offset &&
            (stretch.end.date == DATE_FINISH ? stretch.end.offset >= 0
                                             : stretch.end.date == DATE_ZERO && stretch.end.offset >= bound);

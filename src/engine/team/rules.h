@@ -15,7 +15,8 @@ typedef struct Mark {
 
 typedef struct Rules {
     size_t size;
-    StretchSet *pairs[MARK_KINDS]; /* [a * size + b] */
+    StretchSet *pairs[MARK_KINDS];  /* [a * size + b] */
+    StretchSet *traces[MARK_KINDS]; /* those of all the pairs of a trace */
     size_t stretch_count;
     Stretch stretches[MOST_STRETCHES];
     Interval steps[MOST_STRETCHES]; /* of each stretch, under the calendar in force */
@@ -30,12 +31,17 @@ static inline Mark mark_of(const Machine *machine, Step step) {
     return (Mark){{machine_value(machine, VAR_POS, step), machine_value(machine, VAR_PASSAGE, step)}};
 }
 
+/* How many kinds count: a step that goes nowhere shares its passage only with those that share its place. */
+static inline MarkKind mark_kinds(Step step) { return step.state == step.to ? MARK_PASSAGE : MARK_KINDS; }
+
 static inline StretchSet rules_between(const Rules *rules, MarkKind kind, Frame a, Frame b) {
     return rules->pairs[kind][a * rules->size + b];
 }
 
 /* Whether two traces may not have the same mark of that kind at that time. */
 bool rules_separate(const Rules *rules, MarkKind kind, Frame a, Frame b, Time time);
+/* The same for one trace and any other. */
+bool rules_concern(const Rules *rules, MarkKind kind, Frame frame, Time time);
 bool rules_clash(const Rules *rules, Time time, Frame a, Mark of_a, Frame b, Mark of_b);
 /* The stretches that last from step 0 until the formula is done, whatever the dates. */
 StretchSet rules_lasting(const Rules *rules, const Brief *brief);

@@ -5,7 +5,7 @@
 #include "engine/team/deadlock.h"
 #include <string.h>
 
-enum { CHECK_TICKS = 1000000, DEADLOCK_TICKS = 50000 };
+enum { CHECK_TICKS = 1000000, DEADLOCK_TICKS = 20000, FIRST_TURN = 1000000, PATIENCE = 64 };
 
 const char *team_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
@@ -22,7 +22,7 @@ static bool is_decided(const Planner *planner) {
     return planner->lower_bound >= planner->done || (planner->done != NEVER && !planner->problem->earliest);
 }
 
-/* Looks for a better plan than the best, by repair alone, ever further from the lower bound. */
+/* Looks for a better plan than the best, without SAT, ever further from the lower bound. */
 static void secure_plan(Planner *planner) {
     const Time last = MIN(planner->done - 1, planner->problem->spec->body->bound);
     for (Time slack = 1, finish = planner->lower_bound; finish < last && !work_exhausted(planner->team->work);
@@ -40,12 +40,12 @@ static bool is_deadlocked(Planner *planner, unsigned failures) {
     if (planner->done != NEVER || planner->lower_bound > body->bound) return false;
     if (failures == 1 && deadlock_by_counting(team, body)) return true;
     return (planner->level || !(failures & (failures - 1))) &&
-           deadlock_by_search(team, body, DEADLOCK_TICKS + team->work->spent / 4);
+           deadlock_by_search(team, body, DEADLOCK_TICKS + team->work->spent / 16);
 }
 
-static void close_in(Planner *planner) {
+static void close_in(Planner *planner, unsigned patience) {
     Work *work = planner->team->work;
-    for (unsigned failures = 1; !planner->stuck; failures++) {
+    for (unsigned failures = 1; planner->misses <= patience; failures++) {
         planner->lower_bound =
             dates_first_finish(planner->dates, planner->lower_bound, planner_allowance(planner, CHECK_TICKS));
         if (is_decided(planner)) return;
@@ -59,22 +59,34 @@ static void close_in(Planner *planner) {
             g_hash_table_remove_all(planner->refuted);
         }
         if (is_deadlocked(planner, failures)) planner->lower_bound = NEVER;
-        if (outcome == OUTCOME_REFUTED || planner->stuck || is_decided(planner)) continue;
+        if (outcome == OUTCOME_REFUTED || is_decided(planner)) continue;
         secure_plan(planner);
         planner->level++;
     }
 }
 
-/* False if the formula does not fall into crews. */
-static bool plan_team(Planner *planner, Cast *cast, bool may_relax, Work *work) {
-    g_autoptr(Team) team = planner->team = team_new(cast, planner->problem->spec->body, may_relax, work);
-    if (!team) return false;
+/* Takes the team. It gives up after more than `patience` plans that meet only a relaxed brief. */
+static void plan_team(Planner *planner, Team *taken, unsigned patience) {
+    g_autoptr(Team) team = planner->team = taken;
     g_autoptr(Dates) dates = planner->dates = dates_new(team);
     g_autoptr(GHashTable) refuted = planner->refuted =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    planner->stuck = false;
-    close_in(planner);
-    return true;
+    planner->misses = 0;
+    close_in(planner, patience);
+}
+
+/* NULL, or why more work would not help. */
+static const char *plan(Planner *planner, Cast *cast, Work *work) {
+    const Formula *body = planner->problem->spec->body;
+    Team *team = team_new(cast, body, true, work);
+    if (!team) return "the team engine cannot split this formula into the duties of small groups";
+    plan_team(planner, team, 0);
+    if (!planner->misses || is_decided(planner) || work_exhausted(work)) return NULL;
+    team = team_new(cast, body, false, work);
+    plan_team(planner, team ? team : team_new(cast, body, true, work), PATIENCE);
+    return is_decided(planner) || work_exhausted(work)
+               ? NULL
+               : "the team engine cannot keep the robots from finishing a phase too early";
 }
 
 static void report_plan(const Planner *planner, Result *result) {
@@ -88,20 +100,51 @@ static void report_plan(const Planner *planner, Result *result) {
     }
 }
 
+/* Gives the search engine a turn at all the traces together. If it decides, its answer replaces `result`. */
+static bool search_together(const Planner *planner, Work *work, Ticks ticks, Result *result) {
+    Problem turn = *planner->problem;
+    turn.most_effort = MAX(ticks / TICKS_PER_EFFORT, 1);
+    g_autoptr(Result) answer = result_new();
+    budget_hush(turn.budget, true);
+    search_solve(&turn, &answer);
+    budget_hush(turn.budget, false);
+    work->spent += answer->effort * TICKS_PER_EFFORT;
+    if (answer->verdict == VERDICT_UNKNOWN) return false;
+    const Result unused = *result;
+    *result = *answer;
+    *answer = unused;
+    return true;
+}
+
+/* A team that is no larger than a crew is planned by turns in parts and as a whole. False if the whole won.
+ */
+static bool plan_by_turns(Planner *planner, Cast *cast, Work *work, Result *result) {
+    const Ticks most = work->most;
+    const bool is_small = cast_formula_scope(cast, planner->problem->spec->body).count <= MOST_MEMBERS;
+    for (Ticks turn = FIRST_TURN;; turn *= 4) {
+        work->most = is_small ? MIN(most, work->spent + turn) : most;
+        result->reason = plan(planner, cast, work);
+        work->most = most;
+        if (result->reason || is_decided(planner) || work_exhausted(work)) return true;
+        if (search_together(planner, work, MIN(turn / 2, most - work->spent), result)) return false;
+    }
+}
+
 void team_solve(const Problem *problem, Result *const *results) {
     Result *result = results[0];
     Work work = {problem->budget, 0,
                  problem->most_effort ? problem->most_effort * TICKS_PER_EFFORT : UINT64_MAX};
     g_autoptr(Cast) cast = cast_new(problem);
     Planner planner = {problem, .done = NEVER};
-    const bool taken =
-        plan_team(&planner, cast, true, &work) && (!planner.stuck || plan_team(&planner, cast, false, &work));
-    if (!taken)
-        result->reason = "the team engine cannot split this formula into the duties of small groups";
-    else if (planner.done == NEVER && planner.lower_bound == NEVER)
-        result->verdict = VERDICT_VIOLATED;
-    else if (planner.done != NEVER && (is_decided(&planner) || budget_stopped(problem->budget)))
-        report_plan(&planner, result);
+    if (plan_by_turns(&planner, cast, &work, result)) {
+        /* The general engines cannot take a large team any further. */
+        const bool is_last_word = budget_stopped(problem->budget) ||
+                                  (result->reason && cast->size > MOST_MEMBERS && !problem->most_effort);
+        if (planner.done == NEVER && planner.lower_bound == NEVER)
+            result->verdict = VERDICT_VIOLATED;
+        else if (planner.done != NEVER && (is_decided(&planner) || is_last_word))
+            report_plan(&planner, result);
+    }
     result->effort = work.spent / TICKS_PER_EFFORT + 1;
     smt_free(planner.smt);
     g_free(planner.plan);

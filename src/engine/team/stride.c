@@ -1,10 +1,11 @@
 #include "engine/team/stride.h"
 
-static void offer(Guide *guide, Step step, StageId stage, GArray *options) {
+static void offer(Guide *guide, Step step, StageId stage, Options *options) {
     const Heading heading = guide_heading(guide, stage, step.to);
     if (heading.time == NEVER) return;
-    const uint64_t rank = (uint64_t)heading.time << 24 | heading.distance << 4 | (step.to != step.state);
-    g_array_append_val(options, ((Option){step, stage, rank << TIE_BITS}));
+    const uint64_t effort = (uint64_t)heading.distance << 4 | (step.to != step.state);
+    *PILE_PUSH(options) =
+        (Option){step, stage, (uint64_t)heading.time << RANK_TIME_SHIFT | effort << TIE_BITS};
 }
 
 static bool meets_fixed_trace(const Team *team, Frame frame, Time time, Step step) {
@@ -20,18 +21,19 @@ static bool meets_fixed_trace(const Team *team, Frame frame, Time time, Step ste
     return false;
 }
 
-static void list_options(Team *team, const Crew *crew, const Pose *pose, size_t member) {
+/* Those of the first `count` of the team's `moves`. */
+static void list_options(Team *team, const Crew *crew, const Pose *pose, size_t member, size_t count) {
     Guide *guide = crew_guide(crew, member);
     const Footing footing = pose->members[member];
-    const size_t count = machine_moves(team_machine(team, guide->frame), footing.state, team->moves);
+
     const bool reads_action = guide->chart->reads_action || !guide->chart->site_count;
     StageId stage = STAGE_FAILED;
-    g_array_set_size(team->options[member], 0);
+    team->options[member].count = 0;
     for (size_t i = 0; i < count; i++) {
         const Step step = team->moves[i];
         if (!i || reads_action) stage = guide_follow(guide, footing.stage, step);
         if (stage && !meets_fixed_trace(team, guide->frame, pose->time, step))
-            offer(guide, step, stage, team->options[member]);
+            offer(guide, step, stage, &team->options[member]);
     }
     team->work->spent += count;
 }
@@ -40,7 +42,7 @@ typedef struct Combination {
     Team *team;
     const Crew *crew;
     const Pose *from; /* NULL at the start */
-    GArray *strides;
+    Strides *strides;
     Stride stride;
     Step steps[MOST_MEMBERS];
 } Combination;
@@ -65,7 +67,7 @@ static void complete(Combination *combination) {
         combination->stride.next.shared = mission_observe(crew->shared, from->shared, &instant);
         combination->team->work->spent++;
     }
-    if (combination->stride.next.shared) g_array_append_val(combination->strides, combination->stride);
+    if (combination->stride.next.shared) *PILE_PUSH(combination->strides) = combination->stride;
 }
 
 static void combine(Combination *combination, size_t member, uint64_t rank) {
@@ -74,9 +76,9 @@ static void combine(Combination *combination, size_t member, uint64_t rank) {
         complete(combination);
         return;
     }
-    const GArray *options = combination->team->options[member];
-    for (size_t i = 0; i < options->len && !budget_stopped(combination->team->work->budget); i++) {
-        const Option *option = &g_array_index(options, Option, i);
+    const Options *options = &combination->team->options[member];
+    for (size_t i = 0; i < options->count && !budget_stopped(combination->team->work->budget); i++) {
+        const Option *option = &options->items[i];
         combination->steps[member] = option->step;
         combination->stride.actions[member] = option->step.action;
         combination->stride.next.members[member] = (Footing){option->stage, option->step.to};
@@ -84,22 +86,57 @@ static void combine(Combination *combination, size_t member, uint64_t rank) {
     }
 }
 
-void strides_to_start(Team *team, const Crew *crew, GArray *strides) {
+static void combine_options(Team *team, const Crew *crew, const Pose *from, Strides *strides) {
+    const Progress shared = crew->shared && !from ? mission_start(crew->shared) : PROGRESS_DONE;
+    const Pose next = {.time = from ? from->time + 1 : 0, .shared = shared};
+    strides->count = 0;
+    combine(&(Combination){team, crew, from, strides, .stride.next = next}, 0, 0);
+}
+
+void strides_to_start(Team *team, const Crew *crew, Strides *strides) {
     for (size_t member = 0; member < crew->size; member++) {
         Guide *guide = crew_guide(crew, member);
         const Machine *machine = team_machine(team, guide->frame);
-        g_array_set_size(team->options[member], 0);
+        team->options[member].count = 0;
         for (size_t i = 0; i < machine->initial_count; i++)
             offer(guide, (Step){machine->initial[i], 0, machine->initial[i]}, guide->start,
-                  team->options[member]);
+                  &team->options[member]);
     }
-    const Progress shared = crew->shared ? mission_start(crew->shared) : PROGRESS_DONE;
-    combine(&(Combination){team, crew, NULL, strides, .stride.next.shared = shared}, 0, 0);
+    combine_options(team, crew, NULL, strides);
 }
 
-void strides_from(Team *team, const Crew *crew, const Pose *pose, GArray *strides) {
-    for (size_t member = 0; member < crew->size; member++) list_options(team, crew, pose, member);
-    combine(&(Combination){team, crew, pose, strides, .stride.next = {pose->time + 1, PROGRESS_DONE}}, 0, 0);
+void strides_from(Team *team, const Crew *crew, const Pose *pose, Strides *strides) {
+    for (size_t member = 0; member < crew->size; member++)
+        list_options(team, crew, pose, member,
+                     machine_moves(team_machine(team, crew->frames[member]), pose->members[member].state,
+                                   team->moves));
+    combine_options(team, crew, pose, strides);
+}
+
+void strides_resting(Team *team, const Crew *crew, const Pose *pose, const Symbol *actions,
+                     Strides *strides) {
+    for (size_t member = 0; member < crew->size; member++) {
+        team->moves[0] = step_between(pose, actions, pose, member);
+        list_options(team, crew, pose, member, 1);
+    }
+    combine_options(team, crew, pose, strides);
+}
+
+static int by_rank(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    const Stride *a = left, *b = right;
+    return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+void strides_sort(Strides *strides) {
+    if (strides->count > MOST_GRID_MOVES)
+        g_qsort_with_data(strides->items, (int)strides->count, sizeof(Stride), by_rank, NULL);
+    for (size_t i = 1; i < strides->count; i++) { /* for a few, inserting is three times as fast */
+        const Stride moved = strides->items[i];
+        size_t at = i;
+        for (; at && strides->items[at - 1].rank > moved.rank; at--)
+            strides->items[at] = strides->items[at - 1];
+        strides->items[at] = moved;
+    }
 }
 
 bool pose_is_final(const Crew *crew, const Pose *pose) {
@@ -109,7 +146,8 @@ bool pose_is_final(const Crew *crew, const Pose *pose) {
 }
 
 bool strides_allow(Team *team, const Crew *crew, const Step *const *runs, size_t length) {
-    g_autoptr(GArray) strides = g_array_new(false, false, sizeof(Stride));
+    Stride only;
+    Strides strides = {&only, 0, 1};
     Pose pose = {.shared = crew->shared ? mission_start(crew->shared) : PROGRESS_DONE};
     for (size_t member = 0; member < crew->size; member++)
         pose.members[member].stage = crew_guide(crew, member)->start;
@@ -119,13 +157,12 @@ bool strides_allow(Team *team, const Crew *crew, const Step *const *runs, size_t
             const Step step = runs[member][time];
             const Option option = {step, guide_follow(guide, pose.members[member].stage, step), 0};
             if (!option.stage || meets_fixed_trace(team, guide->frame, pose.time, step)) return false;
-            g_array_append_val(g_array_set_size(team->options[member], 0), option);
+            team->options[member].count = 0;
+            *PILE_PUSH(&team->options[member]) = option;
         }
-        combine(&(Combination){team, crew, &pose, g_array_set_size(strides, 0),
-                               .stride.next = {pose.time + 1, PROGRESS_DONE}},
-                0, 0);
-        if (!strides->len) return false;
-        pose = g_array_index(strides, Stride, 0).next;
+        combine_options(team, crew, &pose, &strides);
+        if (!strides.count) return false;
+        pose = only.next;
     }
     return pose_is_final(crew, &pose);
 }

@@ -2,6 +2,7 @@
  * itself. Other crews are left out of account. */
 #pragma once
 
+#include "engine/residual/interner.h"
 #include "engine/team/team.h"
 
 typedef struct Footing {
@@ -16,25 +17,32 @@ typedef struct Pose {
     Footing members[MOST_MEMBERS];
 } Pose;
 
-/* A step of one member. */
-typedef struct Option {
-    Step step;
-    StageId stage;
-    uint64_t rank;
-} Option;
-
 typedef struct Stride {
     Symbol actions[MOST_MEMBERS];
     Pose next;
     uint64_t rank; /* lower is nearer to the next visits; then waiting comes before moving */
 } Stride;
+typedef PILE(Stride) Strides;
+
+static inline void strides_clear(Strides *strides) { g_free(strides->items); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Strides, strides_clear)
 
 /* The lowest bits of a rank are left for the caller to break ties. */
-enum { TIE_BITS = 4 };
+enum { TIE_BITS = 4, RANK_TIME_SHIFT = 28 };
 
-/* Each appends Stride. Of the first poses, only `next` and `rank` are set. */
-void strides_to_start(Team *team, const Crew *crew, GArray *strides);
-void strides_from(Team *team, const Crew *crew, const Pose *pose, GArray *strides);
+/* Whether the crew stays as it is, and has nowhere to go for now. */
+static inline bool stride_rests(const Stride *stride) {
+    return !(stride->rank % (1 << RANK_TIME_SHIFT) >> TIE_BITS);
+}
+
+/* Each replaces the strides. Of the first poses, only `next` and `rank` are set. */
+void strides_to_start(Team *team, const Crew *crew, Strides *strides);
+void strides_from(Team *team, const Crew *crew, const Pose *pose, Strides *strides);
+
+/* The one stride, if it is possible, in which every member stays as it is by these actions. */
+void strides_resting(Team *team, const Crew *crew, const Pose *pose, const Symbol *actions, Strides *strides);
+/* Sorts them by rank. */
+void strides_sort(Strides *strides);
 
 bool pose_is_final(const Crew *crew, const Pose *pose);
 /* Whether these runs, one for each member, are a route of the crew. */

@@ -1,7 +1,5 @@
 #include "engine/team/team.h"
 
-#include "engine/team/stride.h"
-
 enum { CHOSEN_WEIGHT = 16 };
 
 static void free_crew(void *data) {
@@ -76,7 +74,7 @@ Team *team_new(Cast *cast, const Formula *body, bool may_relax, Work *work) {
         if (cast_is_fixed(cast, frame)) g_array_append_val(team->fixed, frame);
     }
     team->moves = g_new(Step, most_moves);
-    for (size_t i = 0; i < MOST_MEMBERS; i++) team->options[i] = g_array_new(false, false, sizeof(Option));
+
     if (!team->rules || !form_crews(team)) return NULL;
     if (team->crews->len < 2 && !brief->separations->len) return NULL;
     hand_out_duties(team);
@@ -93,7 +91,7 @@ void team_free(Team *team) {
     g_free(team->quarrels);
     g_rand_free(team->random);
     g_free(team->moves);
-    for (size_t i = 0; i < MOST_MEMBERS; i++) g_array_unref(team->options[i]);
+    for (size_t i = 0; i < MOST_MEMBERS; i++) g_free(team->options[i].items);
     g_free(team);
 }
 

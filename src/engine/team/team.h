@@ -17,6 +17,14 @@ typedef struct Crew {
     bool misleading;       /* its guides once saw a way where there was none */
 } Crew;
 
+/* A step of one member of a crew. */
+typedef struct Option {
+    Step step;
+    StageId stage;
+    uint64_t rank;
+} Option;
+typedef PILE(Option) Options;
+
 typedef struct Team {
     Cast *cast;
     Work *work;
@@ -28,7 +36,7 @@ typedef struct Team {
     uint32_t *quarrels;            /* [a * crews->len + b]: how often the routes of two crews have clashed */
     GRand *random;                 /* with a fixed seed */
     Step *moves;                   /* room for the moves of any trace */
-    GArray *options[MOST_MEMBERS]; /* scratch for stride.c */
+    Options options[MOST_MEMBERS]; /* scratch for stride.c */
 } Team;
 
 /* NULL if the formula does not fall into small crews. */

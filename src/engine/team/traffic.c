@@ -54,9 +54,6 @@ static Occupant *occupant(const Traffic *traffic, Frame frame, Time time) {
     return &traffic->occupants[frame * traffic->length + time];
 }
 
-/* A step that goes nowhere shares its passage only with those that share its place. */
-static MarkKind kinds_of(Step step) { return step.state == step.to ? MARK_PASSAGE : MARK_KINDS; }
-
 static size_t listed_members(const Traffic *traffic, const Crew *crew) {
     return cast_is_fixed(traffic->team->cast, crew->frames[0]) ? 0 : crew->size;
 }
@@ -67,7 +64,7 @@ void traffic_list(Traffic *traffic, const Crew *crew) {
             const Step step = traffic_route(traffic, *frame)[time];
             Occupant *listed = occupant(traffic, *frame, time);
             listed->mark = mark_of(team_machine(traffic->team, *frame), step);
-            for (MarkKind kind = 0; kind < kinds_of(step); kind++) {
+            for (MarkKind kind = 0; kind < mark_kinds(step); kind++) {
                 Link *first = bucket(traffic, time, kind, listed->mark.of[kind]);
                 listed->next[kind] = *first;
                 *first = *frame + 1;
@@ -79,7 +76,7 @@ void traffic_unlist(Traffic *traffic, const Crew *crew) {
     for (const Frame *frame = crew->frames; frame < crew->frames + listed_members(traffic, crew); frame++)
         for (Time time = 0; time < (Time)traffic->length; time++) {
             const Occupant *listed = occupant(traffic, *frame, time);
-            for (MarkKind kind = 0; kind < kinds_of(traffic_route(traffic, *frame)[time]); kind++) {
+            for (MarkKind kind = 0; kind < mark_kinds(traffic_route(traffic, *frame)[time]); kind++) {
                 Link *link = bucket(traffic, time, kind, listed->mark.of[kind]);
                 while (*link != *frame + 1) link = &occupant(traffic, *link - 1, time)->next[kind];
                 *link = listed->next[kind];
@@ -94,7 +91,7 @@ static size_t history_slot(Clash clash) {
 static uint32_t meet(const Traffic *traffic, Frame frame, Time time, Step step, GArray *clashes) {
     const Mark mark = mark_of(team_machine(traffic->team, frame), step);
     uint32_t toll = 0;
-    for (MarkKind kind = 0; kind < kinds_of(step); kind++)
+    for (MarkKind kind = 0; kind < mark_kinds(step); kind++)
         for (Link link = *bucket(traffic, time, kind, mark.of[kind]); link;) {
             const Clash clash = {time, kind, mark.of[kind], link - 1};
             const Occupant *other = occupant(traffic, clash.other, time);

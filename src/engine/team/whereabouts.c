@@ -22,7 +22,7 @@ typedef struct Census {
 } Census;
 
 static Time *latest_at(Census *census, StageId stage, size_t site) {
-    g_array_set_size(census->latest, census->guide->stages->len * census->sites);
+    g_array_set_size(census->latest, census->guide->stages.count * census->sites);
     return &g_array_index(census->latest, Time, stage * census->sites + site);
 }
 
@@ -111,7 +111,7 @@ Presence whereabouts(Guide *guide, State state, Interval window) {
         if (before == FAR || after == FAR || before + after > link->longest || times.first > times.last)
             continue;
         presence = (Presence){{MIN(presence.times.first, times.first), MAX(presence.times.last, times.last)},
-                              MIN(presence.detour, before + after - link->shortest)};
+                              MIN(presence.detour, MAX(before + after - link->shortest, 0))};
     }
     return presence;
 }

@@ -31,8 +31,6 @@ static void compare(const Problem *problem, guint32 seed, const RandomTeam *team
     tally->plans += decided && ours->verdict == VERDICT_HOLDS;
     tally->refutations += decided && ours->verdict == VERDICT_VIOLATED;
     tally->undecided += !decided;
-    if (getenv("TEAM_DEBUG") && (ours->verdict == VERDICT_UNKNOWN))
-        printf("%u %s %s\n", seed, ours->reason ? "declined" : "effort", team->formula->str); // INTERIM
 }
 
 static void check_seed(guint32 seed, Budget *budget, Tally *tally) {
