@@ -91,7 +91,7 @@ static bool unroll(Portfolio *portfolio) {
     const Effort allowance = portfolio->allowance, end = smt->effort + allowance;
     const bool step_failed = kind_depth(portfolio->kind) > 1 + safety->lag;
     if (step_failed) find_lemmas(portfolio, allowance);
-    induct(portfolio, allowance / 2);
+    induct(portfolio, allowance - allowance / 4);
     timeline_allow(portfolio->timeline,
                    end > smt->effort + allowance / 4 ? end - smt->effort : allowance / 4);
     bmc_advance(portfolio->bmc, safety_has(safety, finding_is_doomed) && portfolio->method == METHOD_PDR
