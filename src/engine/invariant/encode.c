@@ -11,9 +11,6 @@ typedef struct Point {
     Step step;
 } Point;
 
-/* What a value may go with: nothing, the row, the column, or the state's number. */
-typedef enum Base { BASE_NONE, BASE_ROW, BASE_COLUMN, BASE_STATE, BASE_COUNT } Base;
-
 typedef struct Encoder {
     ExprPool *pool;
     const Machine *machine;
@@ -219,6 +216,20 @@ static const Expr *separation(const Encoder *encoders, const Expr *dist, Variabl
                     expr_binary(pool, EXPR_SUB, a, b));
 }
 
+static const Expr *on_axis(const Encoder *encoders, const Expr *cell, VariableId axis) {
+    if (cell->op == EXPR_VAR) return value_of(&encoders[cell->frame], axis);
+    return number(encoders, (axis == VAR_X ? grid_x : grid_y)(encoders->machine->grid, cell->value));
+}
+
+/* Provers do far better with the two coordinates than with the cell's number. */
+static const Expr *same_cell(const Encoder *encoders, const Expr *equality) {
+    const Expr *both[2];
+    for (size_t i = 0; i < 2; i++)
+        both[i] = expr_binary(encoders->pool, EXPR_EQ, on_axis(encoders, equality->args[0], VAR_X + i),
+                              on_axis(encoders, equality->args[1], VAR_X + i));
+    return expr_apply(encoders->pool, EXPR_AND, both, 2);
+}
+
 static const Expr *all_differ(const Encoder *encoders, const Expr *apart, VariableId id) {
     ExprPool *pool = encoders->pool;
     g_autofree const Expr **values = g_new(const Expr *, apart->count);
@@ -235,7 +246,7 @@ static const Expr *over_coordinates(void *context, const Expr *expr) {
     const Encoder *encoders = context;
     ExprPool *pool = encoders->pool;
     switch (expr->op) {
-    case EXPR_CONST: return expr->sort.kind == SORT_CELL ? number(encoders, expr->value) : NULL;
+    case EXPR_EQ: return expr->args[0]->sort.kind == SORT_CELL ? same_cell(encoders, expr) : NULL;
     case EXPR_VAR: return value_of(&encoders[expr->frame], expr->variable);
     case EXPR_DIST:
         return expr_binary(pool, EXPR_ADD, separation(encoders, expr, VAR_X),

@@ -16,6 +16,9 @@ static void report_proof(const Safety *safety, const Finding *finding, Result *r
             add_formula(safety, result, "proved together", finding->invariant);
     } else {
         add_formula(safety, result, "invariant", finding->invariant);
+        if (safety->lag)
+            result_add_evidence(result, "auxiliary variable",
+                                "goal.held says that the goal was true at the step before");
     }
     if (!expr_is_bool(finding->lemmas, true)) add_formula(safety, result, "lemmas", finding->lemmas);
     if (safety->has_no_start) result_add_evidence(result, "note", "it holds only because no run can start");

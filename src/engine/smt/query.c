@@ -80,7 +80,7 @@ static void prefer_simplex(Z3_context z3, Z3_solver solver) {
 Query *query_new(Timeline *timeline) {
     Z3_context z3 = timeline->smt->z3;
     Query *query = g_new(Query, 1);
-    *query = (Query){timeline, Z3_mk_simple_solver(z3), NULL, NULL};
+    *query = (Query){timeline, .solver = Z3_mk_simple_solver(z3)};
     Z3_solver_inc_ref(z3, query->solver);
     query->asserted = g_ptr_array_new();
     if (!timeline->nonlinear) prefer_simplex(z3, query->solver);
@@ -151,7 +151,6 @@ static Z3_lbool check_afresh(Query *query, const char *method, bool simplex, con
  * what decomposition refuses, such as a remainder by a variable. */
 static Z3_lbool check_nonlinear(Query *query, const Z3_ast *assumptions, size_t count) {
     Smt *smt = query->timeline->smt;
-    if (smt_exhausted(smt)) return Z3_L_UNDEF;
     const Effort most = smt->most_effort;
     if (most) smt->most_effort -= (most - smt->effort) / 2;
     Z3_lbool answer = check_afresh(query, "qfnra-nlsat", false, assumptions, count);
@@ -162,9 +161,21 @@ static Z3_lbool check_nonlinear(Query *query, const Z3_ast *assumptions, size_t 
     return answer;
 }
 
+/* Z3 loses parts of assertions if its resource limit strikes while it takes them in. A push takes them in
+ * without any limit. */
+static void take_in_assertions(Query *query) {
+    Z3_context z3 = query->timeline->smt->z3;
+    if (query->taken_in == query->asserted->len) return;
+    query->taken_in = query->asserted->len;
+    Z3_solver_push(z3, query->solver);
+    if (Z3_get_error_code(z3) == Z3_OK) Z3_solver_pop(z3, query->solver, 1);
+}
+
 Z3_lbool query_check(Query *query, const Z3_ast *assumptions, size_t count) {
-    return query->timeline->nonlinear ? check_nonlinear(query, assumptions, count)
-                                      : check_with(query, query->solver, assumptions, count);
+    if (smt_exhausted(query->timeline->smt)) return Z3_L_UNDEF;
+    if (query->timeline->nonlinear) return check_nonlinear(query, assumptions, count);
+    take_in_assertions(query);
+    return check_with(query, query->solver, assumptions, count);
 }
 
 Z3_lbool query_refute(Query *query, const Expr *expr, size_t step) {

@@ -31,7 +31,8 @@ typedef struct Query {
     Timeline *timeline;
     Z3_solver solver;
     GPtrArray *asserted;
-    Z3_model model; /* after a check that says Z3_L_TRUE */
+    size_t taken_in; /* how many of them */
+    Z3_model model;  /* after a check that says Z3_L_TRUE */
 } Query;
 
 Query *query_new(Timeline *timeline);

@@ -161,7 +161,8 @@ char *translate_value(Translator *translator, Z3_model model, Z3_ast term, Sort 
 typedef struct Return {
     Translator *translator;
     ExprPool *pool;
-    GHashTable *exprs; /* Z3_ast -> Expr */
+    GHashTable *exprs;    /* Z3_ast -> Expr */
+    GHashTable *symbolic; /* the number of an enumeration variable -> that variable */
 } Return;
 
 static const Expr *numeral_back(const Return *job, Z3_ast term) {
@@ -195,6 +196,26 @@ static const Expr *bits_back(const Return *job, Z3_func_decl operator, const Exp
     return NULL;
 }
 
+/* Numbers of symbols turn back into symbols where they are only compared. */
+static const Expr *comparison_back(const Return *job, ExprOp op, const Expr *left, const Expr *right) {
+    ExprPool *pool = job->pool;
+    const Expr *a = g_hash_table_lookup(job->symbolic, left), *b = g_hash_table_lookup(job->symbolic, right);
+    if (a && b && op == EXPR_EQ) return expr_binary(pool, op, a, b);
+    if (!(a && right->op == EXPR_CONST) && !(b && left->op == EXPR_CONST))
+        return expr_binary(pool, op, left, right);
+    const GArray *symbols = job->translator->symbols;
+    const Expr *variable = a ? a : b;
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    for (size_t i = 0; i < symbols->len; i++) {
+        const Expr *number = expr_const(pool, SORT(SORT_INT), (Value)i);
+        if (expr_binary(pool, op, a ? number : left, a ? right : number)->value)
+            g_ptr_array_add(cases, (void *)expr_binary(
+                                       pool, EXPR_EQ, variable,
+                                       expr_const(pool, variable->sort, g_array_index(symbols, Symbol, i))));
+    }
+    return expr_join(pool, EXPR_OR, cases);
+}
+
 static const Expr *application_back(const Return *job, Z3_func_decl operator, const Expr ** args,
                                     size_t count) {
     ExprPool *pool = job->pool;
@@ -207,12 +228,12 @@ static const Expr *application_back(const Return *job, Z3_func_decl operator, co
     case Z3_OP_IMPLIES: return expr_binary(pool, EXPR_OR, expr_not(pool, args[0]), args[1]);
     case Z3_OP_XOR: return count == 2 ? expr_not(pool, expr_apply(pool, EXPR_EQ, args, 2)) : NULL;
     case Z3_OP_IFF:
-    case Z3_OP_EQ: return expr_apply(pool, EXPR_EQ, args, 2);
+    case Z3_OP_EQ: return comparison_back(job, EXPR_EQ, args[0], args[1]);
+    case Z3_OP_LT: return comparison_back(job, EXPR_LT, args[0], args[1]);
+    case Z3_OP_LE: return comparison_back(job, EXPR_LE, args[0], args[1]);
+    case Z3_OP_GT: return comparison_back(job, EXPR_LT, args[1], args[0]);
+    case Z3_OP_GE: return comparison_back(job, EXPR_LE, args[1], args[0]);
     case Z3_OP_ITE: return expr_apply(pool, EXPR_ITE, args, 3);
-    case Z3_OP_LT: return expr_apply(pool, EXPR_LT, args, 2);
-    case Z3_OP_LE: return expr_apply(pool, EXPR_LE, args, 2);
-    case Z3_OP_GT: return expr_binary(pool, EXPR_LT, args[1], args[0]);
-    case Z3_OP_GE: return expr_binary(pool, EXPR_LE, args[1], args[0]);
     case Z3_OP_ADD: return count == 1 ? args[0] : expr_apply(pool, EXPR_ADD, args, count);
     case Z3_OP_MUL: return count == 1 ? args[0] : expr_apply(pool, EXPR_MUL, args, count);
     case Z3_OP_SUB: return count == 2 ? expr_apply(pool, EXPR_SUB, args, 2) : NULL;
@@ -259,11 +280,12 @@ static const Expr *numbered(Translator *translator, ExprPool *pool, const Expr *
 
 const Expr *translate_back(Translator *translator, ExprPool *pool, Z3_ast term, const Z3_ast *terms,
                            const Expr *const *variables, size_t count) {
-    g_autoptr(GHashTable) exprs = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < count; i++)
-        g_hash_table_insert(exprs, terms[i],
-                            (void *)(variables[i]->sort.kind == SORT_SYMBOL
-                                         ? numbered(translator, pool, variables[i])
-                                         : variables[i]));
-    return expr_of(&(Return){translator, pool, exprs}, term);
+    g_autoptr(GHashTable) exprs = g_hash_table_new(NULL, NULL), symbolic = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < count; i++) {
+        const bool is_symbol = variables[i]->sort.kind == SORT_SYMBOL;
+        const Expr *expr = is_symbol ? numbered(translator, pool, variables[i]) : variables[i];
+        g_hash_table_insert(exprs, terms[i], (void *)expr);
+        if (is_symbol) g_hash_table_insert(symbolic, (void *)expr, (void *)variables[i]);
+    }
+    return expr_of(&(Return){translator, pool, exprs, symbolic}, term);
 }
