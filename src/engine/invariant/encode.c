@@ -1,10 +1,12 @@
-/* Whatever depends on a step is a decision tree over its coordinates. The leaves hold the value less a
- * coordinate that goes with it, so that `x`, `pos` and the effect of a move come out as arithmetic, and not
- * as tables. */
+/* Whatever depends on a step is a decision tree over its coordinates. The leaves hold the value less its
+ * trend along rows and columns, so that `x` and the effect of a move come out as arithmetic, and not as
+ * tables. */
 #include "engine/invariant/encode.h"
 
 #include "model/distance.h"
 #include <stdlib.h>
+
+enum { STEEPEST = 1 << 16 };
 
 typedef struct Point {
     int32_t at[AXIS_COUNT];
@@ -134,41 +136,40 @@ static const Expr *tree_of(const Encoder *encoder, Sort sort, size_t from, size_
                     tree_of(encoder, sort, middle, to));
 }
 
-static Value base_at(const Encoder *encoder, Base base, size_t index) {
-    const int32_t *at = g_array_index(encoder->points, Point, index).at;
-    return base == BASE_NONE ? 0
-           : base == BASE_ROW
-               ? at[AXIS_ROW]
-               : at[AXIS_COLUMN] + (base == BASE_STATE) * at[AXIS_ROW] * stride_of(encoder->machine);
-}
-
-static Base best_base(const Encoder *encoder) {
-    size_t changes[BASE_COUNT] = {0};
-    Base best = BASE_NONE;
-    for (Base base = BASE_NONE; base < BASE_COUNT; base++) {
-        for (size_t i = 1; i < encoder->points->len; i++)
-            changes[base] += encoder->values[i] - encoder->values[i - 1] !=
-                             base_at(encoder, base, i) - base_at(encoder, base, i - 1);
-        if (changes[base] < changes[best]) best = base;
+/* Takes the usual change along an axis out of the scratch values, and returns it. Boyer and Moore's vote
+ * finds it. */
+static Value remove_trend(const Encoder *encoder, Axis axis) {
+    const Point *points = (const Point *)encoder->points->data;
+    Value slope = 0;
+    size_t lead = 0;
+    for (size_t i = 1; i < encoder->points->len; i++) {
+        if (points[i].at[axis] != points[i - 1].at[axis] + 1 ||
+            points[i].at[axis - 1] != points[i - 1].at[axis - 1])
+            continue;
+        const Value change = encoder->values[i] - encoder->values[i - 1];
+        if (!lead) slope = change;
+        lead += change == slope ? 1 : -1;
     }
-    return best;
+    if (ABS(slope) > STEEPEST) return 0;
+    for (size_t i = 0; i < encoder->points->len; i++) encoder->values[i] -= slope * points[i].at[axis];
+    return slope;
 }
 
-/* The scratch values as an expression; a cell is an integer. */
+/* The scratch values as an expression. */
 static const Expr *function_of(const Encoder *encoder, Sort sort) {
     ExprPool *pool = encoder->pool;
-    const size_t count = encoder->points->len;
-    if (sort.kind == SORT_BOOL || sort.kind == SORT_SYMBOL) return tree_of(encoder, sort, 0, count);
-    const Base base = best_base(encoder);
-    for (size_t i = 0; i < count; i++) encoder->values[i] -= base_at(encoder, base, i);
-    const Expr *sum = tree_of(encoder, SORT(SORT_INT), 0, count), *row = variable(encoder, AXIS_ROW);
-    if (base != BASE_NONE)
-        sum = expr_binary(pool, EXPR_ADD, base == BASE_ROW ? row : variable(encoder, AXIS_COLUMN), sum);
-    return base == BASE_STATE
-               ? expr_binary(pool, EXPR_ADD,
-                             expr_binary(pool, EXPR_MUL, number(encoder, stride_of(encoder->machine)), row),
-                             sum)
-               : sum;
+    const Expr *terms[AXIS_COUNT];
+    size_t count = 0;
+    for (Axis axis = AXIS_COLUMN; axis > AXIS_MOVE && sort.kind == SORT_INT; axis--) {
+        const Value slope = remove_trend(encoder, axis);
+        if (slope)
+            terms[count++] =
+                slope == 1 ? variable(encoder, axis)
+                           : expr_binary(pool, EXPR_MUL, number(encoder, slope), variable(encoder, axis));
+    }
+    terms[count] = tree_of(encoder, sort, 0, encoder->points->len);
+    count += !count || terms[count] != number(encoder, 0);
+    return count == 1 ? terms[0] : expr_apply(pool, EXPR_ADD, terms, count);
 }
 
 static void add_machine(const Encoder *encoder, System *system) {
@@ -205,7 +206,7 @@ static const Expr *value_of(const Encoder *encoder, VariableId id) {
         encoder->values[i] =
             machine_value(encoder->machine, id, g_array_index(encoder->points, Point, i).step);
     const SortKind kind = signature_variable(encoder->machine->signature, id)->sort.kind;
-    return function_of(encoder, SORT(id == VAR_PASSAGE ? SORT_INT : kind));
+    return function_of(encoder, SORT(id == VAR_PASSAGE || kind == SORT_CELL ? SORT_INT : kind));
 }
 
 static const Expr *separation(const Encoder *encoders, const Expr *dist, VariableId axis) {

@@ -2,14 +2,12 @@
 
 #include "engine/invariant/join.h"
 #include "engine/invariant/tuples.h"
-#include "model/distance.h"
-
-enum { WORK_PER_EFFORT = 30, MOST_CASES = 64 };
 
 struct Explorer {
     const Problem *problem;
     size_t count;
     ExprPool *pool;
+    Always always;
     Join *first, *later; /* the steps that are allowed at step 0, and afterwards */
     Tuples *tuples;      /* those of steps 1, 2, …; NULL if there are too many */
     size_t expanded;     /* step 0 counts as the first */
@@ -23,12 +21,6 @@ struct Explorer {
     int64_t work;
 };
 
-static const Expr *adopt(const Explorer *explorer, const Expr *expr) {
-    g_autofree Frame *frames = g_new(Frame, explorer->count);
-    for (Frame frame = 0; frame < explorer->count; frame++) frames[frame] = frame;
-    return expr_reframe(explorer->pool, expr, frames);
-}
-
 Explorer *explorer_new(const Problem *problem) {
     const size_t count = problem->spec->binder_count;
     Explorer *explorer = g_new(Explorer, 1);
@@ -40,10 +32,10 @@ Explorer *explorer_new(const Problem *problem) {
                            .states = g_new(State, count),
                            .moves = g_new(Step *, count),
                            .choices = g_new(Choices, count)};
-    const Always *always = &problem->spec->always;
-    explorer->later = join_new(problem, always->assumption);
-    explorer->first = join_new(problem, expr_binary(explorer->pool, EXPR_AND, adopt(explorer, always->start),
-                                                    adopt(explorer, always->assumption)));
+    const Always always = explorer->always = join_copy_always(problem, explorer->pool);
+    explorer->later = join_new(problem, always.assumption);
+    explorer->first =
+        join_new(problem, expr_binary(explorer->pool, EXPR_AND, always.start, always.assumption));
     for (size_t frame = 0; frame < count; frame++)
         explorer->moves[frame] = g_new(Step, problem->machines[frame]->most_moves);
     return explorer;
@@ -63,33 +55,6 @@ void explorer_free(Explorer *explorer) {
     g_free(explorer);
 }
 
-/* The steps from the initial states, or from all the reachable ones. */
-static GArray *steps_from(const Machine *machine, bool only_initial) {
-    g_autofree int32_t *distances =
-        only_initial ? NULL : distances_from(machine, machine->initial, machine->initial_count, NULL);
-    g_autofree Step *moves = g_new(Step, machine->most_moves);
-    GArray *steps = g_array_new(false, false, sizeof(Step));
-    for (size_t i = 0; i < (only_initial ? machine->initial_count : machine->state_count); i++)
-        if (only_initial || distances[i] != UNREACHABLE)
-            g_array_append_vals(steps, moves,
-                                machine_moves(machine, only_initial ? machine->initial[i] : i, moves));
-    return steps;
-}
-
-/* Sets the choices, which last as long as what it returns. */
-static GPtrArray *offer_all(const Explorer *explorer, bool only_initial) {
-    const Machine *const *machines = explorer->problem->machines;
-    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (size_t frame = 0; frame < explorer->count; frame++) {
-        GArray *steps = frame && machines[frame] == machines[frame - 1]
-                            ? g_array_ref(lists->pdata[frame - 1])
-                            : steps_from(machines[frame], only_initial);
-        g_ptr_array_add(lists, steps);
-        explorer->choices[frame] = (Choices){(Step *)steps->data, steps->len};
-    }
-    return lists;
-}
-
 static void offer_moves(const Explorer *explorer, uint32_t tuple) {
     tuples_get(explorer->tuples, tuple, explorer->states);
     for (size_t frame = 0; frame < explorer->count; frame++) {
@@ -101,7 +66,7 @@ static void offer_moves(const Explorer *explorer, uint32_t tuple) {
 
 static bool visit(void *context, const Step *steps) {
     Explorer *explorer = context;
-    if (!join_value(explorer->later, explorer->problem->spec->always.goal, steps)) {
+    if (!join_value(explorer->problem, explorer->problem->spec->always.goal, steps)) {
         explorer->failure = g_memdup2(steps, explorer->count * sizeof *steps);
         return false;
     }
@@ -111,7 +76,8 @@ static bool visit(void *context, const Step *steps) {
 /* One that is cut short starts again in the next turn. */
 static bool expand(Explorer *explorer) {
     explorer->parent = explorer->expanded ? explorer->expanded - 1 : NO_TUPLE;
-    g_autoptr(GPtrArray) lists = explorer->expanded ? NULL : offer_all(explorer, true);
+    g_autoptr(GPtrArray) lists =
+        explorer->expanded ? NULL : join_offer_all(explorer->problem, true, explorer->choices);
     if (!lists) offer_moves(explorer, explorer->parent);
     if (!join_run(lists ? explorer->first : explorer->later, explorer->choices, visit, explorer,
                   &explorer->work))
@@ -143,7 +109,7 @@ static void report_failure(const Explorer *explorer, Result *result) {
     uint32_t tuple = explorer->parent;
     for (size_t step = explorer->step; step-- > 0;) {
         tuple = tuples_parent(explorer->tuples, tuple);
-        g_autoptr(GPtrArray) lists = step ? NULL : offer_all(explorer, true);
+        g_autoptr(GPtrArray) lists = step ? NULL : join_offer_all(explorer->problem, true, explorer->choices);
         if (step) offer_moves(explorer, tuple);
         join_run(step ? explorer->later : explorer->first, explorer->choices, keep_link,
                  &(Link){explorer, run + (step + 1) * count, run + step * count}, &(int64_t){INT64_MAX});
@@ -156,44 +122,18 @@ static void report_failure(const Explorer *explorer, Result *result) {
     }
 }
 
-/* Adds conjunctions, one of which is true whenever `expr` is false. Equalities among them make joins fast. */
-static void ways_to_fail(const Explorer *explorer, const Expr *expr, GPtrArray *ways) {
-    ExprPool *pool = explorer->pool;
-    const bool few = ways->len + expr->count * expr->count <= MOST_CASES;
-    if (few && expr->op == EXPR_AND) {
-        for (size_t i = 0; i < expr->count; i++) ways_to_fail(explorer, expr->args[i], ways);
-    } else if (few && expr->op == EXPR_APART) {
-        const Sort sort = expr->args[0]->sort;
-        for (size_t i = 0; i < expr->count; i++)
-            for (size_t j = 0; j < i; j++) {
-                const Expr *passages[] = {expr_var(pool, sort, VAR_PASSAGE, expr->args[j]->frame),
-                                          expr_var(pool, sort, VAR_PASSAGE, expr->args[i]->frame)};
-                g_ptr_array_add(ways, (void *)expr_binary(pool, EXPR_EQ, expr->args[j], expr->args[i]));
-                g_ptr_array_add(ways, (void *)expr_apply(pool, EXPR_EQ, passages, 2));
-            }
-    } else {
-        const Expr *way = expr->op == EXPR_OR ? expr_bool(pool, true) : expr_not(pool, expr);
-        for (size_t i = 0; expr->op == EXPR_OR && i < expr->count; i++)
-            way = expr_binary(pool, EXPR_AND, way, expr_not(pool, expr->args[i]));
-        g_ptr_array_add(ways, (void *)way);
-    }
-}
-
 static bool rule_out(void *may_be_plain, G_GNUC_UNUSED const Step *steps) {
     return *(bool *)may_be_plain = false;
 }
 
 /* Whether the goal follows from the assumption wherever the traces can be, whenever they get there. */
 static bool is_plain(Explorer *explorer, int64_t work) {
-    const Always *always = &explorer->problem->spec->always;
-    g_autoptr(GPtrArray) ways = g_ptr_array_new(), lists = offer_all(explorer, false);
-    ways_to_fail(explorer, adopt(explorer, always->goal), ways);
-    for (size_t i = 0; i < ways->len; i++) {
-        g_autoptr(Join) join =
-            join_new(explorer->problem, expr_binary(explorer->pool, EXPR_AND, ways->pdata[i],
-                                                    adopt(explorer, always->assumption)));
-        if (!join_run(join, explorer->choices, rule_out, &explorer->may_be_plain, &work)) return false;
-    }
+    G_GNUC_UNUSED g_autoptr(GPtrArray) lists = join_offer_all(explorer->problem, false, explorer->choices);
+    g_autoptr(GPtrArray) failures =
+        join_failures(explorer->problem, explorer->pool, explorer->always.goal, explorer->always.assumption);
+    for (size_t i = 0; i < failures->len; i++)
+        if (!join_run(failures->pdata[i], explorer->choices, rule_out, &explorer->may_be_plain, &work))
+            return false;
     return true;
 }
 
@@ -205,7 +145,7 @@ static bool holds(Result *result, const char *evidence) {
 
 bool explorer_advance(Explorer *explorer, Effort effort, Result *result) {
     Budget *budget = explorer->problem->budget;
-    explorer->work = (int64_t)effort * WORK_PER_EFFORT;
+    explorer->work = (int64_t)effort * JOIN_WORK_PER_EFFORT;
     while (explorer->tuples && explorer->expanded <= tuples_count(explorer->tuples) && expand(explorer))
         continue;
     if (explorer->failure) {
@@ -221,7 +161,7 @@ bool explorer_advance(Explorer *explorer, Effort effort, Result *result) {
     if (explorer->step) budget_note(budget, "no counterexample up to step %zu", explorer->step - 1);
     if (explorer->work >= 0) g_clear_pointer(&explorer->tuples, tuples_free);
     if (explorer->may_be_plain && !budget_stopped(budget) &&
-        is_plain(explorer, (int64_t)effort * WORK_PER_EFFORT))
+        is_plain(explorer, (int64_t)effort * JOIN_WORK_PER_EFFORT))
         return holds(result, "each trace stays in the states that it can reach by itself");
     return explorer->tuples || explorer->may_be_plain;
 }

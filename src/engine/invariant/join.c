@@ -1,9 +1,10 @@
 #include "engine/invariant/join.h"
 
 #include "expr/evaluate.h"
+#include "model/distance.h"
 #include <stdlib.h>
 
-enum { SHORT_LIST = 16 };
+enum { SHORT_LIST = 16, MOST_CASES = 64, INDEX_WORK = 4 };
 
 typedef struct Entry {
     uint64_t key;
@@ -40,15 +41,11 @@ static Value read_tuple(const void *context, VariableId variable, Frame frame) {
     return machine_value(tuple->machines[frame], variable, tuple->steps[frame]);
 }
 
-Value join_value(const Join *join, const Expr *expr, const Step *steps) {
-    return expr_evaluate(expr, read_tuple, &(Tuple){join->problem->machines, steps});
+Value join_value(const Problem *problem, const Expr *expr, const Step *steps) {
+    return expr_evaluate(expr, read_tuple, &(Tuple){problem->machines, steps});
 }
 
-typedef struct Frames {
-    int first, last; /* negative for a constant */
-} Frames;
-
-static Frames frames_of(const Expr *expr) {
+Frames join_frames(const Expr *expr) {
     g_autoptr(GPtrArray) parts = expr_parts(expr);
     Frames frames = {-1, -1};
     for (size_t i = 0; i < parts->len; i++) {
@@ -61,12 +58,12 @@ static Frames frames_of(const Expr *expr) {
 }
 
 static void place(const Join *join, const Expr *conjunct) {
-    const Frames frames = frames_of(conjunct);
+    const Frames frames = join_frames(conjunct);
     const Level *level = &join->levels[MAX(frames.last, 0)];
     g_ptr_array_add(frames.first == frames.last ? level->filters : level->tests, (void *)conjunct);
     for (size_t side = 0; conjunct->op == EXPR_EQ && frames.first != frames.last && side < 2; side++) {
-        if (frames_of(conjunct->args[side]).first != frames.last ||
-            frames_of(conjunct->args[!side]).last == frames.last)
+        if (join_frames(conjunct->args[side]).first != frames.last ||
+            join_frames(conjunct->args[!side]).last == frames.last)
             continue;
         g_ptr_array_add(level->own, (void *)conjunct->args[side]);
         g_ptr_array_add(level->earlier, (void *)conjunct->args[!side]);
@@ -101,14 +98,14 @@ void join_free(Join *join) {
 
 static bool all_true(const Join *join, const GPtrArray *conditions) {
     for (size_t i = 0; i < conditions->len; i++)
-        if (!join_value(join, conditions->pdata[i], join->steps)) return false;
+        if (!join_value(join->problem, conditions->pdata[i], join->steps)) return false;
     return true;
 }
 
 static uint64_t key_of(const Join *join, const GPtrArray *sides) {
     uint64_t key = 0;
     for (size_t i = 0; i < sides->len; i++)
-        key = (key + (uint64_t)join_value(join, sides->pdata[i], join->steps)) * 0x9E3779B97F4A7C15U;
+        key = (key + (uint64_t)join_value(join->problem, sides->pdata[i], join->steps)) * 0x9E3779B97F4A7C15U;
     return key;
 }
 
@@ -120,6 +117,7 @@ static int compare_entries(const void *left, const void *right) {
 static void build_index(const Join *join, size_t frame) {
     const Level *level = &join->levels[frame];
     g_array_set_size(level->entries, 0);
+    *join->work -= INDEX_WORK * (int64_t)join->choices[frame].count;
     for (size_t i = 0; i < join->choices[frame].count; i++) {
         join->steps[frame] = join->choices[frame].steps[i];
         if (all_true(join, level->filters))
@@ -170,4 +168,71 @@ bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *cont
     for (size_t frame = 0; frame < join->count; frame++)
         if (choices[frame].count > SHORT_LIST) build_index(join, frame);
     return descend(join, 0);
+}
+
+/* The steps from the initial states, or from all the reachable ones. */
+static GArray *steps_from(const Machine *machine, bool only_initial) {
+    g_autofree int32_t *distances =
+        only_initial ? NULL : distances_from(machine, machine->initial, machine->initial_count, NULL);
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    GArray *steps = g_array_new(false, false, sizeof(Step));
+    for (size_t i = 0; i < (only_initial ? machine->initial_count : machine->state_count); i++)
+        if (only_initial || distances[i] != UNREACHABLE)
+            g_array_append_vals(steps, moves,
+                                machine_moves(machine, only_initial ? machine->initial[i] : i, moves));
+    return steps;
+}
+
+GPtrArray *join_offer_all(const Problem *problem, bool only_initial, Choices *choices) {
+    const Machine *const *machines = problem->machines;
+    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (size_t frame = 0; frame < problem->spec->binder_count; frame++) {
+        GArray *steps = frame && machines[frame] == machines[frame - 1]
+                            ? g_array_ref(lists->pdata[frame - 1])
+                            : steps_from(machines[frame], only_initial);
+        g_ptr_array_add(lists, steps);
+        choices[frame] = (Choices){(Step *)steps->data, steps->len};
+    }
+    return lists;
+}
+
+static const Expr *keep_all(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Expr *expr) { return NULL; }
+
+Always join_copy_always(const Problem *problem, ExprPool *pool) {
+    const Always *always = &problem->spec->always;
+    return (Always){expr_replace(pool, always->start, keep_all, NULL),
+                    expr_replace(pool, always->assumption, keep_all, NULL),
+                    expr_replace(pool, always->goal, keep_all, NULL)};
+}
+
+/* Adds conjunctions, one of which is true just when `expr` is false. Equalities among them make joins fast.
+ */
+static void ways_to_fail(ExprPool *pool, const Expr *expr, GPtrArray *ways) {
+    const bool few = ways->len + expr->count * expr->count <= MOST_CASES;
+    if (few && expr->op == EXPR_AND) {
+        for (size_t i = 0; i < expr->count; i++) ways_to_fail(pool, expr->args[i], ways);
+    } else if (few && expr->op == EXPR_APART) {
+        const Sort sort = expr->args[0]->sort;
+        for (size_t i = 0; i < expr->count; i++)
+            for (size_t j = 0; j < i; j++) {
+                const Expr *passages[] = {expr_var(pool, sort, VAR_PASSAGE, expr->args[j]->frame),
+                                          expr_var(pool, sort, VAR_PASSAGE, expr->args[i]->frame)};
+                g_ptr_array_add(ways, (void *)expr_binary(pool, EXPR_EQ, expr->args[j], expr->args[i]));
+                g_ptr_array_add(ways, (void *)expr_apply(pool, EXPR_EQ, passages, 2));
+            }
+    } else {
+        const Expr *way = expr->op == EXPR_OR ? expr_bool(pool, true) : expr_not(pool, expr);
+        for (size_t i = 0; expr->op == EXPR_OR && i < expr->count; i++)
+            way = expr_binary(pool, EXPR_AND, way, expr_not(pool, expr->args[i]));
+        g_ptr_array_add(ways, (void *)way);
+    }
+}
+
+GPtrArray *join_failures(const Problem *problem, ExprPool *pool, const Expr *goal, const Expr *given) {
+    g_autoptr(GPtrArray) ways = g_ptr_array_new();
+    ways_to_fail(pool, goal, ways);
+    GPtrArray *joins = g_ptr_array_new_with_free_func((GDestroyNotify)join_free);
+    for (size_t i = 0; i < ways->len; i++)
+        g_ptr_array_add(joins, join_new(problem, expr_binary(pool, EXPR_AND, ways->pdata[i], given)));
+    return joins;
 }

@@ -9,6 +9,8 @@ typedef struct Choices {
     size_t count;
 } Choices;
 
+enum { JOIN_WORK_PER_EFFORT = 30 };
+
 typedef struct Join Join;
 
 /* Returns false to end the search. */
@@ -23,5 +25,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Join, join_free)
  * among the conjuncts. Each step that is tried takes one from `*work`. False if the visitor or the budget
  * ended the search, or the work ran out. */
 bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *context, int64_t *work);
+
 /* The value of an expression on a tuple. */
-Value join_value(const Join *join, const Expr *expr, const Step *steps);
+Value join_value(const Problem *problem, const Expr *expr, const Step *steps);
+
+typedef struct Frames {
+    int first, last; /* negative for a constant */
+} Frames;
+
+Frames join_frames(const Expr *expr);
+/* Offers each trace the steps from its initial states, or from all that it can reach. The choices last as
+ * long as the result. */
+GPtrArray *join_offer_all(const Problem *problem, bool only_initial, Choices *choices);
+/* The problem's `always`, in a pool that may grow. */
+Always join_copy_always(const Problem *problem, ExprPool *pool);
+/* Joins that together find the tuples where `given` is true and `goal` is false. Both are in `pool`. */
+GPtrArray *join_failures(const Problem *problem, ExprPool *pool, const Expr *goal, const Expr *given);

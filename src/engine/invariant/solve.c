@@ -4,10 +4,12 @@
 #include "engine/invariant/explore.h"
 #include "engine/invariant/findings.h"
 #include "engine/invariant/portfolio.h"
+#include "engine/invariant/spread.h"
 
 enum {
-    FIRST_SEARCH = 200000,
-    SEARCH_ALONE = 2000000, /* effort that a finite model's search has before Z3 joins in */
+    FIRST_SEARCH = 50000,
+    SPREAD_SHARE = 4,      /* where it applies, it is the one to finish */
+    SEARCH_ALONE = 800000, /* effort that a finite model's search has before Z3 joins in */
 };
 
 /* The claims about one system under the same assumptions. */
@@ -96,25 +98,51 @@ static void report_composition(const Composition *composition, Result *result) {
     if (cells) composition_add_traces(composition, cells, role, result);
 }
 
+/* The searches of a finite model. */
+typedef struct Searches {
+    Explorer *explorer;
+    Spread *spread;
+} Searches;
+
+/* Returns whether they can go on. */
+static bool search(const Problem *problem, Searches *searches, Effort turn, Result *result) {
+    if (searches->explorer && !explorer_advance(searches->explorer, turn, result))
+        g_clear_pointer(&searches->explorer, explorer_free);
+    if (result->verdict == VERDICT_UNKNOWN && turn == FIRST_SEARCH) searches->spread = spread_new(problem);
+    if (result->verdict == VERDICT_UNKNOWN && searches->spread &&
+        !spread_advance(searches->spread, SPREAD_SHARE * turn, result))
+        g_clear_pointer(&searches->spread, spread_free);
+    result->effort += turn;
+    if (result->verdict != VERDICT_UNKNOWN) result->engine = "search";
+    return result->verdict == VERDICT_UNKNOWN && (searches->explorer || searches->spread);
+}
+
+/* Plays rounds up to that size. Returns whether there is more to play. */
+static bool prove(const Problem *problem, Portfolio *portfolio, Effort largest, Result *result) {
+    while (portfolio_allowance(portfolio) <= largest && may_go_on(problem, result->effort)) {
+        result->effort += portfolio_allowance(portfolio);
+        if (!portfolio_round(portfolio)) return false;
+    }
+    return true;
+}
+
 static void solve_always(const Problem *problem, Method method, Result *result) {
-    g_autoptr(Explorer) explorer = problem->machines && method == METHOD_ALL ? explorer_new(problem) : NULL;
+    bool searching = problem->machines && method == METHOD_ALL, proving = true;
+    Searches searches = {searching ? explorer_new(problem) : NULL, NULL};
     g_autoptr(Composition) composition = NULL;
     g_autoptr(Portfolio) portfolio = NULL;
-    bool proves = true;
-    for (Effort turn = FIRST_SEARCH; (explorer || proves) && may_go_on(problem, result->effort); turn *= 2) {
-        result->effort += explorer ? turn : 0;
-        if (explorer && !explorer_advance(explorer, turn, result)) g_clear_pointer(&explorer, explorer_free);
-        if (result->verdict != VERDICT_UNKNOWN) {
-            result->engine = "search";
-            return;
-        }
-        if ((explorer && turn < SEARCH_ALONE) || !proves || budget_stopped(problem->budget)) continue;
+    for (Effort turn = FIRST_SEARCH; (searching || proving) && may_go_on(problem, result->effort);
+         turn *= 2) {
+        searching = searching && search(problem, &searches, turn, result);
+        if (result->verdict != VERDICT_UNKNOWN || budget_stopped(problem->budget)) break;
+        if ((searching && turn < SEARCH_ALONE) || !proving) continue;
         if (!composition) portfolio = portfolio_new((composition = composition_new(problem))->safety, method);
-        result->effort += portfolio_allowance(portfolio);
-        proves = !budget_stopped(problem->budget) && portfolio_round(portfolio);
+        proving = prove(problem, portfolio, turn / 2, result);
         if (!safety_has(composition->safety, finding_is_open)) break;
     }
-    if (composition) report_composition(composition, result);
+    if (composition && result->verdict == VERDICT_UNKNOWN) report_composition(composition, result);
+    explorer_free(searches.explorer);
+    spread_free(searches.spread);
 }
 
 static void solve(const Problem *problem, Method method, Result *const *results) {

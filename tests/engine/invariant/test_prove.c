@@ -100,6 +100,13 @@ static void robots_in_separate_halls_never_meet(G_GNUC_UNUSED void **state) {
     assert_contains(text_at(&run, "evidence/invariant"), "by itself");
 }
 
+static void free_robots_meet_halfway(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run =
+        verify("m.yaml", "size: [60, 60]\nagents: {a: {initial: [0, 0]}, b: {initial: [59, 59]}}\n",
+               "-e 'forall a, b. always pos_a != pos_b'");
+    assert_int_equal(size_at(&run, "traces/0/steps"), 60);
+}
+
 static void a_false_proof_is_caught(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model =
         load_model("m.mkn", COUNTER "candidates { \"start\": n > 0, \"step\": n < 9, \"true\": n >= 0 }");
@@ -153,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_system_without_a_start_is_pointed_out),
         cmocka_unit_test(a_trace_at_a_dead_end_stays_while_the_other_goes_on),
         cmocka_unit_test(robots_in_separate_halls_never_meet),
+        cmocka_unit_test(free_robots_meet_halfway),
         cmocka_unit_test(a_false_proof_is_caught),
         cmocka_unit_test(a_false_counterexample_is_caught),
     };

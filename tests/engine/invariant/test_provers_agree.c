@@ -5,6 +5,7 @@
 #include "engine/engine.h"
 #include "engine/hyper/random_case.h"
 #include "engine/invariant/small_system.h"
+#include "engine/invariant/spread.h"
 #include "engine/invariant/zones.h"
 #include "expr/evaluate.h"
 #include "model/distance.h"
@@ -52,6 +53,13 @@ static void judge(const Trial *trial, const char *engine, Verdict verdict, size_
              length, expected, fault ? fault : "");
 }
 
+static void judge_result(const Trial *trial, const char *engine, const Problem *problem, size_t property,
+                         Result *result, int expected) {
+    if (!result->fault) replay(problem, property, result);
+    judge(trial, engine, result->verdict, result->traces->len ? result_trace(result, 0)->length : 0,
+          result->fault, expected);
+}
+
 static void judge_engines(const Trial *trial, Problem problem, const int *expected) {
     static const char *const engines[] = {"bmc", "kind", "pdr", "prove"};
     problem.depth = DEPTH;
@@ -61,12 +69,8 @@ static void judge_engines(const Trial *trial, Problem problem, const int *expect
         g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
         while (results->len < problem_property_count(&problem)) g_ptr_array_add(results, result_new());
         engine_named(engines[i])->solve(&problem, (Result **)results->pdata);
-        for (size_t j = 0; j < results->len; j++) {
-            Result *result = results->pdata[j];
-            if (!result->fault) replay(&problem, j, result);
-            judge(trial, engines[i], result->verdict,
-                  result->traces->len ? result_trace(result, 0)->length : 0, result->fault, expected[j]);
-        }
+        for (size_t j = 0; j < results->len; j++)
+            judge_result(trial, engines[i], &problem, j, results->pdata[j], expected[j]);
     }
 }
 
@@ -233,8 +237,9 @@ static void try_always_on_machines(Trial *trial) {
     static const char *const ranges[] = {"", "", " in crash", " in bump"};
     static const char *const starts[] = {"", "pos_a = pos_b &", "pos_a != pos_b &",
                                          "action_a = action_b & !p_a &"};
-    static const char *const assumptions[] = {"true", "action_a = action_b", "action_a = action_b",
-                                              "cam_a = cam_b", "(pos_a != pos_b | q_a)"};
+    static const char *const assumptions[] = {
+        "true",          "action_a = action_b",    "action_a = action_b",
+        "cam_a = cam_b", "(pos_a != pos_b | q_a)", "(!p_a & !q_b)"};
     static const char *const goals[] = {"cam_a = cam_b",
                                         "!(q_a & p_b)",
                                         "apart(a, b)",
@@ -258,7 +263,13 @@ static void try_always_on_machines(Trial *trial) {
     const int expected = first_failure(
         &(Pairs){&both, {first->len, second->len}, machine_starts, machine_follows, machine_holds},
         &spec->always);
-    judge_engines(trial, (Problem){QUESTION_ALWAYS, model, spec, .machines = both.machines}, &expected);
+    const Problem problem = {QUESTION_ALWAYS, model, spec, both.machines, .budget = trial->budget};
+    judge_engines(trial, problem, &expected);
+    g_autoptr(Spread) spread = spread_new(&problem);
+    if (!spread) return;
+    g_autoptr(Result) result = result_new();
+    for (Effort effort = 1; spread_advance(spread, effort, result);) effort *= 2;
+    judge_result(trial, "spread", &problem, 0, result, expected);
 }
 
 static void claims_agree(G_GNUC_UNUSED void **state) { run_trials(try_claims); }
