@@ -1,5 +1,6 @@
 #include "engine/invariant/join.h"
 
+#include "base/limits.h"
 #include "expr/evaluate.h"
 #include "model/distance.h"
 #include <stdlib.h>
@@ -16,7 +17,9 @@ typedef struct Level {
     GPtrArray *filters;       /* conjuncts about this trace alone */
     GPtrArray *tests;         /* those that tie it to earlier ones */
     GPtrArray *own, *earlier; /* the two sides of the equalities among the tests */
-    GArray *entries;          /* during a run on a long list: the steps that pass the filters, by key */
+    Frame near;
+    Value radius;    /* a test keeps this trace within that distance of an earlier one; or negative */
+    GArray *entries; /* during a run on a long list: the steps that pass the filters, by key */
 } Level;
 
 struct Join {
@@ -57,9 +60,21 @@ Frames join_frames(const Expr *expr) {
     return frames;
 }
 
+/* dist <= k and dist < k, or the negation of k < dist or k <= dist */
+static void note_radius(Level *level, const Expr *conjunct) {
+    const bool negated = conjunct->op == EXPR_NOT;
+    const Expr *test = negated ? conjunct->args[0] : conjunct;
+    if (test->op != EXPR_LT && test->op != EXPR_LE) return;
+    const Expr *dist = test->args[negated], *limit = test->args[!negated];
+    if (dist->op != EXPR_DIST || limit->op != EXPR_CONST || limit->value > LIMIT_MAP_SIDE) return;
+    level->near = MIN(dist->args[0]->frame, dist->args[1]->frame);
+    level->radius = MAX(limit->value, 0);
+}
+
 static void place(const Join *join, const Expr *conjunct) {
     const Frames frames = join_frames(conjunct);
-    const Level *level = &join->levels[MAX(frames.last, 0)];
+    Level *level = &join->levels[MAX(frames.last, 0)];
+    if (frames.first != frames.last) note_radius(level, conjunct);
     g_ptr_array_add(frames.first == frames.last ? level->filters : level->tests, (void *)conjunct);
     for (size_t side = 0; conjunct->op == EXPR_EQ && frames.first != frames.last && side < 2; side++) {
         if (join_frames(conjunct->args[side]).first != frames.last ||
@@ -75,7 +90,12 @@ Join *join_new(const Problem *problem, const Expr *condition) {
     Join *join = g_new(Join, 1);
     *join = (Join){problem, count, g_new(Level, count), .steps = g_new(Step, count)};
     for (size_t i = 0; i < count; i++)
-        join->levels[i] = (Level){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+        join->levels[i] = (Level){g_ptr_array_new(),
+                                  g_ptr_array_new(),
+                                  g_ptr_array_new(),
+                                  g_ptr_array_new(),
+                                  0,
+                                  -1,
                                   g_array_new(false, false, sizeof(Entry))};
     for (size_t i = 0; i < expr_conjunct_count(condition) && !expr_is_bool(condition, true); i++)
         place(join, expr_conjunct(condition, i));
@@ -109,6 +129,12 @@ static uint64_t key_of(const Join *join, const GPtrArray *sides) {
     return key;
 }
 
+static bool goes_by_cell(const Level *level) { return !level->own->len && level->radius >= 0; }
+
+static Value cell_of(const Join *join, Frame frame) {
+    return machine_pos(join->problem->machines[frame], join->steps[frame].state);
+}
+
 static int compare_entries(const void *left, const void *right) {
     const Entry *a = left, *b = right;
     return (a->key > b->key) - (a->key < b->key);
@@ -121,9 +147,11 @@ static void build_index(const Join *join, size_t frame) {
     for (size_t i = 0; i < join->choices[frame].count; i++) {
         join->steps[frame] = join->choices[frame].steps[i];
         if (all_true(join, level->filters))
-            g_array_append_val(level->entries, ((Entry){key_of(join, level->own), i}));
+            g_array_append_val(level->entries, ((Entry){goes_by_cell(level) ? (uint64_t)cell_of(join, frame)
+                                                                            : key_of(join, level->own),
+                                                        i}));
     }
-    if (level->own->len) g_array_sort(level->entries, compare_entries); /* stable */
+    if (level->own->len || goes_by_cell(level)) g_array_sort(level->entries, compare_entries); /* stable */
 }
 
 static bool descend(const Join *join, size_t frame);
@@ -136,20 +164,38 @@ static bool try_step(const Join *join, size_t frame, size_t index, bool filtered
     return frame + 1 == join->count ? join->visit(join->context, join->steps) : descend(join, frame + 1);
 }
 
-static bool descend_by_index(const Join *join, size_t frame) {
-    const Level *level = &join->levels[frame];
-    const Entry *entries = (const Entry *)level->entries->data;
-    const uint64_t key = key_of(join, level->earlier);
+static bool try_keys(const Join *join, size_t frame, uint64_t first, uint64_t last) {
+    const GArray *index = join->levels[frame].entries;
+    const Entry *entries = (const Entry *)index->data;
     size_t low = 0;
-    for (size_t high = level->entries->len; low < high;) {
+    for (size_t high = index->len; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (entries[middle].key < key)
+        if (entries[middle].key < first)
             low = middle + 1;
         else
             high = middle;
     }
-    for (; low < level->entries->len && entries[low].key == key; low++)
+    --*join->work;
+    for (; low < index->len && entries[low].key <= last; low++)
         if (!try_step(join, frame, entries[low].index, true)) return false;
+    return true;
+}
+
+static bool descend_by_index(const Join *join, size_t frame) {
+    const Level *level = &join->levels[frame];
+    if (!goes_by_cell(level)) {
+        const uint64_t key = key_of(join, level->earlier);
+        return try_keys(join, frame, key, key);
+    }
+    const Grid *grid = join->problem->machines[frame]->grid;
+    const int x = grid_x(grid, cell_of(join, level->near)), y = grid_y(grid, cell_of(join, level->near)),
+              radius = (int)level->radius;
+    for (int row = MAX(y - radius, 0); row <= MIN(y + radius, grid->height - 1); row++) {
+        const int reach = radius - ABS(row - y);
+        if (!try_keys(join, frame, grid_cell(grid, MAX(x - reach, 0), row),
+                      grid_cell(grid, MIN(x + reach, grid->width - 1), row)))
+            return false;
+    }
     return true;
 }
 

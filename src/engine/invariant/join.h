@@ -9,7 +9,7 @@ typedef struct Choices {
     size_t count;
 } Choices;
 
-enum { JOIN_WORK_PER_EFFORT = 30 };
+enum { JOIN_WORK_PER_EFFORT = 15 };
 
 typedef struct Join Join;
 
@@ -21,9 +21,9 @@ Join *join_new(const Problem *problem, const Expr *condition);
 void join_free(Join *join);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Join, join_free)
 
-/* A conjunct is tested as soon as its traces have their steps, and long lists are indexed by the equalities
- * among the conjuncts. Each step that is tried takes one from `*work`. False if the visitor or the budget
- * ended the search, or the work ran out. */
+/* A conjunct is tested as soon as its traces have their steps. Long lists are indexed by the equalities among
+ * the conjuncts, or by a bound on `dist`. Each step that is tried takes one from `*work`. False if the
+ * visitor or the budget ended the search, or the work ran out. */
 bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *context, int64_t *work);
 
 /* The value of an expression on a tuple. */

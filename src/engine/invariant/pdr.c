@@ -54,8 +54,23 @@ static Horn horn_new(Timeline *timeline) {
     return horn;
 }
 
+static void interrupt(void *z3) { Z3_interrupt(z3); }
+
+/* Spacer's destructor aborts the program if the context is interrupted. Any check clears that state. */
+static void release(const Smt *smt, Z3_fixedpoint spacer) {
+    budget_unhook(smt->budget, smt->z3);
+    if (budget_stopped(smt->budget)) {
+        Z3_solver empty = Z3_mk_simple_solver(smt->z3);
+        Z3_solver_inc_ref(smt->z3, empty);
+        Z3_solver_check(smt->z3, empty);
+        Z3_solver_dec_ref(smt->z3, empty);
+    }
+    Z3_fixedpoint_dec_ref(smt->z3, spacer);
+    budget_hook(smt->budget, interrupt, smt->z3);
+}
+
 static void horn_clear(Horn *horn) {
-    Z3_fixedpoint_dec_ref(horn->timeline->smt->z3, horn->solver);
+    release(horn->timeline->smt, horn->solver);
     g_ptr_array_unref(horn->state[0]);
     g_ptr_array_unref(horn->state[1]);
     g_ptr_array_unref(horn->all);

@@ -5,7 +5,7 @@
 enum { MOST_STRANDS = 64, START_WORK = 1000000, MOST_BYTES = 200 << 20 };
 
 /* A strand has a set of steps for each trace, all of whose combinations occur together. If the start ties the
- * traces, each way to start is a strand; else there is one. */
+ * traces, each tuple of first states is a strand; else there is one. */
 struct Spread {
     const Problem *problem;
     size_t count;
@@ -17,6 +17,7 @@ struct Spread {
     GHashTable *seen;     /* the layers */
     size_t *offsets;      /* of each trace's bits within a strand's; then the size of a strand */
     Step *tuple;
+    size_t ways_to_start;
 };
 
 static bool has_bit(const uint8_t *bits, size_t bit) { return bits[bit / 8] >> bit % 8 & 1; }
@@ -48,12 +49,46 @@ static bool deal(const Spread *spread, const Expr *condition, const Expr **parts
     return true;
 }
 
-static bool add_strand(void *context, const Step *steps) {
-    const Spread *spread = context;
+static GArray *start_of(const Spread *spread, size_t strand, Frame frame) {
+    return spread->starts->pdata[strand * spread->count + frame];
+}
+
+static size_t strand_count(const Spread *spread) { return spread->starts->len / spread->count; }
+
+static bool starts_alike(const Spread *spread, size_t strand, const Step *steps) {
     for (Frame frame = 0; frame < spread->count; frame++)
-        g_ptr_array_add(spread->starts,
-                        g_array_append_vals(g_array_new(false, false, sizeof(Step)), &steps[frame], 1));
-    return spread->starts->len <= MOST_STRANDS * spread->count;
+        if (g_array_index(start_of(spread, strand, frame), Step, 0).state != steps[frame].state) return false;
+    return true;
+}
+
+/* Tuples of steps from the same states go into one strand. */
+static bool add_start(void *context, const Step *steps) {
+    Spread *spread = context;
+    size_t strand = 0;
+    while (strand < strand_count(spread) && !starts_alike(spread, strand, steps)) strand++;
+    while (strand == strand_count(spread))
+        g_ptr_array_add(spread->starts, g_array_new(false, false, sizeof(Step)));
+    for (Frame frame = 0; frame < spread->count; frame++) {
+        GArray *start = start_of(spread, strand, frame);
+        size_t known = 0;
+        while (known < start->len &&
+               memcmp(&g_array_index(start, Step, known), &steps[frame], sizeof(Step)) != 0)
+            known++;
+        if (known == start->len) g_array_append_val(start, steps[frame]);
+    }
+    spread->ways_to_start++;
+    return strand < MOST_STRANDS;
+}
+
+/* Whether every combination within a strand is a way to start, as it is unless the start ties the actions. */
+static bool strands_are_exact(const Spread *spread) {
+    double combinations = 0;
+    for (size_t strand = 0; strand < strand_count(spread); strand++) {
+        double product = 1;
+        for (Frame frame = 0; frame < spread->count; frame++) product *= start_of(spread, strand, frame)->len;
+        combinations += product;
+    }
+    return combinations == (double)spread->ways_to_start;
 }
 
 static bool find_starts(Spread *spread, const Expr *start) {
@@ -62,7 +97,8 @@ static bool find_starts(Spread *spread, const Expr *start) {
     g_autoptr(GPtrArray) lists = join_offer_all(spread->problem, true, choices);
     if (!deal(spread, start, parts)) {
         g_autoptr(Join) join = join_new(spread->problem, start);
-        return join_run(join, choices, add_strand, spread, &(int64_t){START_WORK});
+        return join_run(join, choices, add_start, spread, &(int64_t){START_WORK}) &&
+               strands_are_exact(spread);
     }
     for (Frame frame = 0; frame < spread->count; frame++) {
         g_ptr_array_add(spread->starts, g_array_copy(lists->pdata[frame]));
@@ -108,7 +144,7 @@ void spread_free(Spread *spread) {
 
 /* What a trace of a strand can do at a step. The caller frees the array. */
 static GArray *steps_at(const Spread *spread, size_t step, size_t strand, Frame frame) {
-    if (!step) return g_array_ref(spread->starts->pdata[strand * spread->count + frame]);
+    if (!step) return g_array_ref(start_of(spread, strand, frame));
     const Machine *machine = spread->problem->machines[frame];
     const uint8_t *bits = g_bytes_get_data(spread->layers->pdata[step - 1], NULL);
     g_autofree Step *moves = g_new(Step, machine->most_moves);
@@ -173,7 +209,7 @@ static bool advance_strand(const Spread *spread, size_t strand, uint8_t *next, i
 }
 
 bool spread_advance(Spread *spread, Effort effort, Result *result) {
-    const size_t strands = spread->starts->len / spread->count, bytes = first_bit(spread, strands, 0) / 8 + 1;
+    const size_t strands = strand_count(spread), bytes = first_bit(spread, strands, 0) / 8 + 1;
     int64_t work = (int64_t)effort * JOIN_WORK_PER_EFFORT;
     while ((spread->layers->len + 1) * (bytes + 100) <= MOST_BYTES) {
         if (--work < 0) return true;

@@ -101,10 +101,11 @@ static void robots_in_separate_halls_never_meet(G_GNUC_UNUSED void **state) {
 }
 
 static void free_robots_meet_halfway(G_GNUC_UNUSED void **state) {
-    g_auto(Run) run =
-        verify("m.yaml", "size: [60, 60]\nagents: {a: {initial: [0, 0]}, b: {initial: [59, 59]}}\n",
-               "-e 'forall a, b. always pos_a != pos_b'");
-    assert_int_equal(size_at(&run, "traces/0/steps"), 60);
+    const char *map = "size: [30, 30]\nagents: {a: {initial: [0, 0]}, b: {initial: [29, 29]}}\n";
+    g_auto(Run) run = verify("m.yaml", map, "-e 'forall a, b. always pos_a != pos_b'");
+    assert_int_equal(size_at(&run, "traces/0/steps"), 30);
+    g_auto(Run) near = verify("m.yaml", map, "-e 'forall a, b. always dist(a, b) > 4'");
+    assert_int_equal(size_at(&near, "traces/0/steps"), 28);
 }
 
 static void a_false_proof_is_caught(G_GNUC_UNUSED void **state) {

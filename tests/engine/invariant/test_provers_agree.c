@@ -240,20 +240,16 @@ static void try_always_on_machines(Trial *trial) {
     static const char *const assumptions[] = {
         "true",          "action_a = action_b",    "action_a = action_b",
         "cam_a = cam_b", "(pos_a != pos_b | q_a)", "(!p_a & !q_b)"};
-    static const char *const goals[] = {"cam_a = cam_b",
-                                        "!(q_a & p_b)",
-                                        "apart(a, b)",
-                                        "(p_a = p_b | q_b)",
-                                        "pos_a = pos_b",
-                                        "dist(a, b) < 3",
-                                        "(x_a <= x_b + 1 & !crashed_b)"};
+    static const char *const goals[] = {
+        "cam_a = cam_b", "!(q_a & p_b)",   "apart(a, b)",    "(p_a = p_b | q_b)",
+        "pos_a = pos_b", "dist(a, b) < 3", "dist(b, a) > 1", "(x_a <= x_b + 1 & !crashed_b)"};
     g_auto(RandomCase) text = random_case(trial->random, CASE_SMALL);
     g_autoptr(Model) model = load_model("m.yaml", trial->model = g_strdup(text.model->str));
     const char *range = model->grid ? PICK(trial->random, ranges) : "", *start = PICK(trial->random, starts),
                *assumption = PICK(trial->random, assumptions);
     trial->formula = g_strdup_printf(
         "forall a, b%s. %s always %s -> always %s", range, start, assumption,
-        goals[g_rand_int_range(trial->random, 0, G_N_ELEMENTS(goals) - (model->grid ? 0 : 2))]);
+        goals[g_rand_int_range(trial->random, 0, G_N_ELEMENTS(goals) - (model->grid ? 0 : 3))]);
     g_autoptr(Source) source = NULL;
     g_autoptr(Spec) spec = parse(trial, model, &source);
     Machines both = {.machines = {model_machine(model, spec->binders[0].range, NULL),
