@@ -4,6 +4,8 @@
 #include "engine/assume/learner.h"
 #include "engine/engine.h"
 
+static bool is_over(const Inquiry *inquiry) { return inquiry->is_spent || budget_stopped(inquiry->budget); }
+
 /* The goal is the first lemma, and is tried last. */
 static Lemma *next_unproved(const Proof *proof) {
     for (guint i = proof->lemmas->len; i-- > 0;)
@@ -39,7 +41,9 @@ static Verdict confirm(Proof *proof) {
     const Inquiry *inquiry = proof->inquiry;
     proof_trim(proof);
     g_autoptr(GPtrArray) needed = proof_needed(proof);
-    if (!proof_confirm(proof, needed)) {
+    const bool confirmed = proof_confirm(proof, needed);
+    if (is_over(inquiry)) return VERDICT_UNKNOWN;
+    if (!confirmed) {
         inquiry->result->fault = "an assumption fails when it is checked again";
         return VERDICT_UNKNOWN;
     }
@@ -50,7 +54,7 @@ static Verdict confirm(Proof *proof) {
 static Verdict search_proof(Proof *proof, uint32_t *rounds) {
     Inquiry *inquiry = proof->inquiry;
     g_autoptr(Learner) learner = learner_new(proof);
-    for (Lemma *lemma; !budget_stopped(inquiry->budget) && (lemma = next_unproved(proof));) {
+    for (Lemma *lemma; !is_over(inquiry) && (lemma = next_unproved(proof));) {
 
         g_autoptr(Schedule) broken = proof_attempt(proof, lemma);
         if (proof->allowance == 0) learner_economise(learner);
@@ -59,7 +63,7 @@ static Verdict search_proof(Proof *proof, uint32_t *rounds) {
             return conclude(inquiry, learner, lemma, g_steal_pointer(&broken));
         ++*rounds;
     }
-    return budget_stopped(inquiry->budget) ? VERDICT_UNKNOWN : confirm(proof);
+    return is_over(inquiry) ? VERDICT_UNKNOWN : confirm(proof);
 }
 
 /* Whatever a lemma may speak of keeps its name in the reduced components. */

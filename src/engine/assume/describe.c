@@ -1,7 +1,7 @@
 /* A finished proof as text and as DOT. */
 #include "engine/assume/proof.h"
 
-enum { MOST_PRINTED_STATES = 200, MOST_DRAWN_STATES = 30, EVENTS_PER_LINE = 2, MOST_PRINTED_ACTIONS = 60 };
+enum { MOST_PRINTED_STATES = 200, MOST_DRAWN_STATES = 30, MOST_PRINTED_ACTIONS = 60 };
 
 static const char *action_name(const Network *network, uint32_t action) {
     return g_quark_to_string(network_action(network, action)->name);
@@ -64,11 +64,7 @@ static void draw_edges(const Network *network, LtsRow row, guint lemma, uint32_t
     for (size_t e = 0; e < row.count; e++) {
         if (row.at[e].target != to) continue;
         if (count == 0) g_string_append_printf(out, "    n%u_%u -> n%u_%u [label=\"", lemma, from, lemma, to);
-        g_string_append_printf(out, "%s%s",
-                               count == 0                ? ""
-                               : count % EVENTS_PER_LINE ? ", "
-                                                         : ",\\n",
-                               action_name(network, row.at[e].action));
+        g_string_append_printf(out, "%s%s", count == 0 ? "" : "\\n", action_name(network, row.at[e].action));
         count++;
     }
     if (count > 0) g_string_append(out, "\"];\n");

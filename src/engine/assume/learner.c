@@ -13,6 +13,7 @@ enum {
     EXACT_EFFORT = 1 << 22,
     MOST_GUESSED_STATES = 48,
     GUESSES_PER_STATE = 4,
+    ACTIONS_PER_GUESS = 100, /* a long sample counts as many guesses */
 
     MOST_FORMULAS = 6,
     LONGEST_SAMPLE = 40,
@@ -129,6 +130,7 @@ static void renew_automaton(Learner *learner, uint32_t component) {
 static void add_sample(Learner *learner, uint32_t component, const Schedule *schedule, bool accepted) {
     Dossier *d = &learner->dossiers[component];
     g_ptr_array_add(accepted ? d->accepted : d->refused, schedule_project(schedule, d->component->alphabet));
+    d->guesses += d->guesses ? schedule_length(schedule) / ACTIONS_PER_GUESS : 0;
     renew_automaton(learner, component);
 }
 

@@ -122,7 +122,7 @@ static Schedule *check_automaton(Proof *proof, const Lemma *lemma, const GPtrArr
 
 static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray *components,
                                uint32_t polish) {
-    const Inquiry *inquiry = proof->inquiry;
+    Inquiry *inquiry = proof->inquiry;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     if (lemma->kind != LEMMA_GOAL) g_ptr_array_add(parts, components->pdata[lemma->component]);
     g_ptr_array_add(parts, lemma->automaton ? lemma->automaton : proof->others);
@@ -130,7 +130,7 @@ static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray
         const Lemma *other = lemma->relies->pdata[i];
         if (other->automaton) g_ptr_array_add(parts, other->automaton);
     }
-    g_autoptr(Lts) product = lts_product(parts, inquiry->budget);
+    g_autoptr(Lts) product = inquiry_compose(inquiry, parts);
     Schedule *broken;
     if (lemma->automaton)
         broken = check_automaton(proof, lemma, parts, product);
@@ -140,7 +140,7 @@ static Schedule *check_premise(Proof *proof, const Lemma *lemma, const GPtrArray
     else
         broken = schedule_reach_action(product, inquiry->named, inquiry->budget);
     proof->largest = MAX(proof->largest, lts_state_count(product));
-    inquiry->result->effort += lts_state_count(product);
+    inquiry_charge(inquiry, product, parts->len);
     return broken;
 }
 

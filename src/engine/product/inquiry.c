@@ -4,7 +4,7 @@
 #include "engine/product/reduce.h"
 #include <string.h>
 
-enum { LARGEST_REDUCED = 1 << 20, EDGES_PER_EFFORT = 4 };
+enum { LARGEST_REDUCED = 1 << 20, EDGES_PER_EFFORT = 4, WORDS_PER_EFFORT = 64, WORDS_PER_EDGE = 8 };
 
 /* For LTL a visible action is a position even if the formula does not name it, and counts for its file's
  * fairness. So a component's own visible actions are not hidden, but shown as one. */
@@ -38,6 +38,21 @@ void inquiry_reduce(Inquiry *inquiry, const bool *kept) {
     }
 }
 
+Lts *inquiry_compose(const Inquiry *inquiry, const GPtrArray *parts) {
+    const Effort most = inquiry->problem->most_effort, left = most - MIN(most, inquiry->result->effort);
+    Lts *product = lts_product(parts, inquiry->budget);
+    if (most) product->most_edges = left * WORDS_PER_EFFORT / (parts->len + WORDS_PER_EDGE);
+    return product;
+}
+
+void inquiry_charge(Inquiry *inquiry, const Lts *product, size_t part_count) {
+    const Effort words =
+        (Effort)product->edges->len * (part_count + WORDS_PER_EDGE) + product->action_count * part_count;
+    inquiry->result->effort += words / WORDS_PER_EFFORT + 1;
+    inquiry->is_spent |= product->is_cut || (inquiry->problem->most_effort &&
+                                             inquiry->result->effort > inquiry->problem->most_effort);
+}
+
 void inquiry_lift(Inquiry *inquiry, Lts *lts, const uint32_t *view, bool record) {
     g_autoptr(Schedule) coarse = inquiry->counterexample;
     inquiry->counterexample = coarse ? schedule_lift(coarse, lts, view, record, inquiry->budget) : NULL;
@@ -51,7 +66,8 @@ static Verdict ask(Inquiry *inquiry, InquiryMethod *method) {
     const Verdict verdict = method(inquiry);
     for (guint c = 0; inquiry->counterexample && c < views->len; c++)
         inquiry_lift(inquiry, inquiry->components->pdata[c], views->pdata[c], true);
-    if (budget_stopped(inquiry->budget)) return VERDICT_UNKNOWN;
+    if (budget_stopped(inquiry->budget) || (inquiry->is_spent && verdict == VERDICT_HOLDS))
+        return VERDICT_UNKNOWN;
     if (verdict != VERDICT_VIOLATED || inquiry->counterexample) return verdict;
     inquiry->result->fault = "a component cannot follow the counterexample";
     return VERDICT_UNKNOWN;
@@ -133,7 +149,7 @@ void inquiry_answer(const Problem *problem, InquiryMethod *method, Result *resul
     const Verdict verdict = ask(&inquiry, method);
     if (verdict != VERDICT_UNKNOWN && rule_out_faults(&inquiry, method)) result->verdict = verdict;
     if (result->verdict == VERDICT_VIOLATED) add_counterexample(&inquiry);
-    if (result->verdict != verdict) g_array_set_size(result->evidence, 0), result->diagram = NULL;
+    if (result->verdict == VERDICT_UNKNOWN) g_array_set_size(result->evidence, 0), result->diagram = NULL;
     schedule_free(inquiry.counterexample);
     double states = 0;
     for (guint c = 0; c < components->len; c++) {

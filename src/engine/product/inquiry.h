@@ -17,6 +17,8 @@ typedef struct Inquiry {
     bool *named;   /* by action: whether the question speaks of it */
     bool is_aside; /* it is the question about faults, not the user's */
 
+    bool is_spent; /* the problem's effort is used up: only a counterexample still counts */
+
     GPtrArray *components;      /* as the files define them */
     GPtrArray *views, *reduced; /* by component, after inquiry_reduce(); a huge component is left as it is */
     GPtrArray *owned;
@@ -28,6 +30,10 @@ typedef Verdict InquiryMethod(Inquiry *inquiry);
 
 /* Hides or merges a component's own actions, but for those that are `kept`. */
 void inquiry_reduce(Inquiry *inquiry, const bool *kept);
+/* The product of the parts, cut where the effort runs out. */
+Lts *inquiry_compose(const Inquiry *inquiry, const GPtrArray *parts);
+/* Counts the work that was done on a product of that many parts. */
+void inquiry_charge(Inquiry *inquiry, const Lts *product, size_t part_count);
 /* Replaces the counterexample by its lifting. If that fails, none is left. */
 void inquiry_lift(Inquiry *inquiry, Lts *lts, const uint32_t *view, bool record);
 

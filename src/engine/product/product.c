@@ -6,7 +6,13 @@
 #include "engine/product/reduce.h"
 
 /* A group lacks the others' constraints and can outgrow the whole product, so merging is given up early. */
-enum { LARGEST_GROUP = 1 << 17, MOST_FAILURES = 2, POLISH = 1 << 16 };
+enum {
+    LARGEST_GROUP = 1 << 17,
+    MOST_GROUP_EDGES = 1 << 21,
+    MOST_FAILURES = 2,
+    EDGES_PER_EFFORT = 4,
+    POLISH = 1 << 16
+};
 
 typedef struct Merge {
     GPtrArray *parts;
@@ -70,8 +76,9 @@ static bool merge(Grouping *g, Lts *first, Lts *second) {
         if (inside && (inside < g->owners[action] || inquiry->named[action])) step.view[action] = action;
     }
     g_autoptr(Lts) both = lts_product(step.parts, inquiry->budget);
+    both->most_edges = MOST_GROUP_EDGES;
     Lts *reduced = reduce_system(both, step.view, LARGEST_GROUP, inquiry->budget);
-    inquiry->result->effort += lts_state_count(both);
+    inquiry->result->effort += both->edges->len / EDGES_PER_EFFORT;
     if (!reduced) {
         clear_merge(&step);
         return false;
@@ -99,8 +106,8 @@ static void merge_groups(Grouping *g) {
     }
 }
 
-static void count_states(const Inquiry *inquiry, const Lts *product) {
-    inquiry->result->effort += lts_state_count(product);
+static void count_states(Inquiry *inquiry, const Lts *product, size_t part_count) {
+    inquiry_charge(inquiry, product, part_count);
     if (!inquiry->is_aside) result_add_statistic(inquiry->result, "product_states", lts_state_count(product));
 }
 
@@ -111,9 +118,9 @@ static Verdict check_never(Inquiry *inquiry) {
     g_autoptr(GArray) merges = g_array_new(false, false, sizeof(Merge));
     g_array_set_clear_func(merges, clear_merge);
     merge_groups(&(Grouping){inquiry, groups, settled, owners, merges});
-    g_autoptr(Lts) product = lts_product(groups, inquiry->budget);
+    g_autoptr(Lts) product = inquiry_compose(inquiry, groups);
     inquiry->counterexample = schedule_reach_action(product, inquiry->named, inquiry->budget);
-    count_states(inquiry, product);
+    count_states(inquiry, product, groups->len);
     if (!inquiry->counterexample) return VERDICT_HOLDS;
     for (guint i = merges->len; i-- > 0;) {
         const Merge *step = &g_array_index(merges, Merge, i);
@@ -125,13 +132,14 @@ static Verdict check_never(Inquiry *inquiry) {
 
 static Verdict check_formula(Inquiry *inquiry) {
     g_autoptr(EventLogic) logic = events_new(inquiry->network, inquiry->budget);
-    g_autoptr(Lts) product = lts_product(inquiry->reduced, inquiry->budget);
+    g_autoptr(Lts) product = inquiry_compose(inquiry, inquiry->reduced);
     const Nnf formula = events_translate(logic, inquiry->formula, NNF_ANYTHING);
     inquiry->counterexample = events_find_run(logic, product, formula.fails, POLISH);
-    count_states(inquiry, product);
+    count_states(inquiry, product, inquiry->reduced->len);
     if (inquiry->counterexample) return VERDICT_VIOLATED;
     /* Only where the search has seen the whole product anyway, or it is small. */
-    if (lts_explore(product, lts_state_count(product) + LARGEST_GROUP, inquiry->budget)) {
+    product->most_edges = product->edges->len + MOST_GROUP_EDGES / inquiry->reduced->len;
+    if (lts_explore(product, UINT32_MAX, inquiry->budget)) {
         g_autoptr(Schedule) fair = events_find_run(logic, product, NNF_TRUE, 0);
         if (!fair) result_add_evidence(inquiry->result, "vacuous", "the network has no infinite fair run");
     }

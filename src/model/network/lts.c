@@ -13,6 +13,7 @@ typedef struct {
 Lts *lts_new(uint32_t action_count) {
     Lts *lts = g_new0(Lts, 1);
     lts->action_count = action_count;
+    lts->most_edges = UINT64_MAX;
     lts->alphabet = g_new0(bool, action_count);
     lts->initial = g_array_new(false, false, sizeof(uint32_t));
     lts->rows = g_array_new(false, true, sizeof(Extent));
@@ -93,7 +94,8 @@ LtsRow lts_row(Lts *lts, uint32_t state) {
     if (state >= lts->rows->len) g_array_set_size(lts->rows, lts_state_count(lts));
     Extent *extent = &g_array_index(lts->rows, Extent, state);
     if (!extent->start_after) {
-        lts->expand(lts, state);
+        lts->is_cut |= lts->edges->len > lts->most_edges;
+        if (!lts->is_cut) lts->expand(lts, state);
         *extent = close_row(lts);
     }
     return (LtsRow){&g_array_index(lts->edges, LtsEdge, extent->start_after - 1), extent->count};
@@ -118,5 +120,5 @@ bool lts_explore(Lts *lts, uint32_t limit, Budget *budget) {
         if (lts_state_count(lts) > limit || budget_stopped(budget)) return false;
         lts_row(lts, state);
     }
-    return !budget_stopped(budget);
+    return !lts->is_cut && !budget_stopped(budget);
 }

@@ -35,6 +35,10 @@ struct Lts {
     LtsExpand *expand;
     void *source; /* for `expand` */
     GDestroyNotify free_source;
+    /* Past this many edges, further states get none, and the system is cut: what is found in it is real, but
+     * what is not found may be too. */
+    uint64_t most_edges;
+    bool is_cut;
     GArray *rows, *edges;
     uint32_t row_start;
 };
@@ -57,7 +61,7 @@ LtsRow lts_row_on(LtsRow row, uint32_t action);
 /* Sorts and drops repeats. Returns the new count. */
 uint32_t lts_sort_edges(LtsEdge *edges, uint32_t count);
 
-/* Finds every state. False if there are more than `limit`, or the budget ran out. */
+/* Finds every state. False if there are more than `limit`, the system is cut, or the budget ran out. */
 bool lts_explore(Lts *lts, uint32_t limit, Budget *budget);
 
 /* The synchronous product: an action is taken by all the parts that have it in their alphabet.

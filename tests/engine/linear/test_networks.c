@@ -107,6 +107,26 @@ static void replay_refuses_what_is_no_fair_run(G_GNUC_UNUSED void **state) {
     assert_contains(wrong->result->fault, "no run of the network");
 }
 
+/* However little effort an engine is given, it has the right verdict or none. */
+static void a_search_that_is_cut_proves_nothing(G_GNUC_UNUSED void **state) {
+    const char *counter = "system:s\nevent:up\nevent:top\nint:1:0:40:0:n\nprocess:p\nlocation:p:0{initial:}\n"
+                          "edge:p:0:0:up{do:n=n+1}\nedge:p:0:0:top{provided:n==40}\n";
+    g_autoptr(Model) model = network_from((const char *[]){counter, counter}, 2);
+    EngineSolver *const engines[] = {product_solve, assume_solve};
+    for (size_t e = 0; e < G_N_ELEMENTS(engines); e++) {
+        g_autoptr(Asked) asked = ask(model, engines[e], "never top", NULL);
+        Verdict verdict = VERDICT_UNKNOWN;
+        for (asked->problem.most_effort = 1; verdict == VERDICT_UNKNOWN; asked->problem.most_effort *= 2) {
+            g_autoptr(Result) result = result_new();
+            engines[e](&asked->problem, &result);
+            assert_null(result->fault);
+            verdict = result->verdict;
+        }
+        assert_int_equal(verdict, VERDICT_VIOLATED);
+        assert_true(asked->problem.most_effort > 2);
+    }
+}
+
 /* "The 20th action from the end is 1" has a million subsets, and 21 classes of bisimilar states. */
 static void reduction_falls_back_on_bisimulation(G_GNUC_UNUSED void **state) {
     enum { LENGTH = 20, ACTIONS = 4 };
@@ -136,6 +156,7 @@ int main(void) {
         cmocka_unit_test(the_circle_is_not_vicious),
         cmocka_unit_test(the_export_is_a_network_with_the_same_runs),
         cmocka_unit_test(replay_refuses_what_is_no_fair_run),
+        cmocka_unit_test(a_search_that_is_cut_proves_nothing),
         cmocka_unit_test(reduction_falls_back_on_bisimulation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
