@@ -44,6 +44,8 @@ void best_first_free(BestFirst *search) {
     g_free(search);
 }
 
+void best_first_limit(BestFirst *search, Time horizon) { search->inner->query.horizon = horizon; }
+
 static bool follows_guide(const BestFirst *search) {
     const Query *query = &search->inner->query;
     for (size_t i = 0; i < query->blocks[0].count; i++) {
@@ -140,7 +142,9 @@ static void expand(BestFirst *search, const State *states, Residual rest) {
 }
 
 static bool take_next(BestFirst *search) {
-    while ((guint)search->lowest < search->queues->len) {
+    const Time highest =
+        search->visits.strategy == STRATEGY_EARLIEST ? search->inner->query.horizon : FOREVER;
+    while ((guint)search->lowest < search->queues->len && search->lowest <= highest) {
         VisitId *head = &g_array_index(search->queues, VisitId, search->lowest);
         if (!*head) {
             search->lowest++;

@@ -7,7 +7,8 @@ typedef enum Strategy {
     /* These two are complete. */
     STRATEGY_EARLIEST, /* by the least step at which it may be done, and so finds the earliest */
     STRATEGY_DEEPEST,  /* depth first */
-    /* Visits each place once, with its first and smallest rest. STATUS_NONE proves nothing. */
+    /* Goes only where some trace has not been, with the first and smallest rest. STATUS_NONE proves nothing.
+     */
     STRATEGY_NARROW,
     /* Keeps at each place only the cases that all visits share, smallest first, and ignores time.
      * STATUS_FOUND proves nothing, and comes with no runs. It needs `rows_apply`. */
@@ -21,4 +22,6 @@ BestFirst *best_first_new(const Query *query, Strategy strategy, Time guided);
 void best_first_free(BestFirst *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BestFirst, best_first_free)
 
+/* From now on, only what is done by that step counts. */
+void best_first_limit(BestFirst *search, Time horizon);
 Status best_first_run(BestFirst *search, Quota quota, Time *done);

@@ -5,19 +5,58 @@
 /* A canvas has a spare word at each end, for the halves of a shifted word and for an interned set's head. */
 enum { MARGIN = 1 };
 
+/* The builtin is a call, unless the compiler may assume an instruction that older machines lack. */
+static inline BitWord count_in_word(BitWord word) {
+    word -= word >> 1 & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+    word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+    word += word >> 8;
+    word += word >> 16;
+    return (word + (word >> 32)) & 0x7F;
+}
+
 size_t bits_count(Bits bits) {
     size_t count = 0;
-    for (size_t i = 0; i < bits.end - bits.first; i++) count += __builtin_popcountll(bits.words[i]);
+    FOR_EACH_WORD(i, bits.end - bits.first, count += count_in_word(bits.words[i]));
     return count;
 }
 
+BitWord words_outside(const BitWord *words, const BitWord *cover, size_t count) {
+    BitWord outside = 0;
+    FOR_EACH_WORD(i, count, outside |= words[i] & ~cover[i]);
+    return outside;
+}
+
 bool bits_within(Bits part, Bits whole) {
-    if (part.first == part.end || part.words == whole.words) return true;
+    enum { STRIDE = 4 * WORD_BLOCK };
+    if (part.first == part.end) return true;
     if (part.first < whole.first || part.end > whole.end) return false;
     const BitWord *cover = whole.words + (part.first - whole.first);
-    for (size_t i = 0; i < part.end - part.first; i++)
-        if (part.words[i] & ~cover[i]) return false;
+    for (size_t i = 0, count = part.end - part.first; i < count; i += STRIDE)
+        if (words_outside(part.words + i, cover + i, MIN(count - i, STRIDE))) return false;
     return true;
+}
+
+static void words_unite(BitWord *restrict to, const BitWord *restrict from, size_t count) {
+    FOR_EACH_WORD(i, count, to[i] |= from[i]);
+}
+
+void words_keep(BitWord *restrict words, const BitWord *restrict mask, bool inside, size_t count) {
+    const BitWord flip = inside ? 0 : ~0ULL;
+    FOR_EACH_WORD(i, count, words[i] &= mask[i] ^ flip);
+}
+
+/* Writes one word more than it reads. */
+static void words_shift_in(BitWord *restrict to, const BitWord *restrict from, const BitWord *restrict mask,
+                           size_t count, unsigned rise) {
+    if (rise == 0) {
+        FOR_EACH_WORD(i, count, to[i] |= from[i] & mask[i]);
+        return;
+    }
+    to[0] |= (from[0] & mask[0]) << rise;
+    FOR_EACH_WORD(i, count - 1,
+                  to[i + 1] |= (from[i + 1] & mask[i + 1]) << rise | (from[i] & mask[i]) >> (64 - rise));
+    to[count] |= (from[count - 1] & mask[count - 1]) >> (64 - rise);
 }
 
 State bits_next(Bits bits, State from) {
@@ -70,38 +109,34 @@ void canvas_add_run(Canvas *canvas, State first, size_t length) {
 
 void canvas_unite(Canvas *canvas, Bits bits) {
     widen(canvas, bits.first, bits.end);
-    BitWord *to = canvas->words + bits.first;
-    for (size_t i = 0; i < bits.end - bits.first; i++) to[i] |= bits.words[i];
+    words_unite(canvas->words + bits.first, bits.words, bits.end - bits.first);
 }
 
-void canvas_unite_shifted(Canvas *canvas, Bits bits, const BitWord *mask, bool inside, int64_t offset) {
-    const BitWord flip = inside ? 0 : ~0ULL;
+void canvas_unite_shifted(Canvas *canvas, Bits bits, const BitWord *mask, int64_t offset) {
     const unsigned rise = offset & 63;
-    size_t low = 0, high = bits.end - bits.first;
+    int64_t low = 0, high = bits.end - bits.first;
     mask += bits.first;
-    while (low < high && !(bits.words[low] & (mask[low] ^ flip))) low++;
-    while (low < high && !(bits.words[high - 1] & (mask[high - 1] ^ flip))) high--;
+    while (low < high && !(bits.words[low] & mask[low])) low++;
+    while (low < high && !(bits.words[high - 1] & mask[high - 1])) high--;
     if (low == high) return;
     const int64_t base = bits.first + (offset - rise) / 64;
-    BitWord carry = 0;
-    for (size_t i = low; i < high; i++) {
-        const BitWord word = bits.words[i] & (mask[i] ^ flip);
-        canvas->words[base + (int64_t)i] |= word << rise | carry;
-        carry = word >> 1 >> (63 - rise);
-    }
-    canvas->words[base + (int64_t)high] |= carry;
-    widen(canvas, MAX(base + (int64_t)low, 0), base + high + (carry != 0));
+    words_shift_in(canvas->words + base + low, bits.words + low, mask + low, high - low, rise);
+    widen(canvas, MAX(base + low, 0), base + high + (canvas->words[base + high] != 0));
+}
+
+static void keep_in_overlap(Canvas *canvas, Bits bits, bool inside) {
+    const size_t first = MAX(canvas->first, bits.first), end = MIN(canvas->end, bits.end);
+    if (first < end)
+        words_keep(canvas->words + first, bits.words + (first - bits.first), inside, end - first);
 }
 
 void canvas_intersect(Canvas *canvas, Bits bits) {
-    for (size_t i = canvas->first; i < canvas->end; i++) canvas->words[i] &= bits_word(bits, i);
+    keep_in_overlap(canvas, bits, true);
+    while (canvas->first < MIN(canvas->end, bits.first)) canvas->words[canvas->first++] = 0;
+    while (canvas->end > MAX(canvas->first, bits.end)) canvas->words[--canvas->end] = 0;
 }
 
-void canvas_subtract(Canvas *canvas, Bits bits) {
-    const size_t end = MIN(canvas->end, bits.end);
-    for (size_t i = MAX(canvas->first, bits.first); i < end; i++)
-        canvas->words[i] &= ~bits.words[i - bits.first];
-}
+void canvas_subtract(Canvas *canvas, Bits bits) { keep_in_overlap(canvas, bits, false); }
 
 /* The sequence is `first` and then the words, which its own length before it leaves aligned. */
 uint32_t canvas_intern(Canvas *canvas, Interner *sets) {

@@ -6,6 +6,20 @@
 
 typedef uint64_t __attribute__((may_alias)) BitWord;
 
+/* Runs `statement` for each `i` below `count`, mostly in loops of a fixed length, which get vectorised. The
+ * passes must not depend on each other. */
+#define FOR_EACH_WORD(i, count, statement)                                                                   \
+    do {                                                                                                     \
+        size_t block = 0;                                                                                    \
+        for (; block + WORD_BLOCK <= (count); block += WORD_BLOCK)                                           \
+            _Pragma("GCC unroll 4") for (size_t lane = 0; lane < WORD_BLOCK; lane++) {                       \
+                const size_t i = block + lane;                                                               \
+                statement;                                                                                   \
+            }                                                                                                \
+        for (size_t i = block; i < (count); i++) statement;                                                  \
+    } while (0)
+enum { WORD_BLOCK = 16 };
+
 /* `words[0]` is word `first` of the set. */
 typedef struct Bits {
     const BitWord *words;
@@ -17,6 +31,11 @@ static inline BitWord bits_word(Bits bits, size_t index) {
 }
 static inline bool bits_has(Bits bits, State state) { return bits_word(bits, state / 64) >> state % 64 & 1; }
 static inline size_t bits_words_for(size_t state_count) { return (state_count + 63) / 64; }
+
+/* The bits that `count` words have outside their cover, folded into one word. */
+BitWord words_outside(const BitWord *words, const BitWord *cover, size_t count);
+/* Keeps the bits that are inside the mask, or those that are not. */
+void words_keep(BitWord *restrict words, const BitWord *restrict mask, bool inside, size_t count);
 
 size_t bits_count(Bits bits);
 bool bits_within(Bits part, Bits whole);
@@ -43,9 +62,9 @@ void canvas_wipe(Canvas *canvas);
 void canvas_add(Canvas *canvas, State state);
 void canvas_add_run(Canvas *canvas, State first, size_t length);
 void canvas_unite(Canvas *canvas, Bits bits);
-/* Adds `state + offset` for each state of `bits` that is (`inside`) or is not in `mask`, a word for every
- * word of states. Each such sum must be a state. */
-void canvas_unite_shifted(Canvas *canvas, Bits bits, const BitWord *mask, bool inside, int64_t offset);
+/* Adds `state + offset` for each state of `bits` that is in `mask`, which has a word for every word of
+ * states. Each such sum must be a state. */
+void canvas_unite_shifted(Canvas *canvas, Bits bits, const BitWord *mask, int64_t offset);
 void canvas_intersect(Canvas *canvas, Bits bits);
 void canvas_subtract(Canvas *canvas, Bits bits);
 

@@ -15,10 +15,6 @@ typedef struct Usage {
     Canvas starts; /* of the stretches of states that it cannot tell apart */
 } Usage;
 
-typedef struct MaskWord {
-    BitWord known, value;
-} MaskWord;
-
 struct Masks {
     Scene *scene;
     Frame frame;
@@ -26,7 +22,8 @@ struct Masks {
     Usage *usages; /* by atom */
     size_t atom_count;
     Interner keys;
-    GPtrArray *masks; /* by key */
+    GPtrArray *masks; /* by key: the states that are known, and after them those where it is true */
+    size_t words;     /* of each half */
     GArray *key;
 };
 
@@ -38,6 +35,7 @@ Masks *masks_new(Scene *scene, Frame frame) {
                      .machine = solver_machine(scene->solver, frame),
                      .usages = g_new0(Usage, atom_count),
                      .atom_count = atom_count,
+                     .words = bits_words_for(solver_machine(scene->solver, frame)->state_count),
                      .masks = g_ptr_array_new_with_free_func(g_free),
                      .key = g_array_new(false, false, sizeof(Value))};
     interner_init(&masks->keys);
@@ -92,9 +90,9 @@ bool masks_test(Masks *masks, const Atom *atom, int reading, State state) {
     return expr_evaluate(atom->expr, reader_for(reading), masks->scene);
 }
 
-static MaskWord *mask_for(Masks *masks, const Atom *atom, int reading) {
-    const size_t words = bits_words_for(masks->machine->state_count);
-    if (masks->masks->len * (words + 4) * sizeof(MaskWord) > MOST_BYTES) {
+static BitWord *mask_for(Masks *masks, const Atom *atom, int reading) {
+    const size_t words = 2 * masks->words;
+    if (masks->masks->len * (words + 8) * sizeof(BitWord) > MOST_BYTES) {
         g_ptr_array_set_size(masks->masks, 0);
         interner_clear(&masks->keys);
         interner_init(&masks->keys);
@@ -108,7 +106,7 @@ static MaskWord *mask_for(Masks *masks, const Atom *atom, int reading) {
         key[i + 1] = reader_for(reading)(masks->scene, read.variable, read.frame);
     }
     const uint32_t number = interner_add(&masks->keys, (uint32_t *)key, 2 * (size_t)masks->key->len);
-    if (number == masks->masks->len) g_ptr_array_add(masks->masks, g_new0(MaskWord, words));
+    if (number == masks->masks->len) g_ptr_array_add(masks->masks, g_new0(BitWord, words));
     return masks->masks->pdata[number];
 }
 
@@ -128,6 +126,18 @@ static BitWord stretch_around(BitWord starts, unsigned bit) {
     return ~0ULL << (63 - __builtin_clzll((starts & up_to) | 1)) & ((later & -later) - 1);
 }
 
+static void fill(Masks *masks, const Atom *atom, int reading, Bits states, BitWord *known) {
+    BitWord *truth = known + masks->words;
+    const BitWord *starts = usage_of(masks, atom)->starts.words;
+    for (size_t i = states.first; i < states.end; i++)
+        for (BitWord fresh; (fresh = states.words[i - states.first] & ~known[i]);) {
+            const unsigned bit = __builtin_ctzll(fresh);
+            const BitWord stretch = stretch_around(starts[i], bit);
+            truth[i] |= masks_test(masks, atom, reading, 64 * i + bit) ? stretch : 0;
+            known[i] |= stretch;
+        }
+}
+
 void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas *states) {
     const Bits bits = canvas_bits(states);
     if (bits.first == bits.end) return;
@@ -135,16 +145,8 @@ void masks_keep(Masks *masks, const Atom *atom, int reading, bool value, Canvas 
         if (masks_test(masks, atom, reading, bits_next(bits, 0)) != value) canvas_wipe(states);
         return;
     }
-    MaskWord *mask = mask_for(masks, atom, reading);
-    const BitWord flip = value ? 0 : ~0ULL;
-    const BitWord *starts = usage_of(masks, atom)->starts.words;
-    for (size_t i = bits.first; i < bits.end; i++) {
-        for (BitWord fresh; (fresh = states->words[i] & ~mask[i].known);) {
-            const unsigned bit = __builtin_ctzll(fresh);
-            const BitWord stretch = stretch_around(starts[i], bit);
-            mask[i].value |= masks_test(masks, atom, reading, 64 * i + bit) ? stretch : 0;
-            mask[i].known |= stretch;
-        }
-        states->words[i] &= mask[i].value ^ flip;
-    }
+    BitWord *known = mask_for(masks, atom, reading), *truth = known + masks->words;
+    const size_t count = bits.end - bits.first;
+    if (words_outside(bits.words, known + bits.first, count)) fill(masks, atom, reading, bits, known);
+    words_keep(states->words + bits.first, truth + bits.first, value, count);
 }

@@ -31,34 +31,37 @@ void movement_init(Movement *movement, const Machine *machine) {
     for (size_t m = 0; m < terrain->move_count; m++) {
         const GridMove *move = &terrain->moves[m];
         BitWord *passes = movement->passes[m] = g_new0(BitWord, words);
+        BitWord *blocks = movement->blocks[m] = g_new0(BitWord, words);
         for (size_t i = open.first; i < open.end; i++) {
             passes[i] = bits_word(open, i) & word_towards(open, i, move->offset) &
                         word_towards(open, i, move->dx) & word_towards(open, i, move->offset - move->dx);
+            blocks[i] = bits_word(open, i) & ~passes[i];
             movement->regular[i] |= terrain->blocked == BLOCKED_FORBID ? passes[i] : bits_word(open, i);
         }
     }
 }
 
 void movement_clear(Movement *movement) {
-    for (size_t m = 0; m < MOST_GRID_MOVES; m++) g_free(movement->passes[m]);
+    for (size_t m = 0; m < MOST_GRID_MOVES; m++) {
+        g_free(movement->passes[m]);
+        g_free(movement->blocks[m]);
+    }
     g_free(movement->regular);
     g_free(movement->steps);
 }
 
 void movement_by(const Movement *movement, size_t move, Bits from, Canvas *to) {
     const Terrain *terrain = movement->machine->terrain;
-    canvas_unite_shifted(to, from, movement->passes[move], true, terrain->moves[move].offset);
+    canvas_unite_shifted(to, from, movement->passes[move], terrain->moves[move].offset);
     if (terrain->blocked == BLOCKED_FORBID) return;
-    const int64_t offset = terrain->blocked == BLOCKED_CRASH ? terrain->grid->cell_count : 0;
-    for (size_t i = from.first; i < from.end; i++) {
-        const BitWord word = from.words[i - from.first] & movement->regular[i];
-        canvas_unite_shifted(to, (Bits){&word, i, i + 1}, movement->passes[move], false, offset);
-    }
+    canvas_unite_shifted(to, from, movement->blocks[move],
+                         terrain->blocked == BLOCKED_CRASH ? terrain->grid->cell_count : 0);
 }
 
 void movement_by_all(const Movement *movement, Bits from, Canvas *to) {
     const Terrain *terrain = movement->machine->terrain;
     for (size_t m = 0; terrain && m < terrain->move_count; m++) movement_by(movement, m, from, to);
+    if (terrain && !words_outside(from.words, movement->regular + from.first, from.end - from.first)) return;
     for (size_t i = from.first; i < from.end; i++) {
         BitWord others = from.words[i - from.first] & ~(terrain ? movement->regular[i] : 0);
         for (; others; others &= others - 1) {

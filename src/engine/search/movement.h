@@ -7,6 +7,7 @@ typedef struct Movement {
     const Machine *machine;
     /* On a terrain, a word for every word of states: */
     BitWord *passes[MOST_GRID_MOVES]; /* the cells from which the move is not blocked */
+    BitWord *blocks[MOST_GRID_MOVES]; /* the other free cells */
     BitWord *regular;                 /* the cells whose steps are the terrain's moves; else NULL */
     Step *steps;
 } Movement;

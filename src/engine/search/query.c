@@ -27,8 +27,7 @@ typedef struct Attempt {
 } Attempt;
 
 typedef struct Portfolio {
-    const Query *query;
-    Query relaxed;
+    Query query, relaxed;
     Block swept[2]; /* the blocks of a sweep */
     Frame *swept_frames;
     Attempt attempts[MOST_ATTEMPTS];
@@ -36,6 +35,9 @@ typedef struct Portfolio {
     bool relaxed_settled; /* or a flood is still at it */
     Status status;
     Time done;
+    /* The runs that the solver is left with if nothing (better) is found; those of a plan, unless NEVER. */
+    GPtrArray *fallback;
+    Time fallback_done;
 } Portfolio;
 
 void query_note(const Query *query, Time step) {
@@ -46,22 +48,48 @@ void query_note(const Query *query, Time step) {
     solver->next_note = solver->ticks + TICKS_BETWEEN_NOTES;
 }
 
+static void save_runs(Portfolio *portfolio, Time done) {
+    const Query *query = &portfolio->query;
+    g_ptr_array_set_size(portfolio->fallback, 0);
+    for (size_t i = 0; i < query->blocks[0].count; i++)
+        g_ptr_array_add(portfolio->fallback, g_array_copy(query->solver->runs[query->blocks[0].frames[i]]));
+    portfolio->fallback_done = done;
+}
+
+static void restore_runs(const Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    for (size_t i = 0; i < query->blocks[0].count; i++) {
+        const GArray *run = portfolio->fallback->pdata[i];
+        g_array_append_vals(g_array_set_size(query->solver->runs[query->blocks[0].frames[i]], 0), run->data,
+                            run->len);
+    }
+}
+
+/* The solver has a plan that may not be the earliest, so only better ones count from now on. */
+static void keep_plan(Portfolio *portfolio) {
+    save_runs(portfolio, portfolio->done);
+    portfolio->query.horizon = portfolio->relaxed.horizon = portfolio->done - 1;
+    for (size_t i = 0; i < portfolio->count; i++)
+        if (portfolio->attempts[i].search)
+            best_first_limit(portfolio->attempts[i].search, portfolio->done - 1);
+}
+
 /* The solver has the earliest plan for the relaxed body. It may need more steps at its end. */
 static Status confirm(Portfolio *portfolio) {
-    const Query *query = portfolio->query;
-    Solver *solver = query->solver;
-    const Time done = portfolio->done;
-    if (residual_clip(solver->store, query->body, done) ==
-        residual_clip(solver->store, portfolio->relaxed.body, done))
+    const Query *query = &portfolio->query;
+    Residuals *store = query->solver->store;
+    const Time least = portfolio->done;
+    if (residual_clip(store, query->body, least) == residual_clip(store, portfolio->relaxed.body, least))
         return STATUS_FOUND;
-    Query guided = *query;
-    if (query->earliest)
-        guided.horizon = MIN(MAX(done, residual_earliest(solver->store, query->body)), query->horizon);
     for (size_t i = 0; i < query->blocks[0].count; i++)
-        solver_fit_run(solver, query->blocks[0].frames[i], done + 1);
-    g_autoptr(BestFirst) search = best_first_new(&guided, STRATEGY_EARLIEST, done + 1);
-    const Quota quota = {2 * (size_t)guided.horizon + LEAST_HEAD_START, UINT64_MAX};
-    return best_first_run(search, quota, &portfolio->done) == STATUS_FOUND ? STATUS_FOUND : STATUS_OPEN;
+        solver_fit_run(query->solver, query->blocks[0].frames[i], least + 1);
+    g_autoptr(BestFirst) search = best_first_new(query, STRATEGY_EARLIEST, least + 1);
+    const Quota quota = {2 * (size_t)query->horizon + LEAST_HEAD_START, UINT64_MAX};
+    if (best_first_run(search, quota, &portfolio->done) != STATUS_FOUND) return STATUS_OPEN;
+    if (!query->earliest || portfolio->done <= MAX(least, residual_earliest(store, query->body)))
+        return STATUS_FOUND;
+    keep_plan(portfolio);
+    return STATUS_OPEN;
 }
 
 static void retire(Attempt *attempt) {
@@ -105,7 +133,7 @@ static void add_flood(Portfolio *portfolio) {
 
 /* Existential traces too can be kept as sets. The one to sweep is free to roam and has the fewest errands. */
 static void add_sweep(Portfolio *portfolio) {
-    const Query *query = portfolio->query;
+    const Query *query = &portfolio->query;
     const Block *all = &query->blocks[0];
     Query sweep = *query;
     sweep.blocks = portfolio->swept, sweep.block_count = 2, sweep.sweeps = true;
@@ -129,9 +157,10 @@ static void add_sweep(Portfolio *portfolio) {
 }
 
 static void add_side_searches(Portfolio *portfolio) {
-    const Query *query = portfolio->query, *relaxed = &portfolio->relaxed;
+    const Query *query = &portfolio->query, *relaxed = &portfolio->relaxed;
     if (query->block_count == 1 && query->blocks[0].count > 1) add_sweep(portfolio);
-    if (query->block_count > 1 && !query->earliest) add_search(portfolio, query, STRATEGY_NARROW);
+    if (query->block_count + query->blocks[0].count > 2 && !query->earliest)
+        add_search(portfolio, query, STRATEGY_NARROW);
     if (rows_apply(query)) add_search(portfolio, relaxed, STRATEGY_MERGING);
     if (query->block_count == 1 && !portfolio->relaxed_settled && relaxed->body != query->body)
         add_search(portfolio, relaxed, STRATEGY_EARLIEST);
@@ -139,11 +168,11 @@ static void add_side_searches(Portfolio *portfolio) {
 }
 
 static void play(Portfolio *portfolio) {
-    Solver *solver = portfolio->query->solver;
+    Solver *solver = portfolio->query.solver;
     const bool counts_time =
         residual_longest_countdown(solver->store, portfolio->relaxed.body) > solver->rules->long_countdown;
     if (!counts_time) add_flood(portfolio);
-    add_search(portfolio, portfolio->query, STRATEGY_EARLIEST);
+    add_search(portfolio, &portfolio->query, STRATEGY_EARLIEST);
     if (counts_time) add_flood(portfolio);
     if (portfolio->status == STATUS_OPEN && solver->rules->side_searches) add_side_searches(portfolio);
     uint64_t ticks = solver->rules->head_start * FIRST_TURN_TICKS + 1;
@@ -155,21 +184,14 @@ static void play(Portfolio *portfolio) {
 
 Status query_solve(const Query *query, Time *done) {
     Solver *solver = query->solver;
-    Portfolio portfolio = {.query = query, .relaxed = *query};
+    g_autoptr(GPtrArray) fallback = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    Portfolio portfolio = {.query = *query, .relaxed = *query, .fallback = fallback};
     portfolio.relaxed.body = residual_relax(solver->store, query->body, solver->rules->long_countdown);
-
-    const Block *leading = &query->blocks[0];
-    g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (size_t i = 0; i < leading->count; i++)
-        g_ptr_array_add(earlier, g_array_copy(solver->runs[leading->frames[i]]));
+    save_runs(&portfolio, NEVER);
     play(&portfolio);
-    const Status status = portfolio.status;
-    for (size_t i = 0; i < leading->count && status != STATUS_FOUND; i++) {
-        const GArray *run = earlier->pdata[i];
-        g_array_append_vals(g_array_set_size(solver->runs[leading->frames[i]], 0), run->data, run->len);
-    }
     for (size_t i = 0; i < portfolio.count; i++) retire(&portfolio.attempts[i]);
     g_free(portfolio.swept_frames);
-    *done = portfolio.done;
-    return solver_stopped(solver) ? STATUS_OPEN : status;
+    if (portfolio.status != STATUS_FOUND) restore_runs(&portfolio);
+    *done = portfolio.status == STATUS_FOUND ? portfolio.done : portfolio.fallback_done;
+    return solver_stopped(solver) ? STATUS_OPEN : *done == NEVER ? STATUS_NONE : STATUS_FOUND;
 }

@@ -17,6 +17,7 @@ void visits_init(Visits *visits, Inner *inner, Strategy strategy) {
                        .key = g_new(uint32_t, width + 1)};
     interner_init(&visits->places);
     interner_init(&visits->crowded);
+    interner_init(&visits->novelties);
 }
 
 void visits_clear(Visits *visits) {
@@ -26,6 +27,7 @@ void visits_clear(Visits *visits) {
     g_array_unref(visits->crowded_times);
     interner_clear(&visits->places);
     interner_clear(&visits->crowded);
+    interner_clear(&visits->novelties);
     g_free(visits->key);
 }
 
@@ -76,6 +78,14 @@ static bool adds_something(Visits *visits, Visit *visit) {
     return true;
 }
 
+/* Whether some trace of the key has not been in its state before. */
+static bool is_novel(Visits *visits) {
+    const uint32_t known = visits->novelties.count;
+    for (uint32_t i = 0; i < visits->width; i++)
+        interner_add(&visits->novelties, (uint32_t[]){i, visits->key[i], visits->key[visits->width]}, 3);
+    return visits->novelties.count > known;
+}
+
 VisitId visits_add(Visits *visits, VisitId parent, Rest rest, Time time) {
     const Inner *inner = visits->inner;
     const Block *leading = &inner->query.blocks[0];
@@ -83,6 +93,7 @@ VisitId visits_add(Visits *visits, VisitId parent, Rest rest, Time time) {
         rest == RESIDUAL_NOW ? (RestFacts){.shape = UINT32_MAX} : inner->ops->facts(inner, rest);
     scene_copy_states(inner->scene, leading, facts.frames, visits->key);
     visits->key[visits->width] = facts.shape;
+    if (visits->strategy == STRATEGY_NARROW && visits->width > 1 && !is_novel(visits)) return 0;
     const uint32_t place = interner_add(&visits->places, visits->key, visits->width + 1);
     if (place == visits->newest->len) g_array_set_size(visits->newest, place + 1);
     Visit visit = {.parent = parent, .place = place, .rest = rest, .time = time};

@@ -26,6 +26,7 @@ typedef struct Visits {
     GArray *newest;   /* by place */
     Interner crowded; /* (place, rest), where a place has too many visits to compare with */
     GArray *crowded_times;
+    Interner novelties; /* (trace, state, shape), for a narrow search */
     uint32_t *key;
 } Visits;
 
