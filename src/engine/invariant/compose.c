@@ -11,7 +11,8 @@ typedef struct Composer {
     System system;
     Always always; /* over the composed variables */
     size_t width;  /* variables of one trace */
-    Frame trace;   /* the one that is being copied */
+    Repeats repeats;
+    Frame trace; /* the one that is being copied */
 } Composer;
 
 static void conjoin(const Composer *composer, const Expr **into, const Expr *more) {
@@ -70,8 +71,10 @@ static const Expr *endless_step(const Composer *composer, const System *system) 
     const Expr *step = expr_reframe(pool, system->step, (Frame[]){0, 1});
     if (composer->spec->binder_count == 1 && !looks_at_inputs(composer)) return step;
     const Expr *stuck = system_stuck(system, pool, composer->out->problem->budget);
-    composer->out->lacks_dead_ends = !stuck;
-    if (!stuck) return step;
+    composer->out->is_exact = stuck != NULL;
+    if (!stuck)
+        stuck = composer->repeats == REPEAT_NEVER ? expr_bool(pool, false)
+                                                  : expr_reframe(pool, system->legal_state, &(Frame){0});
     const Expr *repeat[] = {stuck, system_unchanged(system, pool),
                             expr_reframe(pool, system->legal_input, &(Frame){0})};
     return expr_binary(pool, EXPR_OR, step, expr_apply(pool, EXPR_AND, repeat, G_N_ELEMENTS(repeat)));
@@ -135,13 +138,14 @@ static const Expr *watch_steps(Composer *composer) {
     return held;
 }
 
-Composition *composition_new(const Problem *problem) {
+Composition *composition_new(const Problem *problem, Repeats repeats) {
     g_autoptr(ExprPool) pool = expr_pool_new();
     Composition *out = g_new(Composition, 1);
-    *out = (Composition){.problem = problem, .signature = signature_new()};
+    *out = (Composition){.problem = problem, .signature = signature_new(), .is_exact = true};
     const Expr *any = expr_bool(pool, true);
     Composer composer = {out, problem->spec, pool,
-                         .system = {"composition", out->signature, 0, any, any, any, any}};
+                         .system = {"composition", out->signature, 0, any, any, any, any},
+                         .repeats = repeats};
     if (problem->machines)
         compose_machines(&composer);
     else

@@ -3,15 +3,20 @@
 
 #include "engine/invariant/safety.h"
 
+/* What to assume of a system where Z3 cannot tell which states have no successor, and so repeat. */
+typedef enum Repeats {
+    REPEAT_NEVER,    /* every counterexample is real, and a proof is worth nothing */
+    REPEAT_ANYWHERE, /* the reverse */
+} Repeats;
+
 typedef struct Composition {
     const Problem *problem;
     Signature *signature;
-    Safety *safety;       /* with one goal */
-    bool lacks_dead_ends; /* runs that repeat a state with no successor are missing, so a proof is worth
-                             nothing */
+    Safety *safety; /* with one goal */
+    bool is_exact;  /* it needed no such assumption */
 } Composition;
 
-Composition *composition_new(const Problem *problem);
+Composition *composition_new(const Problem *problem, Repeats repeats);
 void composition_free(Composition *composition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Composition, composition_free)
 

@@ -198,6 +198,7 @@ static void next_stage(Lemmas *lemmas) {
         if (started == Z3_L_UNDEF && smt_exhausted(lemmas->timeline->smt)) return;
         g_autoptr(GPtrArray) cells = started == Z3_L_TRUE ? query_cells(lemmas->query, 1) : NULL;
         if (cells) make_guesses(lemmas, cells);
+        if (started == Z3_L_FALSE) guess(lemmas, expr_bool(safety->pool, false), NULL);
     } else if (lemmas->stage == STAGE_BASE) {
         query_free(lemmas->query);
         lemmas->query = query_new(lemmas->timeline);

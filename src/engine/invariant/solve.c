@@ -87,11 +87,6 @@ static void solve_claims(const Problem *problem, Method method, Result *const *r
 
 static void report_composition(const Composition *composition, Result *result) {
     const Finding *finding = composition->safety->findings;
-    if (composition->lacks_dead_ends && finding->verdict == VERDICT_HOLDS) {
-        result->reason =
-            "it holds while every trace has a successor, but Z3 cannot tell which states have none";
-        return;
-    }
     findings_report(composition->safety, finding, result);
     Role role;
     const GPtrArray *cells = findings_shown(finding, &role);
@@ -126,6 +121,18 @@ static bool prove(const Problem *problem, Portfolio *portfolio, Effort largest, 
     return true;
 }
 
+/* For a proof that took every trace to have a successor. */
+static void prove_with_repeats(const Problem *problem, Method method, Result *result) {
+    g_autoptr(Composition) composition = composition_new(problem, REPEAT_ANYWHERE);
+    g_autoptr(Portfolio) portfolio = portfolio_new(composition->safety, method);
+    prove(problem, portfolio, G_MAXUINT64, result);
+    if (composition->safety->findings->verdict == VERDICT_HOLDS)
+        report_composition(composition, result);
+    else
+        result->reason =
+            "it holds while every trace has a successor, but Z3 cannot tell which states have none";
+}
+
 static void solve_always(const Problem *problem, Method method, Result *result) {
     bool searching = problem->machines && method == METHOD_ALL, proving = true;
     Searches searches = {searching ? explorer_new(problem) : NULL, NULL};
@@ -136,11 +143,15 @@ static void solve_always(const Problem *problem, Method method, Result *result) 
         searching = searching && search(problem, &searches, turn, result);
         if (result->verdict != VERDICT_UNKNOWN || budget_stopped(problem->budget)) break;
         if ((searching && turn < SEARCH_ALONE) || !proving) continue;
-        if (!composition) portfolio = portfolio_new((composition = composition_new(problem))->safety, method);
+        if (!composition)
+            portfolio = portfolio_new((composition = composition_new(problem, REPEAT_NEVER))->safety, method);
         proving = prove(problem, portfolio, turn / 2, result);
         if (!safety_has(composition->safety, finding_is_open)) break;
     }
-    if (composition && result->verdict == VERDICT_UNKNOWN) report_composition(composition, result);
+    if (composition && !composition->is_exact && composition->safety->findings->verdict == VERDICT_HOLDS)
+        prove_with_repeats(problem, method, result);
+    else if (composition && result->verdict == VERDICT_UNKNOWN)
+        report_composition(composition, result);
     explorer_free(searches.explorer);
     spread_free(searches.spread);
 }

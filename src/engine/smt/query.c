@@ -1,6 +1,6 @@
 #include "engine/smt/query.h"
 
-enum { SIMPLEX_SOLVER = 2 };
+enum { SIMPLEX_SOLVER = 2, CHECK_EFFORT = 200 };
 
 Timeline *timeline_new(const System *system, Budget *budget) {
     Timeline *timeline = g_new(Timeline, 1);
@@ -172,6 +172,7 @@ static void take_in_assertions(Query *query) {
 }
 
 Z3_lbool query_check(Query *query, const Z3_ast *assumptions, size_t count) {
+    query->timeline->smt->effort += CHECK_EFFORT + query->asserted->len; /* what Z3 does not count */
     if (smt_exhausted(query->timeline->smt)) return Z3_L_UNDEF;
     if (query->timeline->nonlinear) return check_nonlinear(query, assumptions, count);
     take_in_assertions(query);
@@ -190,14 +191,21 @@ bool query_model_has(Query *query, const Expr *expr, size_t step) {
            Z3_get_bool_value(z3, value) == Z3_L_TRUE;
 }
 
-GPtrArray *query_cells(Query *query, size_t length) {
+/* Nothing constrains the inputs of the last step, so they repeat those before. */
+static char *cell_at(Query *query, VariableId id, size_t step, bool is_last) {
     Timeline *timeline = query->timeline;
+    const Variable *variable = system_variable(timeline->system, id);
+    const bool unused = variable->is_input && is_last;
+    if (unused && !step && variable->symbol_count) return g_strdup(g_quark_to_string(variable->symbols[0]));
+    return translate_value(timeline->translator, query->model,
+                           timeline_step(timeline, step - (unused && step))[id], variable->sort);
+}
+
+GPtrArray *query_cells(Query *query, size_t length) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     for (size_t step = 0; step < length; step++)
-        for (VariableId id = 0; id < timeline->system->variable_count; id++) {
-            char *cell =
-                translate_value(timeline->translator, query->model, timeline_step(timeline, step)[id],
-                                system_variable(timeline->system, id)->sort);
+        for (VariableId id = 0; id < query->timeline->system->variable_count; id++) {
+            char *cell = cell_at(query, id, step, step + 1 == length);
             if (!cell) return NULL;
             g_ptr_array_add(cells, cell);
         }

@@ -4,7 +4,11 @@
 
 #include "engine/smt/query.h"
 
-enum { MOST_EFFORT = 4000000, MOST_CASES = 500 };
+enum {
+    MOST_EFFORT = 4000000,
+    MOST_CASES = 500,
+    MOST_NONLINEAR_CASES = 32 /* projection may give single points there */
+};
 
 /* The constants that a step chooses: the inputs and the next state. */
 static GPtrArray *chosen_constants(Timeline *timeline) {
@@ -22,7 +26,7 @@ static const Expr *states_with_successors(Timeline *timeline, ExprPool *pool) {
     g_autoptr(GPtrArray) chosen = chosen_constants(timeline), cases = g_ptr_array_new();
     Z3_ast step = timeline_at(timeline, timeline->system->step, 0);
     query_assert_term(query, step);
-    while (cases->len < MOST_CASES) {
+    while (cases->len < (timeline->nonlinear ? MOST_NONLINEAR_CASES : MOST_CASES)) {
         const Z3_lbool answer = query_check(query, NULL, 0);
         if (answer != Z3_L_TRUE) return answer == Z3_L_FALSE ? expr_join(pool, EXPR_OR, cases) : NULL;
         g_autoptr(GPtrArray) completed =

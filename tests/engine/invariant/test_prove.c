@@ -90,6 +90,16 @@ static void a_trace_at_a_dead_end_stays_while_the_other_goes_on(G_GNUC_UNUSED vo
     assert_int_equal(size_at(&run, "traces/0/steps"), 4);
 }
 
+/* From 2 it goes to 1 and then to 0, or to -1 at once; neither has a successor. */
+static void dead_ends_that_cannot_be_found_give_no_false_proof(G_GNUC_UNUSED void **state) {
+    const char *model = "svars { x: rat, n: int } init { x = 2.0, n = 0 } trans { 'x * 'x = x - 1.0, 'n = n "
+                        "+ 1 } candidates { \"c\": true }";
+    g_auto(Run) apart = verify("m.mkn", model, "-e 'forall a, b. always n_a = n_b'");
+    assert_true(apart.status == 1 || apart.status == 3);
+    g_auto(Run) rising = verify("m.mkn", model, "-e 'forall a, b. always n_a >= 0'");
+    assert_int_equal(rising.status, 0);
+}
+
 /* The two robots' pairs of cells are too many for the first turn of the search. */
 static void robots_in_separate_halls_never_meet(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = verify("m.yaml",
@@ -161,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_system_without_a_start_is_pointed_out),
         cmocka_unit_test(a_trace_at_a_dead_end_stays_while_the_other_goes_on),
         cmocka_unit_test(robots_in_separate_halls_never_meet),
+        cmocka_unit_test(dead_ends_that_cannot_be_found_give_no_false_proof),
         cmocka_unit_test(free_robots_meet_halfway),
         cmocka_unit_test(a_false_proof_is_caught),
         cmocka_unit_test(a_false_counterexample_is_caught),
