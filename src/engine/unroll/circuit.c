@@ -131,6 +131,18 @@ void circuit_evaluate(const Circuit *circuit, bool *values) {
     }
 }
 
+bool *circuit_implied(const Circuit *circuit, Wire top, const Wire *excuses) {
+    bool *implied = g_new0(bool, 2 * circuit_size(circuit));
+    implied[top] = true;
+    for (Wire wire = top; !wire_constant(wire); wire--) {
+        const Gate *gate = circuit_gate(circuit, wire_node(wire));
+        if (!implied[wire] || !gate) continue;
+        if (wire_negated(wire) && excuses) implied[wire_not(excuses[gate->node])] = true;
+        for (size_t i = 0; !wire_negated(wire) && i < gate->count; i++) implied[gate->operands[i]] = true;
+    }
+    return implied;
+}
+
 /* Three-valued simulation: a gate can be true if all its operands can, and false if one of them can. */
 Wire circuit_possible(Circuit *circuit, Wire wire, const Wire *unknown, size_t count) {
     if (!count || wire < unknown[0]) return wire;

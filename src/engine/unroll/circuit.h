@@ -64,5 +64,8 @@ static inline void wire_list_add(GArray *list, Wire wire) { g_array_append_val(l
 
 /* Given the values of the inputs, fills in those of the gates. */
 void circuit_evaluate(const Circuit *circuit, bool *values);
+/* By wire, for the caller to g_free: those that must be true for `top` to be, as far as AND gates say. With
+ * `excuses`, which names a false operand of each false gate, it follows those too. */
+bool *circuit_implied(const Circuit *circuit, Wire top, const Wire *excuses);
 /* A wire that is false only if `wire` is, whatever the `unknown` inputs are. Those are in rising order. */
 Wire circuit_possible(Circuit *circuit, Wire wire, const Wire *unknown, size_t count);

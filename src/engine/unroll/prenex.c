@@ -7,11 +7,16 @@ typedef struct Block {
     GPtrArray *constants, *conditions;
 } Block;
 
+typedef struct Equation {
+    Wire input;
+    Z3_ast sides[2];
+} Equation;
+
 struct Prenex {
     Prover *prover;
     Z3_context z3;
     Circuit *circuit;
-    GArray *blocks;
+    GArray *blocks, *equations;
     GPtrArray *terms; /* by node; NULL until it is needed */
     uint32_t taken_nodes;
     size_t taken_clauses;
@@ -29,6 +34,7 @@ Prenex *prenex_new(Prover *prover, Circuit *circuit) {
                        .z3 = prover_z3(prover),
                        .circuit = circuit,
                        .blocks = g_array_new(false, false, sizeof(Block)),
+                       .equations = g_array_new(false, false, sizeof(Equation)),
                        .terms = g_ptr_array_new(),
                        .taken_nodes = 1};
     g_array_set_clear_func(prenex->blocks, block_clear);
@@ -39,6 +45,7 @@ Prenex *prenex_new(Prover *prover, Circuit *circuit) {
 void prenex_free(Prenex *prenex) {
     if (!prenex) return;
     g_array_unref(prenex->blocks);
+    g_array_unref(prenex->equations);
     g_ptr_array_unref(prenex->terms);
     g_free(prenex);
 }
@@ -100,6 +107,11 @@ Wire prenex_input(Prenex *prenex, Z3_ast term) {
     return input;
 }
 
+void prenex_note_equation(Prenex *prenex, Wire input, Z3_ast left, Z3_ast right) {
+    const Equation equation = {input, {left, right}};
+    g_array_append_val(prenex->equations, equation);
+}
+
 void prenex_take_circuit(Prenex *prenex, const char *name) {
     Z3_context z3 = prenex->z3;
     const Circuit *circuit = prenex->circuit;
@@ -122,21 +134,44 @@ void prenex_take_circuit(Prenex *prenex, const char *name) {
     }
 }
 
-static Z3_ast quantified(Z3_context z3, const Block *block, Z3_ast body) {
-    const bool universal = block->quantifier == FORALL;
-    if (block->conditions->len) {
-        Z3_ast range = Z3_mk_and(z3, block->conditions->len, (const Z3_ast *)block->conditions->pdata);
-        body = universal ? Z3_mk_implies(z3, range, body) : Z3_mk_and(z3, 2, (Z3_ast[]){range, body});
+static Z3_ast restricted(Z3_context z3, const Block *block, Z3_ast body) {
+    if (!block->conditions->len) return body;
+    Z3_ast range = Z3_mk_and(z3, block->conditions->len, (const Z3_ast *)block->conditions->pdata);
+    return block->quantifier == FORALL ? Z3_mk_implies(z3, range, body)
+                                       : Z3_mk_and(z3, 2, (Z3_ast[]){range, body});
+}
+
+/* The one-point rule for the last block. The constants that it replaces stay bound, and unused. */
+static Z3_ast with_equations_solved(const Prenex *prenex, Wire body, Z3_ast term) {
+    const Block *block = innermost(prenex);
+    g_autofree bool *needed =
+        circuit_implied(prenex->circuit, wire_is(body, block->quantifier == EXISTS), NULL);
+    g_autoptr(GHashTable) bound = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < block->constants->len; i++) g_hash_table_add(bound, block->constants->pdata[i]);
+    g_autoptr(GPtrArray) from = g_ptr_array_new();
+    g_autoptr(GPtrArray) to = g_ptr_array_new();
+    for (size_t i = 0; i < prenex->equations->len; i++) {
+        const Equation *equation = &g_array_index(prenex->equations, Equation, i);
+        const int own = g_hash_table_contains(bound, equation->sides[1]);
+        if (!needed[equation->input] || g_hash_table_contains(bound, equation->sides[0]) == own) continue;
+        g_ptr_array_add(from, equation->sides[own]);
+        g_ptr_array_add(to, equation->sides[!own]);
     }
-    if (!block->constants->len) return body;
-    return Z3_mk_quantifier_const(z3, universal, 1, block->constants->len,
-                                  (const Z3_app *)block->constants->pdata, 0, NULL, body);
+    return Z3_substitute(prenex->z3, term, from->len, (const Z3_ast *)from->pdata, (const Z3_ast *)to->pdata);
 }
 
 GPtrArray *prenex_assertions(Prenex *prenex, Wire body) {
     Z3_ast term = prenex_term(prenex, body);
-    for (size_t i = prenex->blocks->len - 1; i > 0 && !prover_exhausted(prenex->prover); i--)
-        term = quantified(prenex->z3, &g_array_index(prenex->blocks, Block, i), term);
+    for (size_t i = prenex->blocks->len - 1; i > 0 && !prover_exhausted(prenex->prover); i--) {
+        const Block *block = &g_array_index(prenex->blocks, Block, i);
+        term = restricted(prenex->z3, block, term);
+        if (block == innermost(prenex) && prenex->equations->len)
+            term = with_equations_solved(prenex, body, term);
+        if (term && block->constants->len)
+            term = Z3_mk_quantifier_const(prenex->z3, block->quantifier == FORALL, 1, block->constants->len,
+                                          (const Z3_app *)block->constants->pdata, 0, NULL, term);
+    }
+    if (prover_exhausted(prenex->prover)) term = Z3_mk_false(prenex->z3);
     const Block *first = &g_array_index(prenex->blocks, Block, 0);
     GPtrArray *assertions = g_ptr_array_copy(first->conditions, NULL, NULL);
     g_ptr_array_add(assertions, first->quantifier == EXISTS ? term : Z3_mk_not(prenex->z3, term));

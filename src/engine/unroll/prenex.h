@@ -21,6 +21,9 @@ void prenex_take_circuit(Prenex *prenex, const char *name);
 
 /* An input that stands for a term. */
 Wire prenex_input(Prenex *prenex, Z3_ast term);
+/* Says that the input stands for `left = right`, two constants. If the last block cannot win without that,
+ * one of them that it binds is replaced by the other, which Z3 does not find out for itself. */
+void prenex_note_equation(Prenex *prenex, Wire input, Z3_ast left, Z3_ast right);
 /* Of any wire that depends only on inputs that were declared or stand for terms. */
 Z3_ast prenex_term(Prenex *prenex, Wire wire);
 

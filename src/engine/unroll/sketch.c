@@ -48,20 +48,13 @@ static const Fact *fact_at(const Sketch *sketch, uint32_t node) {
     return g_hash_table_lookup(sketch->facts, GUINT_TO_POINTER(node));
 }
 
-/* Walks down from a true wire to the facts below it. `excuses` says which operand is to blame for each false
- * gate; without it the walk stops there. */
+/* The facts among the wires that circuit_implied finds. */
 static GArray *facts_below(const Sketch *sketch, Wire top, const Wire *excuses) {
     GArray *facts = g_array_new(false, false, sizeof(Fact));
-    g_autofree bool *wanted = g_new0(bool, 2 * circuit_size(sketch->circuit));
-    wanted[top] = true;
+    g_autofree bool *implied = circuit_implied(sketch->circuit, top, excuses);
     for (Wire wire = top; !wire_constant(wire); wire--) {
-        if (!wanted[wire]) continue;
-        const Gate *gate = circuit_gate(sketch->circuit, wire_node(wire));
-        const Fact *fact = fact_at(sketch, wire_node(wire));
+        const Fact *fact = implied[wire] ? fact_at(sketch, wire_node(wire)) : NULL;
         if (fact) g_array_append_vals(facts, &(Fact){fact->atom, fact->step, !wire_negated(wire)}, 1);
-        if (gate && wire_negated(wire) && excuses) wanted[wire_not(excuses[gate->node])] = true;
-        for (size_t i = 0; gate && !wire_negated(wire) && i < gate->count; i++)
-            wanted[gate->operands[i]] = true;
     }
     return facts;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "engine/unroll/atoms.h"
-#include "engine/unroll/timeline.h"
 
 typedef struct Fact {
     const Expr *atom;

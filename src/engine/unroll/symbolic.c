@@ -1,6 +1,7 @@
 /* The referee for symbolic systems. A trace is a constant for each variable and step, an atom is a term over
  * them, and the quantifiers after the first block are left to Z3. */
 #include "engine/smt/stuck.h"
+#include "engine/unroll/portfolio.h"
 #include "engine/unroll/prenex.h"
 #include "engine/unroll/referee.h"
 #include "engine/unroll/timeline.h"
@@ -105,7 +106,11 @@ static Wire read_staggered(void *context, const Expr *atom, const Time *steps) {
     g_autofree Z3_ast **rows = g_new0(Z3_ast *, symbolic->spec->binder_count);
     for (size_t i = 0; i < frames->count; i++)
         rows[frames->list[i]] = row_at(symbolic, frames->list[i], steps[frames->list[i]]);
-    return prenex_input(encoding->prenex, translate(symbolic->translator, atom, rows));
+    const Wire input = prenex_input(encoding->prenex, translate(symbolic->translator, atom, rows));
+    if (equates_variables(atom))
+        prenex_note_equation(encoding->prenex, input, translate(symbolic->translator, atom->args[0], rows),
+                             translate(symbolic->translator, atom->args[1], rows));
+    return input;
 }
 
 static Wire read_atom(void *context, const Expr *atom, Time step) {
@@ -145,22 +150,6 @@ static const Delays *timing_in(SymbolicReferee *symbolic, Z3_model model, Prenex
     return delays_fix(symbolic->arena, delays, values);
 }
 
-/* If the assertions can be met, `*model` is how; the referee keeps it. */
-static Z3_lbool satisfy(SymbolicReferee *symbolic, const GPtrArray *assertions, Z3_model *model) {
-    Z3_context z3 = symbolic->z3;
-    Z3_solver solver = Z3_mk_solver(z3);
-    Z3_solver_inc_ref(z3, solver);
-    for (size_t i = 0; i < assertions->len; i++) Z3_solver_assert(z3, solver, assertions->pdata[i]);
-    const Z3_lbool answer = prover_check(symbolic->prover, solver);
-    *model = answer == Z3_L_TRUE ? Z3_solver_get_model(z3, solver) : NULL;
-    if (*model) {
-        Z3_model_inc_ref(z3, *model);
-        g_ptr_array_add(symbolic->models, *model);
-    }
-    Z3_solver_dec_ref(z3, solver);
-    return answer == Z3_L_TRUE && !*model ? Z3_L_UNDEF : answer;
-}
-
 static Ruling decide(Referee *referee, const Round *round) {
     SymbolicReferee *symbolic = (SymbolicReferee *)referee;
     const Spec *spec = symbolic->spec;
@@ -171,8 +160,8 @@ static Ruling decide(Referee *referee, const Round *round) {
     const Delays *delays;
     g_autoptr(GPtrArray) assertions = encode_round(symbolic, round, circuit, prenex, &delays);
     Z3_model model = NULL;
-    const Z3_lbool answer =
-        prover_exhausted(symbolic->prover) ? Z3_L_UNDEF : satisfy(symbolic, assertions, &model);
+    const Z3_lbool answer = portfolio_check(symbolic->prover, assertions, &model);
+    if (model) g_ptr_array_add(symbolic->models, model);
     ruling.play.runs = model;
     if (model && spec->timing.present && round_block_end(round, spec, 0) == quantifier_count(spec))
         ruling.play.timing = timing_in(symbolic, model, prenex, circuit, delays);

@@ -1,7 +1,5 @@
 #include "engine/unroll/unrolling.h"
 
-#include "engine/unroll/timeline.h"
-
 static const Reachable *graph_of(Unrolling *unrolling, const Machine *machine) {
     Reachable *graph = g_hash_table_lookup(unrolling->graphs, machine);
     if (!graph) {

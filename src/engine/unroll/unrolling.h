@@ -4,6 +4,7 @@
 #include "engine/unroll/copy.h"
 #include "engine/unroll/delays.h"
 #include "engine/unroll/legs.h"
+#include "engine/unroll/timeline.h"
 
 typedef struct Component {
     const Reachable *graph;
@@ -55,6 +56,6 @@ static inline size_t unrolling_bindings(const Unrolling *unrolling) {
 
 /* Whether it is `v_a = v_b` for that variable. */
 static inline bool atom_equates(const Expr *atom, VariableId variable) {
-    return atom->op == EXPR_EQ && atom->args[0]->op == EXPR_VAR && atom->args[1]->op == EXPR_VAR &&
-           atom->args[0]->variable == variable && atom->args[1]->variable == variable;
+    return equates_variables(atom) && atom->args[0]->variable == variable &&
+           atom->args[1]->variable == variable;
 }

@@ -5,11 +5,12 @@
  *
  * HYPERTWTL_ENGINE=NAME leaves out the others, but for z3 as the yardstick of large cases. */
 #include "engine/hyper/brute_force.h"
+#include "engine/hyper/prepared.h"
 #include "engine/hyper/random_case.h"
 #include "engine/tidy.h"
-#include "job/job.h"
 #include "model/plan.h"
 #include "problem/replay.h"
+#include "support/setting.h"
 #include "support/support.h"
 
 enum { SMALL_CASES = 120, LARGE_CASES = 40, MOST_EFFORT = 1000000, UNDECIDED = -1 };
@@ -30,11 +31,6 @@ typedef struct Trial {
     const char *yardstick;
     Tally *tally;
 } Trial;
-
-static guint32 setting(const char *name, guint32 usual) {
-    const char *text = g_getenv(name);
-    return text ? (guint32)g_ascii_strtoull(text, NULL, 10) : usual;
-}
 
 static void complain(const Trial *trial, const char *engine, const char *fault, const Result *result) {
     print_error("%s seed %u, %s --engine %s: %s\n  got %s, done %d; %s has %d\n%s\n",
@@ -154,19 +150,16 @@ static void try_engines(Trial *trial) {
     for (const Engine *engine = engines + count - 1; engine > engines; engine--) {
         const bool is_yardstick = engine->solve == unroll_solve && trial->expected == UNDECIDED;
         if (engine->turn == TURN_NONE || (only && strcmp(only, engine->name) != 0 && !is_yardstick)) continue;
-        if (engine->refuses && !engine->refuses(&trial->problem)) try_engine(trial, engine);
+        if (!engine->refuses(&trial->problem)) try_engine(trial, engine);
     }
 }
 
 static void try_seed(guint32 seed, CaseSize size, Tally *tally) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2 * seed + size);
     Trial trial = {seed, size, random_case(random, size), .yardstick = "brute force", .tally = tally};
-    const char *models[] = {scratch_file("model.yaml", trial.text.model->str), NULL};
-    const HypertwtlRequest request = {.models = models, .formula = trial.text.formula->str};
-    g_autoptr(Job) job = trial.job = hypertwtl_new(&request);
-    if (!job_prepare(job)) fail_msg("seed %u: %s%s", seed, hypertwtl_error(job), trial.text.model->str);
-    remove(models[0]);
-    trial.problem = ((Task *)job->tasks->pdata[0])->problem;
+    g_autoptr(Job) job = trial.job =
+        prepared_job("model.yaml", trial.text.model->str, trial.text.formula->str);
+    trial.problem = *job_problem(job);
     trial.problem.most_effort = MOST_EFFORT;
     if (g_rand_int_range(random, 0, 7) == 0) give_plan(&trial, random);
     trial.expected = size == CASE_SMALL ? brute_force(&trial.problem) : UNDECIDED;
@@ -179,7 +172,7 @@ static void try_seed(guint32 seed, CaseSize size, Tally *tally) {
 }
 
 static void try_seeds(CaseSize size, guint32 count) {
-    const guint32 first = setting("HYPERTWTL_SEED", 0);
+    const guint32 first = test_setting("HYPERTWTL_SEED", 0);
     Tally tally = {0};
     for (guint32 seed = first; seed < first + count; seed++) try_seed(seed, size, &tally);
     print_message("%zu hold and %zu are violated; %zu answers compared, %zu undecided\n", tally.holding,
@@ -191,11 +184,11 @@ static void try_seeds(CaseSize size, guint32 count) {
 }
 
 static void small_cases_match_brute_force(G_GNUC_UNUSED void **state) {
-    try_seeds(CASE_SMALL, setting("HYPERTWTL_CASES", SMALL_CASES));
+    try_seeds(CASE_SMALL, test_setting("HYPERTWTL_CASES", SMALL_CASES));
 }
 
 static void large_cases_get_one_answer(G_GNUC_UNUSED void **state) {
-    try_seeds(CASE_LARGE, setting("HYPERTWTL_CASES", SMALL_CASES) * LARGE_CASES / SMALL_CASES);
+    try_seeds(CASE_LARGE, test_setting("HYPERTWTL_CASES", SMALL_CASES) * LARGE_CASES / SMALL_CASES);
 }
 
 int main(void) {
