@@ -10,7 +10,8 @@ enum {
     /* It gives up once it has more situations than this, and one for so many visits. */
     FREE_SITUATIONS = 1500,
     VISITS_PER_SITUATION = 24,
-    FORMATIONS_PER_SIDE = 8, /* traces with more offsets than this for each cell of a side roam apart */
+    CLOSE_FORMATIONS_PER_SIDE = 8,
+    CLOSE_CASE_FORMATIONS = 200,
     TICKS_PER_VISIT = 2,
 };
 
@@ -29,7 +30,7 @@ struct Flood {
     Formations *formations;
     Arena *pages;
     size_t cell_count, visits;
-    int side;
+    size_t close_formations; /* how many there may be while the traces keep together */
     Time horizon, rank;
     Stack *stacks; /* by the least step at which a spot may be done */
     Time highest;  /* the largest rank that was asked for */
@@ -44,13 +45,7 @@ static inline unsigned time_at(const Formation *formation, Cell anchor) {
 
 static inline void reach(Flood *flood, Formation *formation, Cell anchor, Time time) {
     if (time_at(formation, anchor) - 1 <= (unsigned)time) return;
-    Time steps = 0;
-    for (size_t i = 0; i < formation->prospect_count; i++) {
-        const Prospect *prospect = &formation->prospects[i];
-        const Time own = estimate_at(prospect->estimate, prospect->offsets, anchor).steps;
-        steps = MAX(steps, own);
-    }
-    const Time rank = MAX(time + steps, flood->rank);
+    const Time rank = MAX(time + formation_steps_left(formation, anchor), flood->rank);
     if (rank > flood->query->horizon) return;
     flood->highest = MAX(flood->highest, rank);
     if (rank > flood->horizon) return;
@@ -169,7 +164,7 @@ static inline bool take_next(Flood *flood, Spot *spot) {
 Status flood_run(Flood *flood, Quota quota, bool patient, Time *done) {
     Solver *solver = flood->query->solver;
     const Formations *formations = flood->formations;
-    const size_t most = patient ? MOST_FORMATIONS : FORMATIONS_PER_SIDE * (size_t)MAX(flood->side, 128);
+    const size_t most = patient ? MOST_FORMATIONS : flood->close_formations;
     if (!flood->seeded)
         scene_each_move(formations->inner->scene, &flood->query->blocks[0], NULL, RESIDUAL_NOW, seed, flood);
     flood->seeded = true;
@@ -199,7 +194,10 @@ Flood *flood_new(const Query *query) {
                      .formations = formations,
                      .pages = arena_new(),
                      .cell_count = grid->cell_count,
-                     .side = MAX(grid->width, grid->height),
+                     .close_formations =
+                         query->block_count > 1
+                             ? CLOSE_CASE_FORMATIONS
+                             : CLOSE_FORMATIONS_PER_SIDE * (size_t)MAX(MAX(grid->width, grid->height), 128),
                      .horizon = horizon,
                      .stacks = g_new0(Stack, horizon + 1)};
     return flood;

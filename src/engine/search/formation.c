@@ -131,6 +131,26 @@ static Prospect prospect_of(Formations *formations, const Roll *roll, size_t ind
                       offsets};
 }
 
+static void add_bounds(Formations *formations, const Roll *roll, Formation *formation) {
+    g_autoptr(GArray) chores = g_array_new(false, false, sizeof(Chore));
+    for (size_t i = 0; i < MAX(roll->case_count, 1); i++) {
+        const Prospect prospect = prospect_of(formations, roll, i, formation);
+        if (prospect.estimate->count != 1) {
+            formation->prospects[formation->prospect_count++] = prospect;
+            continue;
+        }
+        const Way *way = prospect.estimate->ways;
+        formation->least = MAX(formation->least, way->least);
+        for (const Errand *errand = way->errands; errand < way->errands + way->count; errand++) {
+            const Chore chore = {errand->field->distances, prospect.offsets[errand->frame], errand->extra,
+                                 errand->farthest};
+            g_array_append_val(chores, chore);
+        }
+    }
+    formation->chore_count = chores->len;
+    formation->chores = arena_copy(formations->keys.arena, chores->data, chores->len * sizeof(Chore));
+}
+
 static Formation *new_formation(Formations *formations, const Roll *roll, Rest rest, Cell anchor) {
     static const uint32_t nothing[1 + MOST_MEMBERS];
     Arena *arena = formations->keys.arena;
@@ -139,7 +159,7 @@ static Formation *new_formation(Formations *formations, const Roll *roll, Rest r
         .id = formations->all->len,
         .member_count = roll->count,
         .leading_count = roll->leading_count,
-        .prospect_count = MAX(roll->case_count, 1),
+
         .members = ARENA_NEW(arena, Member, roll->count),
         .prospects = ARENA_NEW(arena, Prospect, MAX(roll->case_count, 1)),
         .latest = arena_copy(arena, &(Situation){.sight = nothing}, sizeof(Situation)),
@@ -154,8 +174,7 @@ static Formation *new_formation(Formations *formations, const Roll *roll, Rest r
         formation->members[i] =
             (Member){view->kinds, view->exits, roll->states[i] - anchor, cell - anchor, blind ? 0 : 0xFF};
     }
-    for (size_t i = 0; i < formation->prospect_count; i++)
-        formation->prospects[i] = prospect_of(formations, roll, i, formation);
+    add_bounds(formations, roll, formation);
     g_ptr_array_add(formations->all, formation);
     return formation;
 }

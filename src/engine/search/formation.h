@@ -34,7 +34,14 @@ typedef struct Member {
     uint8_t sees_exits;   /* a mask: 0 if walls only rule moves out, which the turns themselves check */
 } Member;
 
-/* A case, or the whole where there is no inner block, for lower bounds. */
+/* An errand that every way to be done has, in the form that is quickest to look up. */
+typedef struct Chore {
+    const int32_t *distances;
+    State offset;
+    Time extra, farthest;
+} Chore;
+
+/* A case with several ways to be done. */
 typedef struct Prospect {
     const Estimate *estimate;
     const State *offsets; /* by frame */
@@ -48,7 +55,9 @@ typedef struct Arrival {
 } Arrival;
 
 struct Formation {
-    uint32_t id, member_count, leading_count, prospect_count;
+    uint32_t id, member_count, leading_count, chore_count, prospect_count;
+    Time least;
+    Chore *chores;
     Member *members; /* the leading traces first */
     Prospect *prospects;
     Situation *latest;
@@ -81,6 +90,23 @@ Situation *formation_meet(Formations *formations, Formation *formation, const ui
 void formation_stage(Formations *formations, const Formation *formation, Cell anchor, Turn turn);
 /* Finds out where it leads. */
 void formation_try(Formations *formations, const Situation *situation, Cell anchor, Turn *turn);
+
+/* A lower bound, or FOREVER. */
+static inline Time formation_steps_left(const Formation *formation, Cell anchor) {
+    Time steps = formation->least;
+    for (const Chore *chore = formation->chores; chore < formation->chores + formation->chore_count;
+         chore++) {
+        const int32_t distance = chore->distances[(State)(anchor + chore->offset)];
+        if (distance > chore->farthest) return FOREVER;
+        steps = MAX(steps, distance + chore->extra);
+    }
+    for (size_t i = 0; i < formation->prospect_count; i++) {
+        const Time own =
+            estimate_at(formation->prospects[i].estimate, formation->prospects[i].offsets, anchor).steps;
+        steps = MAX(steps, own);
+    }
+    return steps;
+}
 
 enum { MOST_MEMBERS = 64 };
 

@@ -13,8 +13,8 @@ enum {
     MOST_ATTEMPTS = 6,
     LEAST_HEAD_START = 256,
     FLOOD_VISITS_PER_CELL = 4, /* for each unit of head start */
-    FIRST_TURN_TICKS = 500 * TICKS_PER_EFFORT,
-    FLOOD_SHARE = 3, /* it is much the fastest, where it applies */
+    FIRST_TURN_TICKS = 250 * TICKS_PER_EFFORT,
+    BRANCHING_HEAD_START_TICKS = 2500 * TICKS_PER_EFFORT,
     TICKS_BETWEEN_NOTES = 1000 * TICKS_PER_EFFORT,
 };
 
@@ -110,13 +110,21 @@ static void take_turn(Portfolio *portfolio, Attempt *attempt, Quota quota) {
         portfolio->status = attempt->relaxed ? confirm(portfolio) : status;
 }
 
+/* Whether the search compares sets of cases at one place, so that it slows down as it goes. */
+static bool compares_sets(const Query *query) {
+    return query->block_count > 1 && !query->sweeps &&
+           solver_machine(query->solver, query->blocks[0].frames[0])->terrain;
+}
+
 /* It gets a head start, which is enough to walk straight to the end. */
 static void add_search(Portfolio *portfolio, const Query *query, Strategy strategy) {
     if (portfolio->status != STATUS_OPEN) return;
     Attempt *attempt = &portfolio->attempts[portfolio->count++];
     *attempt = (Attempt){best_first_new(query, strategy, 0), NULL, strategy, query == &portfolio->relaxed};
     const size_t steps = (size_t)query->horizon + LEAST_HEAD_START;
-    take_turn(portfolio, attempt, (Quota){query->solver->rules->head_start * steps, UINT64_MAX});
+    const size_t head_start = query->solver->rules->head_start;
+    const uint64_t last_tick = query->solver->ticks + head_start * BRANCHING_HEAD_START_TICKS;
+    take_turn(portfolio, attempt, (Quota){head_start * steps, compares_sets(query) ? last_tick : UINT64_MAX});
 }
 
 static void add_flood(Portfolio *portfolio) {
@@ -167,6 +175,12 @@ static void add_side_searches(Portfolio *portfolio) {
     if (!query->earliest) add_search(portfolio, query, STRATEGY_DEEPEST);
 }
 
+/* Those that end in polynomial time get the most. */
+static unsigned share_of(const Attempt *attempt) {
+    if (attempt->flood) return 6;
+    return attempt->strategy == STRATEGY_DEEPEST ? 1 : attempt->strategy == STRATEGY_EARLIEST ? 2 : 4;
+}
+
 static void play(Portfolio *portfolio) {
     Solver *solver = portfolio->query.solver;
     const bool counts_time =
@@ -178,8 +192,7 @@ static void play(Portfolio *portfolio) {
     uint64_t ticks = solver->rules->head_start * FIRST_TURN_TICKS + 1;
     for (; portfolio->status == STATUS_OPEN && !solver_stopped(solver); ticks += ticks / 4 + 1)
         for (Attempt *attempt = portfolio->attempts + portfolio->count; attempt-- > portfolio->attempts;)
-            take_turn(portfolio, attempt,
-                      (Quota){SIZE_MAX, solver->ticks + (attempt->flood ? FLOOD_SHARE : 1) * ticks});
+            take_turn(portfolio, attempt, (Quota){SIZE_MAX, solver->ticks + share_of(attempt) * ticks});
 }
 
 Status query_solve(const Query *query, Time *done) {
