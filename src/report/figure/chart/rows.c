@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_LEVELS = 16, MOST_NUMBERS_AS_LEVELS = 6, MOST_SPELLS_WRITTEN = 400 };
+enum { MOST_LEVELS = 16, MOST_NUMBERS_AS_LEVELS = 6, MOST_SPELLS_IN_A_THICK_LINE = 100 };
 
 static const double ROW_EMS = 1.4;
 static const double CROWD_EMS = 16; /* all the rows of a crowd together */
@@ -86,38 +86,39 @@ static void draw_rule(const Chart *chart, double y) {
               (Ink){.stroke = COLOUR_RULE, .width = page->em / 16});
 }
 
+/* Cut short if need be; not at all where only an ellipsis would be left. */
+static void write_value(const Chart *chart, const Spell *spell, Box box) {
+    Page *page = chart->plot->page;
+    if (box_height(box) < page->em || (box_width(box) < 2.5 * page->em && !fits(chart, spell))) return;
+    page_write(page, page_text(page, spell->text, box_width(box) - 0.25 * page->em), box_centre(box),
+               ALIGN_CENTRE, COLOUR_TEXT);
+}
+
 static void draw_boxes(const Chart *chart, const Signal *signal, size_t index) {
     const Plot *plot = chart->plot;
     Page *page = plot->page;
+    const bool bars = signal->sort == SORT_BOOL;
     const Colour colour = plot->tracks[index].style.colour;
-    const double height = row_height(plot);
-    const double y = page->height + height / 2;
-    const double half = height * (signal->sort == SORT_BOOL && !plot->crowd ? 0.2 : 0.43);
-    const double gap = signal->sort == SORT_BOOL ? 0 : fmin(page->em / 16, chart_slot(chart) / 8);
+    const Colour label_colour = plot->track_count > 1 ? colour : COLOUR_TEXT;
+    const char *label = row_label(plot, signal, index);
+    const double y = page->height + row_height(plot) / 2;
+    const double half = row_height(plot) * (bars && !plot->crowd ? 0.2 : 0.43);
+    const double gap = bars ? 0 : fmin(page->em / 8, chart_slot(chart) / 4);
     FOR_SPELLS(spell, signal->spells[index]) {
-        const Box box = chart_box(chart, spell->first, spell->last, y - half, y + half);
         if (!spell->text) continue;
-        const double width = fmax(box_width(box) - 2 * gap, page->em / 10); /* one step of thousands shows */
-cairo_rectangle(page->pen, box_centre(box).x - width / 2, box.top, width, box_height(box));
-        if (signal->sort != SORT_BOOL && height > page->em &&
-            signal->spells[index]->len < MOST_SPELLS_WRITTEN && box_width(box) > 1.5 * page->em)
-            page_write(page, page_text(page, spell->text, box_width(box) - 0.3 * page->em + 0.01),
-                       box_centre(box), ALIGN_CENTRE, COLOUR_TEXT);
-        else if (signal->sort != SORT_BOOL && height > page->em && fits(chart, spell))
-            page_write(page, page_text(page, spell->text, INFINITY), box_centre(box), ALIGN_CENTRE,
-                       COLOUR_TEXT);
+        const Box box = chart_box(chart, spell->first, spell->last, y - half, y + half);
+        const double width = fmax(box_width(box) - gap, page->em / 10); /* one step of thousands shows */
+        cairo_rectangle(page->pen, box_centre(box).x - width / 2, box.top, width, box_height(box));
+        if (!bars) write_value(chart, spell, box);
     }
-    page_shape(page, LAYER_AREAS, (Ink){.fill = style_tint(colour, signal->sort == SORT_BOOL ? 0.75 : 0.17)});
+    page_shape(page, LAYER_AREAS, (Ink){.fill = style_tint(colour, bars ? 0.75 : 0.17)});
     if (!plot->crowd) draw_rule(chart, y);
-    if (signal->sort == SORT_BOOL && !plot->model->grid)
-        legend_add(plot->legend,
-                   (Key){.kind = KEY_LINE,
-                         .ink = {.stroke = style_tint(plot->track_count > 1 ? COLOUR_TEXT : colour, 0.75),
-                                 .width = 2 * half}},
-                   "true");
-    if (row_label(plot, signal, index))
-        chart_label(chart, row_label(plot, signal, index), y, plot->track_count > 1 ? colour : COLOUR_TEXT);
-    page->height += height;
+    if (label) chart_label(chart, label, y, label_colour);
+    page->height += row_height(plot);
+
+    const Ink key = {.stroke = style_tint(plot->track_count > 1 ? COLOUR_TEXT : colour, 0.75),
+                     .width = 2 * half};
+    if (bars && !plot->model->grid) legend_add(plot->legend, (Key){.kind = KEY_LINE, .ink = key}, "true");
 }
 
 /* From 0 at the top level to 1 at the lowest. */
@@ -159,9 +160,9 @@ static void draw_levels(const Chart *chart, const Signal *signal, GPtrArray *lev
             cairo_line_to(page->pen, box.right - slant, y);
         }
         page_shape(page, LAYER_LINES,
-                   track_ink(&plot->tracks[i], plot->crowd || signal->spells[i]->len > MOST_SPELLS_WRITTEN / 4
-                                                   ? em / 20
-                                                   : em / 7));
+                   track_ink(&plot->tracks[i],
+                             plot->crowd || signal->spells[i]->len > MOST_SPELLS_IN_A_THICK_LINE ? em / 20
+                                                                                                 : em / 7));
     }
     page->height = top + height + 0.65 * em;
     plot_name_tracks(plot);

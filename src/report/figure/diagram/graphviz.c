@@ -11,8 +11,7 @@ bool graphviz_check(Diagnostics *diagnostics) {
 }
 
 static json_t *run_dot(const char *path, Flow flow, GError **error) {
-    static const char *const flows[] = {"-Grankdir=LR", "-Grankdir=TB",
-                                        "-Kneato -Goverlap=false -Elen=0.8"};
+    static const char *const flows[] = {"-Grankdir=LR", "-Grankdir=TB", "-Kneato -Goverlap=false -Elen=0.8"};
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *command = g_strdup_printf(
         "dot -Tjson %s -Gnodesep=0.2 -Granksep=0.3 -Gnslimit=20 -Glabeljust=l -Nmargin=0.05 "

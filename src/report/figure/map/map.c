@@ -32,7 +32,7 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
     const Point from = box_nearest(anchor, box_centre(box));
     const Point to = box_nearest(box, from);
     if (!named) plate = (Ink){.fill = COLOUR_PAPER, .stroke = colour, .width = em / 20};
-    if (point_distance(from, to) > (named ? 0.55 : 0.85) * em) {
+    if (point_distance(from, to) > (named ? 0.55 : 0.85) * em || space_ink_between(space, anchor, box) > 0) {
         page_line(page, named ? LAYER_RULES : LAYER_LINES, from, to,
                   (Ink){.stroke = plate.stroke, .width = em / 14});
         space_claim_line(space, from, to, em / 10, USE_INK);

@@ -79,8 +79,7 @@ bool space_has(const Space *space, Box box, Use use) {
     return false;
 }
 
-/* In ems: how much ink a line from the anchor to the label would run over. */
-static double ink_between(const Space *space, Box anchor, Box label) {
+double space_ink_between(const Space *space, Box anchor, Box label) {
     const Point from = box_nearest(anchor, box_centre(label));
     const Point to = box_nearest(label, from);
     double length = 0;
@@ -108,7 +107,7 @@ bool space_find_beside(const Space *space, Box anchor, double shyness, Box *labe
                                size.x, size.y);
                 double cost = ring * ring_ems + 0.08 * MIN(ABS(row), ABS(column));
                 if (cost < best) cost += shyness * space_cost(space, box);
-                if (cost < best) cost += 2 * ink_between(space, anchor, box);
+                if (cost < best) cost += 3 * space_ink_between(space, anchor, box);
                 if (cost < best) {
                     best = cost;
                     *label = box;

@@ -25,6 +25,9 @@ double space_cost(const Space *space, Box box);
 
 bool space_has(const Space *space, Box box, Use use);
 
+/* In ems: how much ink a line from the anchor to the label would run over. */
+double space_ink_between(const Space *space, Box anchor, Box label);
+
 /* Finds the best free place for a box of the size of *label near the anchor, and moves *label there.
  * `shyness` is how many ems further it would go to lower its space_cost by one. */
 bool space_find_beside(const Space *space, Box anchor, double shyness, Box *label);
