@@ -67,7 +67,7 @@ static bool draw_panels(const Plot *plot, const Settings *settings, Diagnostics 
     if (panels & PANEL_MAP && is_grid) map_draw(plot, &ground);
     if (panels & PANEL_MAP && !is_grid && !diagram_draw(plot, diagnostics)) return false;
     part(plot, &top);
-    if (panels & PANEL_SNAPSHOTS) snapshots_draw(plot, &ground, settings->snapshots);
+    if (panels & PANEL_SNAPSHOTS && plot->track_count > 0) snapshots_draw(plot, &ground, settings->snapshots);
     part(plot, &top);
     if (panels & (PANEL_TIMELINE | PANEL_OBSERVER))
         chart_draw(plot, is_grid ? &ground : NULL, panels & PANEL_TIMELINE, panels & PANEL_OBSERVER);

@@ -28,7 +28,7 @@ bool map_tag(Page *page, Space *space, Box anchor, const Text *text, Colour colo
     const double em = page->em;
     const bool named = plate.stroke; /* an area's name: it always has its plate, and keeps close */
     Box box = {0, 0, text->width + (named ? 0.5 : 0.36) * em, text->height + (named ? 0.15 : 0.04) * em};
-    if (!space_find_beside(space, anchor, named ? 0.1 : 0.5, &box)) return false;
+    if (!space_find_beside(space, anchor, named, &box)) return false;
     const Point from = box_nearest(anchor, box_centre(box));
     const Point to = box_nearest(box, from);
     if (!named) plate = (Ink){.fill = COLOUR_PAPER, .stroke = colour, .width = em / 20};

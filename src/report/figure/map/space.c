@@ -91,7 +91,7 @@ double space_ink_between(const Space *space, Box anchor, Box label) {
 }
 
 /* Tries the places on rings around the anchor, from the inside out. The middle of a side is best. */
-bool space_find_beside(const Space *space, Box anchor, double shyness, Box *label) {
+bool space_find_beside(const Space *space, Box anchor, bool plated, Box *label) {
     enum { RINGS = 10, SLIDES = 4 }; /* places each way from the middle of a side */
     const double ring_ems = 0.3;
     const Point size = {box_width(*label), box_height(*label)};
@@ -106,7 +106,9 @@ bool space_find_beside(const Space *space, Box anchor, double shyness, Box *labe
                     box_around((Point){centre.x + far.x * column / SLIDES, centre.y + far.y * row / SLIDES},
                                size.x, size.y);
                 double cost = ring * ring_ems + 0.08 * MIN(ABS(row), ABS(column));
-                if (cost < best) cost += shyness * space_cost(space, box);
+                if (cost < best) cost += (plated ? 0.1 : 0.5) * space_cost(space, box);
+                if (cost < best && plated)
+                    cost += space_has(space, box_grown(box, -space->em / 5), USE_TINTED);
                 if (cost < best) cost += 3 * space_ink_between(space, anchor, box);
                 if (cost < best) {
                     best = cost;

@@ -29,5 +29,5 @@ bool space_has(const Space *space, Box box, Use use);
 double space_ink_between(const Space *space, Box anchor, Box label);
 
 /* Finds the best free place for a box of the size of *label near the anchor, and moves *label there.
- * `shyness` is how many ems further it would go to lower its space_cost by one. */
-bool space_find_beside(const Space *space, Box anchor, double shyness, Box *label);
+ * A label that is `plated` anyway keeps close, and minds only covering a region. */
+bool space_find_beside(const Space *space, Box anchor, bool plated, Box *label);

@@ -2,7 +2,9 @@
  * the weightier ones choose their room first. */
 #include "report/figure/map/map.h"
 
-enum { MOST_STATIONS_LABELLED = 60, MOST_STATIONS_MARKED = 400 };
+#include <string.h>
+
+enum { FEW_STATIONS = 6, MOST_STATIONS_LABELLED = 60, MOST_STATIONS_MARKED = 400 };
 
 typedef enum StationKind { STATION_FAILURE, STATION_LOOP, STATION_PHASE, STATION_WAIT } StationKind;
 
@@ -132,18 +134,36 @@ GArray *stations_mark(const Plot *plot, const Routes *routes, const MapView *vie
     return survey.stations;
 }
 
+/* On a busy map the waits are left unsaid. NULL if nothing is left. */
+static const char *words_of(const Station *station, bool brief) {
+    if (!brief || station->kind < STATION_PHASE) return station->words;
+    return strstr(station->words, "t=");
+}
+
+static bool are_too_many(Page *page, const GArray *stations, const MapView *view) {
+    const double most_covered = 0.1;
+    double area = 0;
+    for (guint i = 0; i < MIN(stations->len, MOST_STATIONS_LABELLED); i++)
+        area += page_textf(page, "%s", g_array_index(stations, Station, i).words)->width * page->em;
+    return stations->len > FEW_STATIONS &&
+           area > most_covered * box_width(view->frame) * box_height(view->frame);
+}
+
 void stations_label(const Plot *plot, const GArray *stations, const MapView *view, Space *space) {
     Page *page = plot->page;
+    const bool brief = are_too_many(page, stations, view);
     for (guint i = 0; i < MIN(stations->len, MOST_STATIONS_LABELLED); i++) {
         const Station *station = &g_array_index(stations, Station, i);
+        const char *words = words_of(station, brief);
+        if (!words) continue;
         const Colour own = station->track ? station->track->style.colour : COLOUR_TEXT;
         page->showing = SHOWING_FROM(station->step);
-        if (!map_tag(page, space, station->mark, page_textf(page, "%s", station->words),
+        if (!map_tag(page, space, station->mark, page_textf(page, "%s", words),
                      station->kind == STATION_FAILURE ? COLOUR_ALARM : own, (Ink){0}))
             continue;
         if (station->kind == STATION_PHASE)
             legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "t=n"}, "phase done");
-        if (station->words[0] == '+' && !is_roomy(plot, view))
+        if (words[0] == '+')
             legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "+n"}, "steps waited");
     }
     page->showing = SHOWING_ALWAYS;
