@@ -23,7 +23,7 @@ static void draw_snapshot(const Plot *plot, const Ground *ground, const MapView 
 /* As many columns as keep a snapshot legible, and rows of equal length where that can be. */
 static guint count_columns(const Plot *plot, guint count) {
     const double em = plot->page->em;
-    const double least = CLAMP(plot->model->grid->width * 0.45, LEAST_WIDTH_EMS, 1.5 * LEAST_WIDTH_EMS) * em;
+    const double least = CLAMP(plot->model->grid->width * 0.8, LEAST_WIDTH_EMS, 1.5 * LEAST_WIDTH_EMS) * em;
     const guint most = MAX((guint)(plot->page->width / (least + GUTTER_EMS * em)), 1);
     if (count == 0) return most;
     const guint rows = (count + most - 1) / most;
