@@ -44,7 +44,7 @@ static void straighten(Polisher *polisher, const Crew *crew) {
     Repair *repair = polisher->repair;
     const size_t moves = count_moves(polisher, crew);
     save(polisher, crew);
-    repair_reroute(repair, crew, MANNER_CAREFUL);
+    repair_reroute(repair, crew, false);
     traffic_clashes(repair->traffic, crew, repair->clashes);
     if (!repair->clashes->len && count_moves(polisher, crew) <= moves) return;
     traffic_unlist(repair->traffic, crew);

@@ -2,7 +2,12 @@
 
 #include "engine/team/meeting.h"
 
-enum { APPOINTMENT_ATTEMPTS = 6, CAREFUL_TICKS = 20000, CAREFUL_TICKS_PER_STEP = 100 };
+enum {
+    APPOINTMENT_ATTEMPTS = 6,
+    ROUTE_TICKS = 100000,
+    ROUTE_TICKS_PER_STEP = 200,
+    ALLOWANCE_PER_PATIENCE = 200
+};
 
 Repair *repair_new(Team *team, const Interval *calendar, Ticks allowance) {
     Traffic *traffic = traffic_new(team, calendar[DATE_FINISH].first);
@@ -49,24 +54,21 @@ void repair_review(Repair *repair, const Crew *crew) {
     if (repair->clashes->len) enqueue(repair, crew->id);
 }
 
-/* Carefully while that is cheap: to prove that a clash cannot be avoided may take the whole map. */
-static Outcome find_route(Repair *repair, const Crew *crew, Manner manner, Ticks last_resort,
-                          uint32_t *toll) {
-    const Ticks cheap = (CAREFUL_TICKS + CAREFUL_TICKS_PER_STEP * (Ticks)repair->finish) * crew->size;
-    const Outcome outcome =
-        route_find(repair->team, crew, (RouteRequest){repair->traffic, manner, cheap}, toll);
-    if (outcome != OUTCOME_UNDECIDED) return outcome;
-    return route_find(repair->team, crew, (RouteRequest){repair->traffic, MANNER_HASTY, cheap + last_resort},
+static Outcome find_route(Repair *repair, const Crew *crew, bool varied, Ticks extra, uint32_t *toll) {
+    const Ticks usual = (ROUTE_TICKS + ROUTE_TICKS_PER_STEP * (Ticks)repair->finish) * crew->size;
+    return route_find(repair->team, crew,
+                      (RouteRequest){repair->traffic, usual + extra,
+                                     MIN(repair->allowance / ALLOWANCE_PER_PATIENCE, usual / 6), varied},
                       toll);
 }
 
 static Outcome first_route(Repair *repair, Crew *crew, uint32_t *toll) {
     for (unsigned attempt = 0; attempt < APPOINTMENT_ATTEMPTS && crew->size > 1; attempt++)
         if (meetings_arrange(repair->team, crew, repair->calendar, attempt) &&
-            find_route(repair, crew, MANNER_CAREFUL, 0, toll) == OUTCOME_SOLVED)
+            find_route(repair, crew, false, 0, toll) == OUTCOME_SOLVED)
             return OUTCOME_SOLVED;
     crew_drop_appointments(crew);
-    const Outcome outcome = find_route(repair, crew, MANNER_CAREFUL, repair->allowance, toll);
+    const Outcome outcome = find_route(repair, crew, false, repair->allowance, toll);
     crew->misleading |= outcome == OUTCOME_REFUTED;
     return outcome;
 }
@@ -104,23 +106,27 @@ Outcome repair_begin(Repair *repair) {
     return OUTCOME_SOLVED;
 }
 
-void repair_reroute(Repair *repair, const Crew *crew, Manner manner) {
+void repair_reroute(Repair *repair, const Crew *crew, bool varied) {
     traffic_unlist(repair->traffic, crew);
-    find_route(repair, crew, manner, 0, NULL);
+    find_route(repair, crew, varied, 0, NULL);
     traffic_list(repair->traffic, crew);
     repair->rerouted[crew->id] = true;
 }
 
 bool repair_resolve(Repair *repair, Ticks allowance) {
     Work *work = repair->team->work;
-    const Ticks limit = work->spent + allowance;
+    Ticks limit = work->spent + allowance;
+    size_t fewest = repair->unsettled.length;
     while (repair->unsettled.length && !work_past(work, limit)) {
         const Crew *crew = team_crew(repair->team, GPOINTER_TO_UINT(g_queue_pop_head(&repair->unsettled)));
         repair->queued[crew->id] = false;
         traffic_clashes(repair->traffic, crew, repair->clashes);
         if (!repair->clashes->len) continue;
-        if (!repair->frozen[crew->id]) repair_reroute(repair, crew, MANNER_VARIED);
+        if (!repair->frozen[crew->id]) repair_reroute(repair, crew, true);
         repair_review(repair, crew);
+        if (repair->unsettled.length * 10 >= fewest * 9) continue;
+        fewest = repair->unsettled.length;
+        limit = work->spent + allowance;
     }
     return !repair->unsettled.length;
 }

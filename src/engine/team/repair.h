@@ -24,10 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repair, repair_free)
 
 /* OUTCOME_SOLVED: every crew has a route, though they may clash. Call it once, before the rest. */
 Outcome repair_begin(Repair *repair);
-/* Whether all clashes are gone within that much work. */
+/* Whether all clashes are gone. It gives up after that much work without clear progress. */
 bool repair_resolve(Repair *repair, Ticks allowance);
 /* To be called when a listed route was changed from outside. */
 void repair_review(Repair *repair, const Crew *crew);
 /* Takes a crew off the traffic, searches for a route with little effort, and lists it again. The old route
  * stays if none is found. */
-void repair_reroute(Repair *repair, const Crew *crew, Manner manner);
+void repair_reroute(Repair *repair, const Crew *crew, bool varied);

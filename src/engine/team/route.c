@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define NO_PARENT UINT32_MAX
+enum { STEPS_PER_TOLL = 8 };
 
 typedef struct Arrival {
     uint32_t parent; /* a pose */
@@ -32,6 +33,9 @@ typedef struct Search {
     Strides strides;
     PILE(Candidate) open; /* a stack: no dearer than the pose reached last */
     GTree *deferred;      /* toll -> GArray of Candidate */
+    Time furthest;        /* since the last clash that was put up with */
+    Ticks stalls_at;
+    int stalls;
 } Search;
 
 static uint32_t toll_of(const Search *search, uint32_t parent, const Stride *stride) {
@@ -44,26 +48,11 @@ static uint32_t toll_of(const Search *search, uint32_t parent, const Stride *str
     return toll;
 }
 
-/* The weight of ending the stride where somebody else is then, whatever follows. */
-static uint32_t toll_of_arriving(const Search *search, const Pose *pose) {
-    uint32_t toll = 0;
-    for (size_t member = 0; member < search->crew->size && !pose_is_final(search->crew, pose); member++) {
-        const State state = pose->members[member].state;
-        toll += traffic_toll(search->request.traffic, search->crew->frames[member], pose->time,
-                             (Step){state, 0, state});
-    }
-    return toll;
-}
-
 static void refine_rank(Search *search, uint32_t parent, Stride *stride) {
-    if (search->request.manner == MANNER_VARIED)
+    if (search->request.varied)
         stride->rank += g_rand_int(search->team->random) % (1 << TIE_BITS);
     else if (parent != NO_PARENT) /* straight on */
         stride->rank += stride->actions[0] != search->arrivals.items[parent].actions[0];
-    if (search->request.manner == MANNER_HASTY && search->request.traffic)
-        stride->rank |=
-            (uint64_t)MIN(toll_of(search, parent, stride) + toll_of_arriving(search, &stride->next), 255)
-            << 56;
 }
 
 /* Moves `strides` onto the stack, the best on top. */
@@ -90,8 +79,34 @@ static bool take_lightest(Search *search) {
     GTreeNode *lightest = g_tree_node_first(search->deferred);
     if (!lightest) return false;
     const GArray *stack = g_tree_node_value(lightest);
-    memcpy(PILE_EXTEND(&search->open, stack->len), stack->data, stack->len * sizeof(Candidate));
+    if (stack->len)
+        memcpy(PILE_EXTEND(&search->open, stack->len), stack->data, stack->len * sizeof(Candidate));
     return g_tree_remove(search->deferred, g_tree_node_key(lightest));
+}
+
+/* Takes up the deferred candidate that has come furthest for its toll. The more often that happens, the less
+ * the toll counts. */
+static void put_up_with_clash(Search *search) {
+    GArray *best_stack = NULL;
+    size_t best = 0;
+    int64_t most = INT64_MIN;
+
+    for (GTreeNode *node = g_tree_node_first(search->deferred); node; node = g_tree_node_next(node)) {
+        GArray *stack = g_tree_node_value(node);
+        for (size_t i = 0; i < stack->len; i++) {
+            const Candidate *candidate = &g_array_index(stack, Candidate, i);
+            const int64_t worth = (int64_t)candidate->stride.next.time * (search->stalls + 1) -
+                                  (int64_t)candidate->toll * STEPS_PER_TOLL;
+            if (worth > most) most = worth, best_stack = stack, best = i;
+        }
+        search->team->work->spent += stack->len / 32;
+    }
+    search->stalls_at = search->team->work->spent + search->request.patience;
+    if (!best_stack) return;
+    search->stalls++;
+    search->furthest =
+        (*PILE_PUSH(&search->open) = g_array_index(best_stack, Candidate, best)).stride.next.time;
+    g_array_remove_index_fast(best_stack, best);
 }
 
 static void write_route(const Search *search, uint32_t id) {
@@ -111,8 +126,7 @@ static void list_strides(Search *search, uint32_t id, uint32_t toll) {
 
 /* Much of a route is spent waiting, so a crew that rests goes on resting before it looks at anything else. */
 static void expand(Search *search, uint32_t id, const Candidate *reached) {
-    const bool rested = reached->parent != NO_PARENT && stride_rests(&reached->stride) &&
-                        search->request.manner != MANNER_HASTY;
+    const bool rested = reached->parent != NO_PARENT && stride_rests(&reached->stride);
     if (rested)
         strides_resting(search->team, search->crew, &reached->stride.next, reached->stride.actions,
                         &search->strides);
@@ -130,7 +144,7 @@ static bool arrives(Search *search, Candidate *next) {
     const uint32_t extra = next->readiness == TOLLED ? 0 : toll_of(search, next->parent, &next->stride);
     next->toll += extra;
     next->readiness = TOLLED;
-    if (extra && search->request.manner != MANNER_HASTY) {
+    if (extra) {
         defer(search, next);
         return false;
     }
@@ -140,6 +154,10 @@ static bool arrives(Search *search, Candidate *next) {
     arrival->parent = next->parent;
     memcpy(arrival->actions, next->stride.actions, sizeof arrival->actions);
     if (pose_is_final(search->crew, &next->stride.next)) return true;
+    if (next->stride.next.time >= search->furthest) {
+        search->furthest = next->stride.next.time + 1;
+        search->stalls_at = search->team->work->spent + search->request.patience;
+    }
     expand(search, id, next);
     return false;
 }
@@ -150,7 +168,9 @@ static Outcome explore(Search *search, uint32_t *toll) {
     strides_to_start(search->team, search->crew, &search->strides);
     push_strides(search, NO_PARENT, 0);
     for (; !work_past(work, limit); work->spent++) {
-        if (!search->open.count && !take_lightest(search)) return OUTCOME_REFUTED;
+        if (work->spent > search->stalls_at) put_up_with_clash(search);
+        while (!search->open.count)
+            if (!take_lightest(search)) return OUTCOME_REFUTED;
         Candidate next = search->open.items[--search->open.count];
         if (next.readiness == UNLISTED) {
             list_strides(search, next.parent, next.toll);

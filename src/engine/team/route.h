@@ -4,16 +4,13 @@
 
 #include "engine/team/traffic.h"
 
-typedef enum Manner {
-    MANNER_CAREFUL, /* the lightest clashes in all */
-    MANNER_VARIED,  /* the same, with equal steps taken at random */
-    MANNER_HASTY,   /* it turns back only at a dead end; clashes decide between the next steps */
-} Manner;
-
 typedef struct RouteRequest {
     Traffic *traffic; /* the crew is not listed there, and its route goes there; NULL only to test for one */
-    Manner manner;
     Ticks allowance;
+    /* To prove that a clash cannot be avoided may take the whole map, so after this much work without getting
+     * further it puts up with one. */
+    Ticks patience;
+    bool varied; /* equally good steps are taken at random, and not straight on */
 } RouteRequest;
 
 /* Under the calendar in force, which is settled if there is traffic. OUTCOME_REFUTED: the crew has no route
