@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "engine/crowd.h"
 #include "engine/ctl/ctl.h"
 #include <string.h>
 
@@ -10,7 +11,7 @@ static EngineSolver auto_solve;
 
 static const Engine engines[] = {
     {"auto", "choose among the others", TURN_NONE, auto_refuses, auto_solve},
-    {"team", "many robots that keep apart", TURN_WHOLE, team_refuses, team_solve},
+    {"team", "many robots that keep apart", TURN_CROWD, team_refuses, team_solve},
     {"search", "guided search of a finite model", TURN_SHARED, search_refuses, search_solve},
     {"z3", "unroll to the time bound and ask Z3", TURN_SHARED, unroll_refuses, unroll_solve},
     {"prove", "bmc, kind and pdr side by side", TURN_WHOLE, prove_refuses, prove_solve},
@@ -20,8 +21,8 @@ static const Engine engines[] = {
     {"ctl", "bdd while its diagrams stay small, then label", TURN_WHOLE, ctl_refuses, ctl_solve},
     {"bdd", "CTL with binary decision diagrams", TURN_NONE, ctl_refuses, bdd_solve},
     {"label", "CTL by labelling each state", TURN_NONE, ctl_refuses, label_solve},
-    {"product", "minimise and compose a network", TURN_WHOLE, product_refuses, product_solve},
-    {"assume", "circular assume-guarantee reasoning on a network", TURN_NONE, assume_refuses, assume_solve},
+    {"product", "minimise and compose a network", TURN_SHARED, product_refuses, product_solve},
+    {"assume", "circular assume-guarantee reasoning on a network", TURN_SHARED, assume_refuses, assume_solve},
     {"ltl", "LTL on a grid or a graph", TURN_WHOLE, ltl_refuses, ltl_solve},
 };
 
@@ -39,9 +40,9 @@ const Engine *engine_named(const char *name) {
 static size_t candidates(const Problem *problem, const Engine **found) {
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
-        EngineRefusal *volatile landed = engines[i].refuses; // INTERIM
-        if (engines[i].turn != TURN_NONE && landed && !engines[i].refuses(problem))
-            found[count++] = &engines[i];
+        const Engine *engine = &engines[i];
+        if (engine->turn == TURN_NONE || engine->refuses(problem)) continue;
+        if (engine->turn != TURN_CROWD || problem_is_crowded(problem)) found[count++] = engine;
     }
     return count;
 }
@@ -76,7 +77,7 @@ static void take_turns(const Problem *problem, const Engine **rivals, size_t cou
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             if (is_over(problem, result)) return;
-            const bool alone = rivals[i]->turn == TURN_WHOLE || (!kept && i + 1 == count);
+            const bool alone = rivals[i]->turn != TURN_SHARED || (!kept && i + 1 == count);
             if (take_turn(rivals[i], problem, alone ? 0 : kept ? share / LATER_ENGINE_SHARE : share, result))
                 rivals[kept++] = rivals[i];
         }

@@ -22,6 +22,7 @@ typedef void EngineSolver(const Problem *problem, Result *const *results);
 typedef enum Turn {
     TURN_NONE,   /* only when asked for by name */
     TURN_WHOLE,  /* a specialist: it may spend all the effort */
+    TURN_CROWD,  /* likewise, but only where many traces meet, or some keep apart */
     TURN_SHARED, /* it takes turns of growing effort with the others */
 } Turn;
 
