@@ -1,5 +1,5 @@
-/* The replay of counterexamples to LTL and --never. A network's table is walked on the plain product of its
- * components, with nothing hidden or reduced, and the formula is evaluated on the run itself. */
+/* The replay of counterexamples to LTL and --never. A network's table is walked on its components, with
+ * nothing hidden, reduced or composed, and the formula is evaluated on the run itself. */
 #include "logic/temporal/lasso_value.h"
 #include "model/machine_evaluate.h"
 #include "model/network/network.h"
@@ -27,49 +27,65 @@ typedef struct Walk {
     const Network *network;
     const Table *table;
     GPtrArray *components;
-    Lts *product;
+    uint32_t *states, *next; /* by component */
     GString *cell;
 } Walk;
 
-static bool shows(const Walk *walk, uint32_t state, size_t row) {
+/* Whether the row has the values of `next`, for one component or, with NET_NOBODY, for all. */
+static bool shows(const Walk *walk, size_t row, int component) {
     const GArray *columns = walk->network->columns;
     for (guint c = 0; c < columns->len; c++) {
-        network_print_column(&g_array_index(columns, NetColumn, c), walk->components,
-                             sequences_get(walk->product->states, state).at,
-                             g_string_truncate(walk->cell, 0));
+        const NetColumn *column = &g_array_index(columns, NetColumn, c);
+        const int owner = column->process ? (int)column->process->component : column->variable->component;
+        if (component != NET_NOBODY && owner != component) continue;
+        network_print_column(column, walk->components, walk->next, g_string_truncate(walk->cell, 0));
         if (strcmp(walk->cell->str, walk->table->cells[row * columns->len + c]) != 0) return false;
     }
     return true;
 }
 
-/* Moves `*state` by the event of row `from` to the state of row `to`. NULL if no edge does that. */
-static const NetAction *follow(const Walk *walk, uint32_t *state, size_t from, size_t to) {
-    const LtsRow row = lts_row(walk->product, *state);
-    const Symbol name = g_quark_try_string(walk->table->events[from]);
-    for (size_t e = 0; name && e < row.count; e++) {
-        const NetAction *action = network_action(walk->network, row.at[e].action);
-        if (action->name != name || !shows(walk, row.at[e].target, to)) continue;
-        *state = row.at[e].target;
-        return action;
+static bool start(const Walk *walk) {
+    for (guint c = 0; c < walk->components->len; c++) {
+        const GArray *initial = ((const Lts *)walk->components->pdata[c])->initial;
+        for (guint i = 0; i < initial->len && (i == 0 || !shows(walk, 0, (int)c)); i++)
+            walk->next[c] = g_array_index(initial, uint32_t, i);
     }
-    return NULL;
+    return shows(walk, 0, NET_NOBODY);
+}
+
+/* Whether the action leads from `states` to the values of the row, which are then in `next`. */
+static bool take(const Walk *walk, uint32_t action, size_t row) {
+    for (guint c = 0; c < walk->components->len; c++) {
+        Lts *component = walk->components->pdata[c];
+        walk->next[c] = walk->states[c];
+        if (!component->alphabet[action]) continue;
+        const LtsRow edges = lts_row_on(lts_row(component, walk->states[c]), action);
+        if (!edges.count) return false;
+        for (size_t e = 0; e < edges.count && (e == 0 || !shows(walk, row, (int)c)); e++)
+            walk->next[c] = edges.at[e].target;
+    }
+    return shows(walk, row, NET_NOBODY);
 }
 
 /* Lists the NetActions of the trace's steps. False if it is no run. */
 static bool list_actions(const Problem *problem, const Trace *trace, GPtrArray *actions) {
     const Network *network = network_of(problem->model);
     g_autoptr(GPtrArray) components = network_unfold(network, problem->budget);
-    g_autoptr(Lts) product = lts_product(components, problem->budget);
+    g_autofree uint32_t *states = g_new0(uint32_t, components->len),
+                        *next = g_new0(uint32_t, components->len);
     g_autoptr(GString) cell = g_string_new(NULL);
-    const Walk walk = {network, trace->table, components, product, cell};
-    uint32_t state = 0;
-    while (state < product->initial->len && !shows(&walk, state, 0)) state++;
-    if (state == product->initial->len) return false;
+    const Walk walk = {network, trace->table, components, states, next, cell};
+    if (!start(&walk)) return false;
     for (size_t i = 0; i + (trace->loop == ABSENT) < trace->length; i++) {
-        const NetAction *action =
-            follow(&walk, &state, i, i + 1 < trace->length ? i + 1 : (size_t)trace->loop);
-        if (!action) return false;
-        g_ptr_array_add(actions, (void *)action);
+        const size_t row = i + 1 < trace->length ? i + 1 : (size_t)trace->loop;
+        const Symbol name = g_quark_try_string(trace->table->events[i]);
+        memcpy(states, next, components->len * sizeof *states);
+        uint32_t action = 0;
+        while (action < network->actions->len &&
+               !(name && network_action(network, action)->name == name && take(&walk, action, row)))
+            action++;
+        if (action == network->actions->len) return false;
+        g_ptr_array_add(actions, (void *)network_action(network, action));
     }
     return true;
 }

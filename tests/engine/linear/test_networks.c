@@ -107,6 +107,17 @@ static void replay_refuses_what_is_no_fair_run(G_GNUC_UNUSED void **state) {
     assert_contains(wrong->result->fault, "no run of the network");
 }
 
+/* The whole product has 2^40 initial states. */
+static void nothing_lists_the_initial_states_of_the_product(G_GNUC_UNUSED void **state) {
+    const char *texts[40];
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        texts[i] = "system:s\nevent:go\nprocess:p\nlocation:p:0{initial:}\nlocation:p:1{initial:}\nedge:p:1:"
+                   "0:go\nedge:p:1:1:go\n";
+    g_autoptr(Model) model = network_from(texts, G_N_ELEMENTS(texts));
+    assert_int_equal(verdict_of(model, product_solve, "never go"), VERDICT_VIOLATED);
+    assert_int_equal(verdict_of(model, product_solve, "F !go"), VERDICT_VIOLATED);
+}
+
 /* However little effort an engine is given, it has the right verdict or none. */
 static void a_search_that_is_cut_proves_nothing(G_GNUC_UNUSED void **state) {
     const char *counter = "system:s\nevent:up\nevent:top\nint:1:0:40:0:n\nprocess:p\nlocation:p:0{initial:}\n"
@@ -156,6 +167,7 @@ int main(void) {
         cmocka_unit_test(the_circle_is_not_vicious),
         cmocka_unit_test(the_export_is_a_network_with_the_same_runs),
         cmocka_unit_test(replay_refuses_what_is_no_fair_run),
+        cmocka_unit_test(nothing_lists_the_initial_states_of_the_product),
         cmocka_unit_test(a_search_that_is_cut_proves_nothing),
         cmocka_unit_test(reduction_falls_back_on_bisimulation),
     };
