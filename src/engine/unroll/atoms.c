@@ -163,8 +163,19 @@ static Number number_of(Atoms *atoms, const Expr *expr) {
     return sum;
 }
 
+static Wire encode_atom(Atoms *atoms, const Expr *atom);
+
+/* Connectives come here only as the sides of an equivalence. */
+static Wire encode_boolean(Atoms *atoms, const Expr *expr) {
+    g_autofree Wire *parts = g_new0(Wire, expr->count);
+    for (size_t i = 0; i < expr->count; i++) parts[i] = encode_atom(atoms, expr->args[i]);
+    return connective_wire(atoms->circuit, expr, parts);
+}
+
 static Wire encode_atom(Atoms *atoms, const Expr *atom) {
     Circuit *circuit = atoms->circuit;
+    if (atom->op == EXPR_CONST) return wire_is(WIRE_TRUE, atom->value);
+    if (atom->count && atom->args[0]->sort.kind == SORT_BOOL) return encode_boolean(atoms, atom);
     if (atom->op == EXPR_VAR)
         return number_equal(circuit, number_of(atoms, atom), number_constant(true), false);
     if (atom->op == EXPR_APART) return apart(atoms, atom);

@@ -37,7 +37,7 @@ static bool may_be(const Sample *sample, const Expr *expr, bool value) {
     prover_spend(sample->query->prover, EXPR_NANOSECONDS);
     if (frames->count == 0 || (frames->count == 1 && frames->list[0] == sample->query->frame))
         return expr_evaluate(expr, read_sample, sample) == value;
-    if (frames->count == 1 || !is_connective(expr) || expr->op == EXPR_EQ) return true;
+    if (frames->count == 1 || !is_connective(expr)) return true;
     if (expr->op == EXPR_NOT) return may_be(sample, expr->args[0], !value);
     const bool one_suffices = (expr->op == EXPR_OR) == value;
     for (size_t i = 0; i < expr->count; i++)

@@ -49,6 +49,12 @@ static void remember(Encoder *encoder, const Memo *memo) {
     prover_spend(encoder->prover, WIRE_NANOSECONDS);
 }
 
+Wire connective_wire(Circuit *circuit, const Expr *expr, const Wire *parts) {
+    if (expr->op == EXPR_NOT) return wire_not(parts[0]);
+    if (expr->op == EXPR_EQ) return circuit_same(circuit, parts[0], parts[1]);
+    return (expr->op == EXPR_AND ? circuit_all : circuit_any)(circuit, parts, expr->count);
+}
+
 static Wire throughout(Encoder *encoder, const Expr *expr, Time from, Time to);
 
 static Wire at_step(Encoder *encoder, const Expr *expr, Time step) {
@@ -65,9 +71,7 @@ static Wire at_step(Encoder *encoder, const Expr *expr, Time step) {
         if (expr->op == EXPR_AND && parts[i] == WIRE_FALSE) return WIRE_FALSE;
         if (expr->op == EXPR_OR && parts[i] == WIRE_TRUE) return WIRE_TRUE;
     }
-    if (expr->op == EXPR_NOT) return wire_not(parts[0]);
-    if (expr->op == EXPR_EQ) return circuit_same(circuit, parts[0], parts[1]);
-    return (expr->op == EXPR_AND ? circuit_all : circuit_any)(circuit, parts, expr->count);
+    return connective_wire(circuit, expr, parts);
 }
 
 /* Stretches are cut at round binary numbers, so that those which overlap share their parts. */

@@ -26,8 +26,10 @@ static inline bool equates_variables(const Expr *expr) {
     return expr->op == EXPR_EQ && expr->args[0]->op == EXPR_VAR && expr->args[1]->op == EXPR_VAR;
 }
 
-/* `p_a = p_b` counts as an atom, so that it is seen to tie two traces. */
+/* An equivalence counts as an atom, so that it is seen to tie two traces. */
 static inline bool is_connective(const Expr *expr) {
-    if (expr->op == EXPR_EQ) return expr->args[0]->sort.kind == SORT_BOOL && !equates_variables(expr);
     return expr->op == EXPR_NOT || expr->op == EXPR_AND || expr->op == EXPR_OR;
 }
+
+/* Of a connective or an equivalence, from the wires of its arguments. */
+Wire connective_wire(Circuit *circuit, const Expr *expr, const Wire *parts);

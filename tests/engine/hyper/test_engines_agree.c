@@ -134,6 +134,9 @@ static void try_engine(Trial *trial, const Engine *engine) {
         fault = "tidying spoilt the plan";
     if (fault) complain(trial, engine->name, fault, result);
     if (engine->turn != TURN_SHARED) return;
+    if (result->verdict == VERDICT_UNKNOWN)
+        print_message("seed %u: %s ran out of effort on %s\n", trial->seed, engine->name,
+                      trial->text.formula->str);
     trial->tally->undecided += result->verdict == VERDICT_UNKNOWN;
     trial->tally->compared += result->verdict != VERDICT_UNKNOWN && trial->expected != UNDECIDED;
     if (trial->expected != UNDECIDED || result->lower_bound != ABSENT || fault) return;
