@@ -3,7 +3,7 @@
 #include "engine/invariant/certify.h"
 #include <string.h>
 
-enum { RESOURCES_PER_EFFORT = 2 };
+enum { RESOURCES_PER_EFFORT = 2, CHECK_FACTOR = 8 };
 
 typedef struct Horn {
     Timeline *timeline;
@@ -93,11 +93,6 @@ static void add_rule(const Horn *horn, bool from_reached, const Expr *condition,
 }
 
 static const Expr *invariant_of(const Horn *horn, ExprPool *pool) {
-    /* Spacer drops a relation that is plainly empty, and then has no lemmas for it. */
-    g_autoptr(Query) start = query_new(horn->timeline);
-    query_assert(start, horn->timeline->system->initial, 0);
-    if (query_check(start, NULL, 0) == Z3_L_FALSE) return expr_bool(pool, false);
-
     Z3_context z3 = horn->timeline->smt->z3;
     Z3_ast lemmas = Z3_fixedpoint_get_cover_delta(z3, horn->solver, -1, horn->reached);
     if (lemmas) lemmas = Z3_substitute_vars(z3, lemmas, horn->state[0]->len, (Z3_ast *)horn->state[0]->pdata);
@@ -127,22 +122,32 @@ static bool was_cut_short(const Horn *horn) {
     return strstr(why, "cancel") || strstr(why, "resource");
 }
 
+/* Without an initial state, Spacer may search for ever, or drop the relation and have no lemmas for it. */
+static bool has_no_start(Timeline *timeline) {
+    g_autoptr(Query) query = query_new(timeline);
+    query_assert(query, timeline->system->initial, 0);
+    return query_check(query, NULL, 0) == Z3_L_FALSE;
+}
+
 static bool attempt_goal(Safety *safety, Timeline *timeline, Finding *finding, Effort effort) {
-    g_auto(Horn) horn = horn_new(timeline);
-    const Z3_lbool fails = reaches_failure(safety, &horn, finding->goal, effort);
-    if (fails == Z3_L_UNDEF && was_cut_short(&horn)) return true;
-    finding->doomed = fails == Z3_L_TRUE;
-    timeline_allow(timeline, 8 * effort);
-    const Expr *invariant = fails == Z3_L_FALSE ? invariant_of(&horn, safety->pool) : NULL;
+    timeline_allow(timeline, CHECK_FACTOR * effort);
+    const Expr *invariant = expr_bool(safety->pool, false);
+    if (!has_no_start(timeline)) {
+        if (smt_exhausted(timeline->smt)) return true;
+        g_auto(Horn) horn = horn_new(timeline);
+        const Z3_lbool fails = reaches_failure(safety, &horn, finding->goal, effort);
+        if (fails == Z3_L_UNDEF && was_cut_short(&horn)) return true;
+        finding->doomed = fails == Z3_L_TRUE;
+        invariant = fails == Z3_L_FALSE ? invariant_of(&horn, safety->pool) : NULL;
+    }
     if (invariant) {
         g_autoptr(GPtrArray) proved = g_ptr_array_new();
         g_ptr_array_add(proved, finding);
-
         const Proof proof = {"pdr", expr_binary(safety->pool, EXPR_AND, finding->goal, invariant),
                              .depth = 1};
         if (!certify(safety, timeline, proof, proved) && smt_exhausted(timeline->smt)) return true;
     }
-    if (finding_may_hold(finding)) finding->obstacle = "Spacer gave up";
+    if (finding_may_hold(finding) && !budget_stopped(safety->budget)) finding->obstacle = "Spacer gave up";
     return false;
 }
 
