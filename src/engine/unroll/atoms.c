@@ -1,6 +1,5 @@
 #include "engine/unroll/atoms.h"
 
-#include "engine/unroll/numbering.h"
 #include "expr/evaluate.h"
 
 enum { GATE_NANOSECONDS = 120, NODE_NANOSECONDS = 40 };
@@ -21,7 +20,7 @@ static const Reachable *graph_of(const Atoms *atoms, Frame frame) {
 
 /* Numbers are sorted, and the order of symbols must not depend on what else the process has interned. */
 static Value ranked(const Atoms *atoms, Sort sort, Value value) {
-    return sort.kind == SORT_SYMBOL ? number_for(atoms->unrolling->ranks, GUINT_TO_POINTER(value)) : value;
+    return sort.kind == SORT_SYMBOL ? sequences_intern(atoms->unrolling->ranks, &(Symbol){value}, 1) : value;
 }
 
 static Number axis_cases(Circuit *circuit, const Place *place, int axis) {

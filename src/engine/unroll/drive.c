@@ -43,29 +43,38 @@ static bool can_start_alike(const Reachable *graph, const Reachable *leader) {
     return true;
 }
 
-/* Finds the leader, unless the trace is tied to a copy by more than actions and positions. */
-static bool find_ties(Unrolling *unrolling, const Binding *bindings, Frame frame, Drive *drive) {
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < unrolling->ties->len; i++) {
-            const Expr *atom = unrolling->ties->pdata[i];
-            const Frames *frames = frames_read(unrolling->frames, atom);
-            for (size_t j = 0; j < frames->count && frames_include(frames, frame); j++) {
-                const Frame other = frames->list[j];
-                if (!bindings[other].copy) continue;
-                if (atom_equates(atom, VAR_ACTION) && drive->leader == frame) drive->leader = other;
-                if (atom_equates(atom, VAR_POS) && other == drive->leader) drive->same_start = true;
-                if (!atom_equates(atom, VAR_ACTION) && !atom_equates(atom, VAR_POS)) return false;
-            }
+/* The copy whose actions the formula compares with the trace's. The trace itself if there is none, or if it
+ * is tied to a copy by more than actions and positions. */
+static Frame find_leader(Unrolling *unrolling, const Binding *bindings, Frame frame) {
+    Frame leader = frame;
+    for (size_t i = 0; i < unrolling->atoms->len; i++) {
+        const Expr *atom = unrolling->atoms->pdata[i];
+        const Frames *frames = frames_read(unrolling->frames, atom);
+        if (atom_equates(atom, VAR_POS) || !frames_include(frames, frame)) continue;
+        for (size_t j = 0; j < frames->count; j++) {
+            if (!bindings[frames->list[j]].copy) continue;
+            if (!atom_equates(atom, VAR_ACTION)) return frame;
+            leader = frames->list[j];
         }
     }
-    return drive->leader != frame;
+    return leader;
+}
+
+static bool compares_positions(Unrolling *unrolling, Frame one, Frame other) {
+    for (size_t i = 0; i < unrolling->atoms->len; i++) {
+        const Expr *atom = unrolling->atoms->pdata[i];
+        const Frames *frames = frames_read(unrolling->frames, atom);
+        if (atom_equates(atom, VAR_POS) && frames_include(frames, one) && frames_include(frames, other))
+            return true;
+    }
+    return false;
 }
 
 const Drive *drive_find(Unrolling *unrolling, Circuit *circuit, Time last, const Binding *bindings,
                         const Binding *played, Frame frame) {
     const Reachable *graph = unrolling->components[frame].graph;
-    Drive drive = {.leader = frame, .reply = played[frame].run};
-    if (!find_ties(unrolling, bindings, frame, &drive)) return NULL;
+    Drive drive = {.leader = find_leader(unrolling, bindings, frame), .reply = played[frame].run};
+    if (drive.leader == frame) return NULL;
     if (!prover_spend(unrolling->prover, graph->edge_count * EDGE_NANOSECONDS) || !is_deterministic(graph))
         return NULL;
     const Reachable *leader = unrolling->components[drive.leader].graph;
@@ -76,7 +85,7 @@ const Drive *drive_find(Unrolling *unrolling, Circuit *circuit, Time last, const
     drive.follows = follows;
     drive.never_refuses = can_always_follow(graph, leader, last);
     drive.same_start =
-        drive.same_start &&
+        compares_positions(unrolling, frame, drive.leader) &&
         start_like(graph, leader, leader->source[leading[0]]) == graph->source[drive.reply[0]] &&
         can_start_alike(graph, leader);
     return arena_copy(circuit->arena, &drive, sizeof drive);

@@ -1,52 +1,39 @@
 #include "engine/unroll/looks.h"
 
-#include "engine/unroll/numbering.h"
+#include "base/sequences.h"
 
-enum { NODE_NANOSECONDS = 400, EXPR_NANOSECONDS = 50 };
+enum { NODE_NANOSECONDS = 200, ATOM_NANOSECONDS = 200 };
 
-typedef struct Reading {
-    Frame frame;
-    GHashTable *visited;
-    GArray *variables;
-} Reading;
-
-static void read_expr(Reading *reading, const Expr *expr) {
-    if (!g_hash_table_add(reading->visited, (void *)expr)) return;
-    if (expr->op == EXPR_VAR && expr->frame == reading->frame && expr->variable != VAR_ACTION)
-        g_array_append_val(reading->variables, expr->variable);
-    for (size_t i = 0; i < expr->count; i++) read_expr(reading, expr->args[i]);
+/* The variables of the state that the atoms read in that frame. */
+static GArray *variables_read(const GPtrArray *atoms, Frame frame) {
+    GArray *variables = g_array_new(false, false, sizeof(VariableId));
+    for (size_t i = 0; i < atoms->len; i++) {
+        g_autoptr(GPtrArray) parts = expr_parts(atoms->pdata[i]);
+        for (size_t j = 0; j < parts->len; j++) {
+            const Expr *part = parts->pdata[j];
+            if (part->op == EXPR_VAR && part->frame == frame && part->variable != VAR_ACTION)
+                g_array_append_val(variables, part->variable);
+        }
+    }
+    return g_array_set_size(variables, sequences_sort_set((uint32_t *)variables->data, variables->len));
 }
 
-static void read_formula(Reading *reading, const Formula *formula) {
-    if (!g_hash_table_add(reading->visited, (void *)formula)) return;
-    if (formula->state) read_expr(reading, formula->state);
-    for (size_t i = 0; i < formula->count; i++) read_formula(reading, formula->args[i]);
-}
-
-/* The number of the class of nodes with this one's values. */
-static uint32_t node_class(GHashTable *classes, const Reachable *graph, NodeId node,
-                           const GArray *variables) {
-    Value *values = g_new(Value, variables->len);
-    for (size_t i = 0; i < variables->len; i++)
-        values[i] = reachable_value(graph, node, g_array_index(variables, VariableId, i));
-    return number_for(classes, g_bytes_new_take(values, variables->len * sizeof(Value)));
-}
-
-Looks looks_new(Prover *prover, Arena *arena, const Reachable *graph, const Formula *body, Frame frame) {
-    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) variables = g_array_new(false, false, sizeof(VariableId));
-    read_formula(&(Reading){frame, visited, variables}, body);
-    prover_spend(prover, (uint64_t)g_hash_table_size(visited) * EXPR_NANOSECONDS);
-
-    g_autoptr(GHashTable) node_classes =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    g_autoptr(GHashTable) edge_classes = g_hash_table_new(NULL, NULL);
+Looks looks_new(Prover *prover, Arena *arena, const Reachable *graph, const GPtrArray *atoms, Frame frame) {
+    g_autoptr(GArray) variables = variables_read(atoms, frame);
+    prover_spend(prover, (uint64_t)atoms->len * ATOM_NANOSECONDS);
+    g_autofree uint32_t *words = g_new0(uint32_t, 2 * variables->len + 1);
+    g_autoptr(Sequences) node_classes = sequences_new();
+    g_autoptr(Sequences) edge_classes = sequences_new();
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(EdgeId));
     uint32_t *of_edge = ARENA_NEW(arena, uint32_t, graph->edge_count);
     for (NodeId node = 0; node < graph->node_count && prover_spend(prover, NODE_NANOSECONDS); node++) {
-        const size_t first_key = node_class(node_classes, graph, node, variables) * graph->kind_count;
+        for (size_t i = 0; i < variables->len; i++) {
+            const Value value = reachable_value(graph, node, g_array_index(variables, VariableId, i));
+            memcpy(&words[2 * i], &value, sizeof value);
+        }
+        const uint32_t node_class = sequences_intern(node_classes, words, 2 * variables->len);
         FOR_EDGES_FROM(edge, graph, node) {
-            of_edge[edge] = number_for(edge_classes, GSIZE_TO_POINTER(first_key + graph->kind_of[edge]));
+            of_edge[edge] = sequences_intern(edge_classes, (uint32_t[]){node_class, graph->kind_of[edge]}, 2);
             if (of_edge[edge] == samples->len) g_array_append_val(samples, edge);
         }
     }

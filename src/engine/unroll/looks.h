@@ -10,5 +10,5 @@ typedef struct Looks {
     size_t count;
 } Looks;
 
-/* As `body` sees the trace `frame`. */
-Looks looks_new(Prover *prover, Arena *arena, const Reachable *graph, const Formula *body, Frame frame);
+/* As these atoms see the trace `frame`. */
+Looks looks_new(Prover *prover, Arena *arena, const Reachable *graph, const GPtrArray *atoms, Frame frame);

@@ -1,6 +1,6 @@
 #include "engine/unroll/reachable.h"
 
-#include <string.h>
+#include "base/sequences.h"
 
 enum { EDGE_NANOSECONDS = 60 };
 
@@ -9,19 +9,8 @@ typedef struct Survey {
     GArray *nodes, *kinds, *first, *source, *target, *kind_of;
     uint32_t *node_numbers; /* by state: one more than its node, or 0 */
     uint32_t *modes_used;   /* by cell */
-    GHashTable *kind_numbers;
+    Sequences *kind_numbers;
 } Survey;
-
-static guint kind_hash(const void *key) {
-    const EdgeKind *kind = key;
-    return ((kind->action * 31 + kind->shift[AXIS_X] * 3 + kind->shift[AXIS_Y]) * 8191 + kind->from_mode) *
-               524287 +
-           kind->to_mode;
-}
-
-static gboolean kind_equal(const void *left, const void *right) {
-    return memcmp(left, right, sizeof(EdgeKind)) == 0;
-}
 
 static NodeId node_of(Survey *survey, State state, Time depth) {
     if (!survey->node_numbers[state]) {
@@ -42,12 +31,10 @@ static uint32_t kind_of(Survey *survey, NodeId source, Symbol action, NodeId tar
     const FactoredState *to = &g_array_index(survey->nodes, FactoredState, target);
     const EdgeKind kind = {
         action, {to->at[AXIS_X] - from->at[AXIS_X], to->at[AXIS_Y] - from->at[AXIS_Y]}, from->mode, to->mode};
-    const uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(survey->kind_numbers, &kind));
-    if (number) return number - 1;
-    g_array_append_val(survey->kinds, kind);
-    g_hash_table_insert(survey->kind_numbers, g_memdup2(&kind, sizeof kind),
-                        GUINT_TO_POINTER(survey->kinds->len));
-    return survey->kinds->len - 1;
+    const uint32_t words[] = {action, kind.shift[AXIS_X], kind.shift[AXIS_Y], from->mode, to->mode};
+    const uint32_t number = sequences_intern(survey->kind_numbers, words, G_N_ELEMENTS(words));
+    if (number == survey->kinds->len) g_array_append_val(survey->kinds, kind);
+    return number;
 }
 
 static void explore(Survey *survey, Prover *prover, Time last) {
@@ -75,7 +62,7 @@ static void *contents(GArray *array) { return g_array_free(array, false); }
 Reachable *reachable_new(Prover *prover, const Machine *machine, Time last) {
     g_autofree uint32_t *node_numbers = g_new0(uint32_t, machine->state_count);
     g_autofree uint32_t *modes_used = g_new0(uint32_t, machine->grid ? machine->grid->cell_count : 1);
-    g_autoptr(GHashTable) kind_numbers = g_hash_table_new_full(kind_hash, kind_equal, g_free, NULL);
+    g_autoptr(Sequences) kind_numbers = sequences_new();
     Survey survey = {.machine = machine,
                      .nodes = array_of(sizeof(FactoredState)),
                      .kinds = array_of(sizeof(EdgeKind)),

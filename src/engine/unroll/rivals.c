@@ -137,7 +137,7 @@ void rivals_exclude(Unrolling *unrolling, Circuit *circuit, Aim aim, const Bindi
     const size_t frame_count = unrolling->spec->binder_count;
     bool any_fixed = false;
     for (Frame frame = first; frame < frame_count; frame++) any_fixed |= bindings[frame].run != NULL;
-    if (!any_fixed || !unrolling->ties->len) return;
+    if (!any_fixed) return;
     g_autoptr(GArray) reasons =
         sketch_reasons(unrolling, (Aim){aim.deadline, aim.sight, !aim.done}, played, first);
     g_autoptr(GHashTable) reason_set = g_hash_table_new(fact_hash, fact_equal);

@@ -9,18 +9,17 @@ static const Reachable *graph_of(Unrolling *unrolling, const Machine *machine) {
     return graph;
 }
 
-static void find_expr_ties(Unrolling *unrolling, GHashTable *visited, const Expr *expr) {
+static void list_state_atoms(GPtrArray *atoms, GHashTable *visited, const Expr *expr) {
     if (!g_hash_table_add(visited, (void *)expr)) return;
+    if (!is_connective(expr)) g_ptr_array_add(atoms, (void *)expr);
     for (size_t i = 0; i < expr->count && is_connective(expr); i++)
-        find_expr_ties(unrolling, visited, expr->args[i]);
-    if (!is_connective(expr) && frames_read(unrolling->frames, expr)->count > 1)
-        g_ptr_array_add(unrolling->ties, (void *)expr);
+        list_state_atoms(atoms, visited, expr->args[i]);
 }
 
-static void find_ties(Unrolling *unrolling, GHashTable *visited, const Formula *formula) {
+static void list_atoms(GPtrArray *atoms, GHashTable *visited, const Formula *formula) {
     if (!g_hash_table_add(visited, (void *)formula)) return;
-    if (formula->state) find_expr_ties(unrolling, visited, formula->state);
-    for (size_t i = 0; i < formula->count; i++) find_ties(unrolling, visited, formula->args[i]);
+    if (formula->state) list_state_atoms(atoms, visited, formula->state);
+    for (size_t i = 0; i < formula->count; i++) list_atoms(atoms, visited, formula->args[i]);
 }
 
 /* A subformula is done no sooner than the slowest trace allows. */
@@ -45,14 +44,14 @@ Unrolling *unrolling_new(const Problem *problem, Prover *prover) {
                     .earliest = ARENA_NEW(arena, Time, formula_count),
                     .graphs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)reachable_free),
                     .frames = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                    .ties = g_ptr_array_new(),
-                    .ranks = g_hash_table_new(NULL, NULL)};
+                    .atoms = g_ptr_array_new(),
+                    .ranks = sequences_new()};
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    find_ties(unrolling, visited, spec->body);
+    list_atoms(unrolling->atoms, visited, spec->body);
     for (Frame frame = 0; frame < spec->binder_count && !prover_exhausted(prover); frame++) {
         Component *component = &unrolling->components[frame];
         component->graph = graph_of(unrolling, problem->machines[frame]);
-        component->looks = looks_new(prover, arena, component->graph, spec->body, frame);
+        component->looks = looks_new(prover, arena, component->graph, unrolling->atoms, frame);
         if (prover_exhausted(prover)) break;
         const LegQuery query = {prover, arena, component->graph, &component->looks, frame, unrolling->frames};
         component->legs = legs_follow(&query, spec->body);
@@ -65,8 +64,8 @@ void unrolling_free(Unrolling *unrolling) {
     if (!unrolling) return;
     g_hash_table_unref(unrolling->graphs);
     g_hash_table_unref(unrolling->frames);
-    g_ptr_array_unref(unrolling->ties);
-    g_hash_table_unref(unrolling->ranks);
+    g_ptr_array_unref(unrolling->atoms);
+    sequences_free(unrolling->ranks);
     arena_free(unrolling->arena);
     g_free(unrolling);
 }

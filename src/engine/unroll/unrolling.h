@@ -1,6 +1,7 @@
 /* What is worked out once for a problem on finite machines, and shared by all the questions about it. */
 #pragma once
 
+#include "base/sequences.h"
 #include "engine/unroll/copy.h"
 #include "engine/unroll/delays.h"
 #include "engine/unroll/legs.h"
@@ -20,8 +21,8 @@ typedef struct Unrolling {
     Time *earliest;        /* by formula id */
     GHashTable *graphs;    /* by machine */
     GHashTable *frames;    /* for frames_read */
-    GPtrArray *ties;       /* the atoms that read two traces or more */
-    GHashTable *ranks;     /* numbers for symbols, in the order in which they were met */
+    GPtrArray *atoms;      /* of the body */
+    Sequences *ranks;      /* numbers for symbols, in the order in which they were met */
 } Unrolling;
 
 /* Borrows both. Incomplete if the prover is exhausted. */
