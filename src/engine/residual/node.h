@@ -1,7 +1,7 @@
 /* The inside of a residual, for code that works on its structure. */
 #pragma once
 
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 #include "engine/residual/residual.h"
 
 typedef enum NodeKind {

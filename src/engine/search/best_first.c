@@ -75,15 +75,29 @@ static Rest rest_after_move(const BestFirst *search) {
     return search->from.rest == RESIDUAL_NOW ? RESIDUAL_DONE : inner->ops->step(inner, search->from.rest);
 }
 
+/* Where the leading trace follows a plan, the alibi that defeats it is worth showing. */
+static bool wants_example(const BestFirst *search) {
+    const Query *query = &search->inner->query;
+    const Solver *solver = query->solver;
+    if (!query->seeks_alibis || solver->alibis.example || solver->trace_count != 2) return false;
+    const Machine *leading = solver_machine(solver, 0);
+    return search->current && !search->guided && search->visits.strategy == STRATEGY_EARLIEST &&
+           search->inner->ops->conclude && leading->grid && !leading->terrain &&
+           !solver->problem->spec->premise;
+}
+
 static bool try_move(void *context) {
     BestFirst *search = context;
     Inner *inner = search->inner;
     if (search->from.time < search->guided && search->guided && !follows_guide(search)) return true;
     const Rest rest = rest_after_move(search);
     if (solver_stopped(inner->query.solver)) return false;
+    if (rest == RESIDUAL_FAILED && wants_example(search))
+        visits_write_runs(&search->visits, search->current, rest);
     if (rest == RESIDUAL_FAILED) return true;
     if (rest == RESIDUAL_DONE) {
-        if (search->visits.strategy != STRATEGY_MERGING) visits_write_runs(&search->visits, search->current);
+        if (search->visits.strategy != STRATEGY_MERGING)
+            visits_write_runs(&search->visits, search->current, rest);
         search->found = true;
         return false;
     }

@@ -102,7 +102,7 @@ void canvas_add(Canvas *canvas, State state) {
 
 void canvas_add_run(Canvas *canvas, State first, size_t length) {
     const size_t end = first + length;
-    widen(canvas, first / 64, bits_words_for(end));
+    if (length) widen(canvas, first / 64, bits_words_for(end));
     for (size_t at = first; at < end; at = at / 64 * 64 + 64)
         canvas->words[at / 64] |= ~0ULL >> (64 - MIN(end - at, 64)) << at % 64;
 }

@@ -1,7 +1,7 @@
 /* Sets of states as bits, of which only the stretch from the first to the last is stored or touched. */
 #pragma once
 
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 #include "model/machine.h"
 
 typedef uint64_t __attribute__((may_alias)) BitWord;
@@ -41,6 +41,10 @@ size_t bits_count(Bits bits);
 bool bits_within(Bits part, Bits whole);
 /* The least member from `from` on, or UINT32_MAX. */
 State bits_next(Bits bits, State from);
+
+static inline State bits_last(Bits bits) {
+    return bits.end ? 64 * bits.end - 1 - __builtin_clzll(bits_word(bits, bits.end - 1)) : UINT32_MAX;
+}
 
 #define FOR_EACH_BIT(state, bits)                                                                            \
     for (State state = bits_next(bits, 0); state != UINT32_MAX; state = bits_next(bits, state + 1))

@@ -3,14 +3,14 @@
 #include "engine/search/estimate.h"
 
 #include "engine/residual/node.h"
+#include "engine/search/haunts.h"
 #include "engine/search/tours.h"
-#include "engine/search/whereabouts.h"
 
 enum { TICKS_PER_ESTIMATE = 6 };
 
 struct Estimator {
     Solver *solver;
-    Whereabouts where;
+    Haunts haunts;
     Interner questions;
     GPtrArray *answers; /* by question */
     GPtrArray *ready;   /* by residual: with its fields surveyed */
@@ -20,14 +20,14 @@ Estimator *estimator_new(const Query *query) {
     Estimator *estimator = g_new(Estimator, 1);
     *estimator =
         (Estimator){.solver = query->solver, .answers = g_ptr_array_new(), .ready = g_ptr_array_new()};
-    whereabouts_init(&estimator->where, query);
+    haunts_init(&estimator->haunts, query);
     interner_init(&estimator->questions);
     return estimator;
 }
 
 void estimator_free(Estimator *estimator) {
     if (!estimator) return;
-    whereabouts_clear(&estimator->where);
+    haunts_clear(&estimator->haunts);
     interner_clear(&estimator->questions);
     g_ptr_array_unref(estimator->answers);
     g_ptr_array_unref(estimator->ready);
@@ -37,7 +37,7 @@ void estimator_free(Estimator *estimator) {
 static const Estimate *estimate(Estimator *estimator, Residual residual, Residual fence);
 
 static Field *field_within(Estimator *estimator, Frame frame, StateSet targets, Residual fence) {
-    const StateSet allowed = whereabouts_when(&estimator->where, fence, frame);
+    const StateSet allowed = haunts_when(&estimator->haunts, fence, frame);
     return atlas_field(estimator->solver->atlas, frame, targets, allowed);
 }
 
@@ -48,12 +48,12 @@ static void add_plain(Drafts *out, Time least) {
 }
 
 static void add_state(Estimator *estimator, Residual state, Residual fence, Drafts *out) {
-    if (!whereabouts_possible(&estimator->where, state)) return;
+    if (!haunts_possible(&estimator->haunts, state)) return;
     Draft draft = {.least = 0};
     const FrameSet frames = residual_frames(estimator->solver->store, state);
     for (Frame frame = 0; frame < MIN(estimator->solver->trace_count, 63); frame++) {
         if (!(frames & frame_set_of(frame))) continue;
-        const StateSet targets = whereabouts_when(&estimator->where, state, frame);
+        const StateSet targets = haunts_when(&estimator->haunts, state, frame);
         if (targets == SET_EMPTY) return;
         if (targets != SET_ALL)
             draft_require(&draft,
@@ -97,7 +97,7 @@ static void add_sequel(Estimator *estimator, Residual left, const Way *sequel, R
     Draft kept = {.least = 0};
     Time gap = sequel->least;
     for (const Errand *errand = sequel->errands; errand < sequel->errands + sequel->count; errand++) {
-        const StateSet end = whereabouts_at_end(&estimator->where, left, errand->frame);
+        const StateSet end = haunts_at_end(&estimator->haunts, left, errand->frame);
         if (end == SET_ALL) {
             const Time wait = time_add(residual_latest(estimator->solver->store, left), 1);
             draft_require(&kept, postponed(estimator, *errand, wait, fence));

@@ -99,13 +99,14 @@ static const Turn *expand(Flood *flood, Formation *formation, Spot spot) {
     return NULL;
 }
 
-/* How the formation came to be there at that time; of several ways, the one in which most traces wait. */
-static const Arrival *way_back(Flood *flood, const Formation *formation, Cell anchor, Time time) {
+/* How the formation came to be there; of several ways, the one in which most traces wait. */
+static const Arrival *way_back(Flood *flood, const Formation *formation, Cell anchor) {
+    const unsigned time = time_at(formation, anchor);
     const Arrival *best = NULL;
     for (const Arrival *arrival = formation->arrivals; arrival; arrival = arrival->next) {
         const Cell before = anchor - arrival->turn.shift;
         Formation *from = arrival->from->formation;
-        if (before >= flood->cell_count || time_at(from, before) != (unsigned)time) continue;
+        if (before >= flood->cell_count || time_at(from, before) - 1 >= time - 1) continue;
         if (best && best->turn.moving <= arrival->turn.moving) continue;
         uint64_t exits;
         if (formation_at(flood->formations, from, before, &exits) == arrival->from &&
@@ -127,27 +128,32 @@ static bool is_other_start(void *context) {
     return formation_at_start(start->formations, &anchor) != start->formation || anchor != start->anchor;
 }
 
-static void write_runs(Flood *flood, const Formation *formation, Spot spot, Turn turn) {
+/* Returns the step at which they are done. */
+static Time write_runs(Flood *flood, const Formation *formation, Cell anchor, Turn turn) {
     Solver *solver = flood->query->solver;
+    Scene *scene = flood->formations->inner->scene;
     const Block *leading = &flood->query->blocks[0];
-    for (size_t i = 0; i < leading->count; i++)
-        g_array_set_size(solver->runs[leading->frames[i]], spot.time + 1);
-    for (Time time = spot.time;; time--) {
-        formation_stage(flood->formations, formation, spot.anchor, turn);
+    g_autoptr(GArray) backwards = g_array_new(false, false, sizeof(Step));
+    for (;;) {
+        formation_stage(flood->formations, formation, anchor, turn);
         for (size_t i = 0; i < leading->count; i++)
-            g_array_index(solver->runs[leading->frames[i]], Step, time) =
-                flood->formations->inner->scene->steps[leading->frames[i]];
-        if (time == 0) break;
-        const Arrival *arrival = way_back(flood, formation, spot.anchor, time);
+            g_array_append_val(backwards, scene->steps[leading->frames[i]]);
+        if (time_at(formation, anchor) == 1) break;
+        const Arrival *arrival = way_back(flood, formation, anchor);
         formation = arrival->from->formation;
         turn = arrival->turn;
-        spot.anchor -= turn.shift;
+        anchor -= turn.shift;
     }
-    Scene *scene = flood->formations->inner->scene;
     scene_each_move(scene, leading, NULL, RESIDUAL_NOW, is_other_start,
-                    &(Start){flood->formations, formation, spot.anchor});
-    for (size_t i = 0; i < leading->count; i++)
+                    &(Start){flood->formations, formation, anchor});
+    const size_t length = backwards->len / leading->count;
+    for (size_t i = 0; i < leading->count; i++) {
+        GArray *run = g_array_set_size(solver->runs[leading->frames[i]], 0);
+        for (size_t at = length; at--;)
+            g_array_append_val(run, g_array_index(backwards, Step, at * leading->count + i));
         solver_trim_run(solver, leading->frames[i], scene->states[leading->frames[i]]);
+    }
+    return (Time)length - 1;
 }
 
 /* False if no spot is left. */
@@ -176,9 +182,8 @@ Status flood_run(Flood *flood, Quota quota, bool patient, Time *done) {
         solver->ticks += TICKS_PER_VISIT;
         flood->visits++;
         const Turn *last = expand(flood, formation, spot);
-        if (!last) continue;
-        write_runs(flood, formation, spot, *last);
-        *done = spot.time;
+        if (!last || solver_stopped(solver)) continue;
+        *done = write_runs(flood, formation, spot.anchor, *last);
         return STATUS_FOUND;
     }
     return STATUS_OPEN;

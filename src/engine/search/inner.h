@@ -15,6 +15,7 @@ typedef struct RestFacts {
 } RestFacts;
 
 typedef struct Path {
+    Residual end; /* RESIDUAL_DONE, or RESIDUAL_FAILED */
     Time done;
     const Rest *rests; /* before each step from 0 to `done` */
     const Step *moves; /* at each of them, for each leading trace */
@@ -32,7 +33,8 @@ typedef struct InnerOps {
     bool (*dominates)(const Inner *inner, Rest better, Rest worse);
     /* A rest that dominates both and has cases left, or RESIDUAL_FAILED. May be NULL. */
     Rest (*meet)(Inner *inner, Rest a, Rest b);
-    /* Given the way to a query that is done, tells the solver what it knows of inner traces. May be NULL. */
+    /* Given the way to a rest that is settled, tells the solver what it knows of inner traces. May be NULL.
+     */
     void (*conclude)(Inner *inner, const Path *path);
     void (*free)(Inner *inner);
 } InnerOps;

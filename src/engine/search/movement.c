@@ -28,6 +28,9 @@ void movement_init(Movement *movement, const Machine *machine) {
     paint_open(terrain, &canvas);
     const Bits open = canvas_bits(&canvas);
     movement->regular = g_new0(BitWord, words);
+    movement->crashes = canvas_new(machine->state_count);
+    canvas_add_run(&movement->crashes, terrain->grid->cell_count,
+                   machine->state_count - terrain->grid->cell_count);
     for (size_t m = 0; m < terrain->move_count; m++) {
         const GridMove *move = &terrain->moves[m];
         BitWord *passes = movement->passes[m] = g_new0(BitWord, words);
@@ -47,6 +50,7 @@ void movement_clear(Movement *movement) {
         g_free(movement->blocks[m]);
     }
     g_free(movement->regular);
+    canvas_free(&movement->crashes);
     g_free(movement->steps);
 }
 
@@ -62,8 +66,10 @@ void movement_by_all(const Movement *movement, Bits from, Canvas *to) {
     const Terrain *terrain = movement->machine->terrain;
     for (size_t m = 0; terrain && m < terrain->move_count; m++) movement_by(movement, m, from, to);
     if (terrain && !words_outside(from.words, movement->regular + from.first, from.end - from.first)) return;
+    if (terrain) canvas_unite_shifted(to, from, movement->crashes.words, 0);
     for (size_t i = from.first; i < from.end; i++) {
-        BitWord others = from.words[i - from.first] & ~(terrain ? movement->regular[i] : 0);
+        BitWord others =
+            from.words[i - from.first] & ~(terrain ? movement->regular[i] | movement->crashes.words[i] : 0);
         for (; others; others &= others - 1) {
             const size_t count =
                 machine_moves(movement->machine, 64 * i + __builtin_ctzll(others), movement->steps);

@@ -9,6 +9,7 @@ typedef struct Movement {
     BitWord *passes[MOST_GRID_MOVES]; /* the cells from which the move is not blocked */
     BitWord *blocks[MOST_GRID_MOVES]; /* the other free cells */
     BitWord *regular;                 /* the cells whose steps are the terrain's moves; else NULL */
+    Canvas crashes;                   /* which lead only to themselves */
     Step *steps;
 } Movement;
 

@@ -172,7 +172,6 @@ static void add_side_searches(Portfolio *portfolio) {
     if (rows_apply(query)) add_search(portfolio, relaxed, STRATEGY_MERGING);
     if (query->block_count == 1 && !portfolio->relaxed_settled && relaxed->body != query->body)
         add_search(portfolio, relaxed, STRATEGY_EARLIEST);
-    if (!query->earliest) add_search(portfolio, query, STRATEGY_DEEPEST);
 }
 
 /* Those that end in polynomial time get the most. */
@@ -187,6 +186,8 @@ static void play(Portfolio *portfolio) {
         residual_longest_countdown(solver->store, portfolio->relaxed.body) > solver->rules->long_countdown;
     if (!counts_time) add_flood(portfolio);
     add_search(portfolio, &portfolio->query, STRATEGY_EARLIEST);
+    if (solver->rules->side_searches && !portfolio->query.earliest)
+        add_search(portfolio, &portfolio->query, STRATEGY_DEEPEST);
     if (counts_time) add_flood(portfolio);
     if (portfolio->status == STATUS_OPEN && solver->rules->side_searches) add_side_searches(portfolio);
     uint64_t ticks = solver->rules->head_start * FIRST_TURN_TICKS + 1;

@@ -11,10 +11,11 @@
 /* Work is counted in ticks, of which a unit of Effort has this many. */
 enum { TICKS_PER_EFFORT = 32 };
 
-/* Where an inner trace could still be, one step before the last step of the leading runs. */
+/* What a search for a counterexample to `forall … exists` saw of the inner trace. Either may be NULL. */
 typedef struct Alibis {
     Frame frame;
-    GArray *states; /* NULL if that is not known */
+    GArray *states;     /* where it could still be, one step before the counterexample ends */
+    GPtrArray *example; /* for a given plan: by frame, runs that satisfy the body together */
 } Alibis;
 
 typedef struct Solver {

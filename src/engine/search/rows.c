@@ -6,7 +6,7 @@
 
 enum {
     NEIGHBOURS = 2, /* how many rows on each side a row is pruned by */
-    SAMPLES = 32,   /* how many states of a row the outlook is taken from */
+    SAMPLES = 32,   /* a row's outlook is that of its first states and its last, which may be a crash */
 };
 
 static int compare_sheets(const void *left, const void *right, void *store) {
@@ -121,6 +121,8 @@ static Outlook outlook(Inner *inner, Rest rest) {
         const Estimate *estimate = estimate_of(inner->estimator, row->residual);
         const Bits bits = bits_interned(&rows->sets, row->states);
         size_t left = estimate_errands(estimate, rows->frame) ? SAMPLES : 1;
+        states[rows->frame] = bits_last(bits);
+        if (left > 1) whole = outlook_of_both(whole, estimate_at(estimate, states, 0));
         states[rows->frame] = bits_next(bits, 0);
         do {
             whole = outlook_of_both(whole, estimate_at(estimate, states, 0));

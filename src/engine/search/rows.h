@@ -23,6 +23,12 @@ typedef struct Inquiry {
     Canvas *sources;
 } Inquiry;
 
+/* A case. Its state may be NO_STATE, for any. */
+typedef struct Goal {
+    Residual residual;
+    State state;
+} Goal;
+
 typedef struct Rows {
     Inner inner;
     Frame frame; /* of the inner trace */
@@ -36,6 +42,7 @@ typedef struct Rows {
     Residual decisive; /* one case with it settles all: RESIDUAL_DONE in a sweep, else RESIDUAL_FAILED */
     Residual needless; /* the residual of a sheet that is dropped */
     bool decided;      /* the rest being made has a decisive case */
+    Goal decider;      /* the last such case */
     const Inquiry *inquiry;
     Interner steps;     /* a rest, with what it reads from the leading traces */
     GArray *step_rests; /* what each of them leads to */
@@ -54,6 +61,8 @@ static inline const Row *rows_of(const Rows *rows, Rest rest, size_t *count) {
 Rest rows_gather(Rows *rows);
 Rest rows_start(Inner *inner);
 Rest rows_step(Inner *inner, Rest rest);
+/* The same, worked out again. */
+Rest rows_step_afresh(Rows *rows, Rest rest);
 /* Adds to the inquiry's sources, for the leading traces' move in the scene. */
 void rows_inquire(Rows *rows, Row row, const Inquiry *inquiry);
 void rows_conclude(Inner *inner, const Path *path);

@@ -1,4 +1,4 @@
-/* What the rows along a finished path say about the inner trace: its run in a sweep, else its last alibis. */
+/* What the rows along a finished path say about the inner trace: a run of it, or its last alibis. */
 #include "engine/search/rows.h"
 
 static void stage(Rows *rows, const Path *path, Time time) {
@@ -17,15 +17,10 @@ static void note_alibis(Rows *rows, const Path *path) {
         rows_inquire(rows, *row, &(Inquiry){RESIDUAL_DONE, false, &sources});
     }
     const Bits alive = canvas_bits(&sources);
-    *alibis = (Alibis){rows->frame, g_array_sized_new(false, false, sizeof(State), bits_count(alive))};
+    alibis->frame = rows->frame;
+    alibis->states = g_array_sized_new(false, false, sizeof(State), bits_count(alive));
     FOR_EACH_BIT(state, alive) g_array_append_val(alibis->states, state);
 }
-
-/* A case that the step being looked for must lead to. Its state may be NO_STATE, for any. */
-typedef struct Goal {
-    Residual residual;
-    State state;
-} Goal;
 
 /* Leaves the step in the scene; one that waits, if there is a choice. */
 static bool leads_from(Rows *rows, Residual residual, State state, Goal goal) {
@@ -69,10 +64,10 @@ static bool row_leads_to(Rows *rows, Row row, Goal goal) {
     return false;
 }
 
-static void write_run(Rows *rows, const Path *path) {
+static void write_run(Rows *rows, const Path *path, Goal goal) {
     Solver *solver = rows->inner.query.solver;
     GArray *run = g_array_set_size(solver->runs[rows->frame], path->done + 1);
-    Goal goal = {RESIDUAL_DONE, NO_STATE};
+
     for (Time time = path->done; time >= 0; time--) {
         stage(rows, path, time);
         size_t count;
@@ -86,9 +81,25 @@ static void write_run(Rows *rows, const Path *path) {
     solver_trim_run(solver, rows->frame, rows->movement.machine->initial[0]);
 }
 
+static void note_example(Rows *rows, const Path *path) {
+    Solver *solver = rows->inner.query.solver;
+    stage(rows, path, path->done);
+    rows_step_afresh(rows, path->rests[path->done]);
+    write_run(rows, path, rows->decider);
+    if (solver_stopped(solver)) return;
+    solver->alibis.example = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (Frame frame = 0; frame < solver->trace_count; frame++) {
+        solver_fit_run(solver, frame, (size_t)solver->problem->spec->body->bound + 1);
+        g_ptr_array_add(solver->alibis.example, g_array_copy(solver->runs[frame]));
+    }
+}
+
 void rows_conclude(Inner *inner, const Path *path) {
+    Rows *rows = (Rows *)inner;
     if (inner->query.sweeps)
-        write_run((Rows *)inner, path);
+        write_run(rows, path, (Goal){RESIDUAL_DONE, NO_STATE});
+    else if (path->end == RESIDUAL_FAILED)
+        note_example(rows, path);
     else if (inner->query.seeks_alibis && path->done > 0)
-        note_alibis((Rows *)inner, path);
+        note_alibis(rows, path);
 }

@@ -20,9 +20,14 @@ static void give_back(Rows *rows, Canvas *canvas) {
     g_ptr_array_add(rows->spares, canvas);
 }
 
+static void decide_by(Rows *rows, Residual residual, State state) {
+    rows->decided = true;
+    rows->decider = (Goal){residual, state};
+}
+
 /* Where the states go that have this residual left, or NULL if they need not be kept. */
 static Canvas *sheet_for(Rows *rows, Residual residual) {
-    rows->decided |= residual == rows->decisive;
+    if (residual == rows->decisive) decide_by(rows, residual, NO_STATE);
     if (residual_is_settled(residual)) return NULL;
     size_t at = rows->sheet_count;
     while (at && g_array_index(rows->sheets, Sheet, at - 1).residual != residual) at--;
@@ -143,15 +148,15 @@ static void look_ahead(Rows *rows, Sheet *sheet) {
     const bool sweeps = rows->inner.query.sweeps;
     if (canvas_is_empty(&sheet->states)) {
         const Residual seen = scene_look_ahead(rows->inner.scene, sheet->residual);
+        if (seen == rows->decisive) decide_by(rows, sheet->residual, NO_STATE);
         if (!sweeps || seen == RESIDUAL_FAILED) sheet->residual = seen;
-        rows->decided |= seen == rows->decisive;
         return;
     }
     const Residual guard = residual_guard(store, sheet->residual);
     if (!sweeps && guard != RESIDUAL_NOW) {
         Canvas *doomed = borrow_copy(rows, canvas_bits(&sheet->states));
         keep_sure(rows, guard, false, true, doomed);
-        rows->decided |= !canvas_is_empty(doomed);
+        if (!canvas_is_empty(doomed)) decide_by(rows, sheet->residual, bits_next(canvas_bits(doomed), 0));
         give_back(rows, doomed);
     }
     keep_sure(rows, sweeps ? guard : residual_release(store, sheet->residual), !sweeps, false,
@@ -174,7 +179,7 @@ Rest rows_start(Inner *inner) {
     return finish(rows);
 }
 
-static Rest step_rows(Rows *rows, Rest rest) {
+Rest rows_step_afresh(Rows *rows, Rest rest) {
     size_t count;
     const Row *row = rows_of(rows, rest, &count);
     for (; count && !rows->decided; count--, row++) {
@@ -200,7 +205,8 @@ Rest rows_step(Inner *inner, Rest rest) {
         if (i < count) masks_note_reads(rows->masks, residuals_atom(store, id), key);
     }
     const uint32_t number = interner_add(&rows->steps, (uint32_t *)key->data, 2 * (size_t)key->len);
-    if (number == rows->step_rests->len) g_array_append_val(rows->step_rests, (Rest){step_rows(rows, rest)});
+    if (number == rows->step_rests->len)
+        g_array_append_val(rows->step_rests, (Rest){rows_step_afresh(rows, rest)});
     return g_array_index(rows->step_rests, Rest, number);
 }
 

@@ -2,7 +2,7 @@
 
 #include "engine/search/timing.h"
 
-enum { TICKS_PER_MOVE = 4 };
+enum { TICKS_PER_MOVE = 2 };
 
 Scene *scene_new(Solver *solver) {
     const size_t count = solver->trace_count;
@@ -83,6 +83,7 @@ static Truth truth_so_far(const void *context, const Atom *atom) {
 /* The join: the moves of later traces are not tried after earlier ones have broken what is wanted. */
 static bool is_broken(Choice *choice, size_t moved) {
     if (choice->wanted == RESIDUAL_NOW || moved == 0 || (moved == 1 && choice->states)) return false;
+    choice->scene->solver->ticks += choice->block->count / 4;
     choice->open = 0;
     for (size_t i = moved; i < choice->block->count; i++)
         choice->open |= frame_set_of(choice->block->frames[i]);
@@ -94,7 +95,10 @@ static bool choose(Choice *choice, size_t moved) {
     Solver *solver = scene->solver;
     solver->ticks += TICKS_PER_MOVE;
     if (solver_stopped(solver)) return false;
-    if (moved == choice->block->count) return choice->visit(choice->context);
+    if (moved == choice->block->count) {
+        solver->ticks += moved;
+        return choice->visit(choice->context);
+    }
     if (is_broken(choice, moved)) return true;
     const Frame frame = choice->block->frames[moved];
     if (frame == solver->trace_count)

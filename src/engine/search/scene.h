@@ -1,7 +1,7 @@
 /* One step of all the traces together, filled in block by block. */
 #pragma once
 
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 #include "engine/search/query.h"
 
 typedef struct Scene {

@@ -28,6 +28,7 @@ static void solver_clear(Solver *solver) {
     for (size_t frame = 0; frame <= solver->trace_count; frame++) g_array_unref(solver->runs[frame]);
     g_free(solver->runs);
     g_clear_pointer(&solver->alibis.states, g_array_unref);
+    g_clear_pointer(&solver->alibis.example, g_ptr_array_unref);
     atlas_free(solver->atlas);
     residuals_free(solver->store);
 }
@@ -86,6 +87,14 @@ static void show_leak(const Solver *solver, Result *result, Time step) {
     }
 }
 
+static void show_example(const Solver *solver, Result *result) {
+    for (Frame frame = 0; solver->alibis.example && frame < solver->trace_count; frame++) {
+        const GArray *run = solver->alibis.example->pdata[frame];
+        Trace *trace = result_add_trace(result, solver->problem, frame, ROLE_EXAMPLE, run->len);
+        memcpy(trace->steps, run->data, run->len * sizeof(Step));
+    }
+}
+
 void search_solve_by(const SearchRules *rules, const Problem *problem, Result *result) {
     Solver solver;
     solver_init(&solver, rules, problem);
@@ -96,6 +105,7 @@ void search_solve_by(const SearchRules *rules, const Problem *problem, Result *r
         result->verdict = holds ? VERDICT_HOLDS : VERDICT_VIOLATED;
         if (holds) result->done = answer.done;
         if (holds && exists) show_runs(&solver, result, ROLE_WITNESS, answer.done + 1);
+        if (holds && !exists) show_example(&solver, result);
         if (!holds && !exists) show_runs(&solver, result, ROLE_COUNTEREXAMPLE, MAX(answer.length, 1));
         if (!holds && !exists) show_leak(&solver, result, (Time)answer.length - 1);
     }

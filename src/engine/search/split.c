@@ -69,10 +69,12 @@ static FrameSet group_of(const Residuals *store, const Node *node, size_t first)
 static Residual solve_group(Split *split, Request request, FrameSet outside) {
     Residuals *store = split->solver->store;
     const Node *node = residual_node(store, request.body);
+    FrameSet tried = 0;
     for (size_t first = 0; is_junction(node) && first < node->count; first++) {
+        if (!(residual_frames(store, node->parts[first]) & ~tried)) continue;
         const FrameSet group = group_of(store, node, first);
-        if (group == node->frames) break;
-        if (!group || group & outside) continue;
+        tried |= group;
+        if (group == node->frames || group & outside) continue;
         PARTS_BUFFER(parts, node->count);
         size_t own = 0, others = node->count;
         for (size_t i = 0; i < node->count; i++)

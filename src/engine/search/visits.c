@@ -108,7 +108,7 @@ VisitId visits_add(Visits *visits, VisitId parent, Rest rest, Time time) {
     return id;
 }
 
-void visits_write_runs(const Visits *visits, VisitId last) {
+void visits_write_runs(const Visits *visits, VisitId last, Residual end) {
     Inner *inner = visits->inner;
     const Frame *frames = inner->query.blocks[0].frames;
     const size_t width = visits->width;
@@ -128,5 +128,5 @@ void visits_write_runs(const Visits *visits, VisitId last) {
             g_array_index(run, Step, time) = arrivals[(time + 1) * width + i];
         solver_trim_run(inner->query.solver, frames[i], arrivals[i].to);
     }
-    if (inner->ops->conclude) inner->ops->conclude(inner, &(Path){done, rests, arrivals + width});
+    if (inner->ops->conclude) inner->ops->conclude(inner, &(Path){end, done, rests, arrivals + width});
 }

@@ -43,5 +43,6 @@ static inline const State *visit_states(const Visits *visits, const Visit *visit
 
 /* Records the scene's move from `parent`, unless an earlier visit is as good: then it returns 0. */
 VisitId visits_add(Visits *visits, VisitId parent, Rest rest, Time time);
-/* Gives the solver the runs that lead to `last`, and then the scene's move. */
-void visits_write_runs(const Visits *visits, VisitId last);
+/* Gives the solver the runs that lead to `last`, and then the scene's move, which settles the rest as `end`.
+ */
+void visits_write_runs(const Visits *visits, VisitId last, Residual end);

@@ -1,7 +1,7 @@
 /* No rule of the search engine may change an answer: each is held against the engine with all of them off,
  * on seeded problems shaped so that the rules come into play. */
 #include "engine/search/grammar.h"
-#include "engine/search/posed.h"
+#include "engine/search/solving.h"
 #include "model/plan.h"
 #include "problem/replay.h"
 #include "support/support.h"
@@ -85,13 +85,13 @@ static bool runs_prove(const Problem *problem, const Result *result) {
     turned.spec = &spec, turned.machines = machines, turned.earliest = true,
     turned.most_effort = PLAIN_EFFORT;
     const SearchRules plain = rules_from(0);
-    g_autoptr(Result) again = posed_solve(&plain, &turned);
+    g_autoptr(Result) again = solve_by(&plain, &turned);
     return again->verdict == VERDICT_UNKNOWN ||
            (again->verdict == result->verdict && again->done <= result->done);
 }
 
 static const char *fault_under(const SearchRules *rules, const Problem *problem, const Result *expected) {
-    g_autoptr(Result) result = posed_solve(rules, problem);
+    g_autoptr(Result) result = solve_by(rules, problem);
     if (result->verdict != expected->verdict) return "wrong verdict";
     if (problem->earliest ? result->done != expected->done : result->done < expected->done)
         return "wrong deadline";
@@ -105,21 +105,22 @@ static bool check_case(const char *model_rule, const char *formula_rule, guint32
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree char *model = grammar_expand(GRAMMAR, model_rule, 0, random);
     g_autofree char *formula = grammar_expand(GRAMMAR, formula_rule, 2, random);
-    g_auto(Posed) posed = posed_new(model, formula);
-    Problem limited = posed.problem;
+    g_autoptr(Job) job = prepared_job("model.yaml", model, formula);
+    Problem problem = *job_problem(job);
+    Problem limited = problem;
     limited.most_effort = PLAIN_EFFORT;
     const SearchRules plain = rules_from(0);
-    g_autoptr(Result) expected = posed_solve(&plain, &limited);
+    g_autoptr(Result) expected = solve_by(&plain, &limited);
     if (expected->verdict == VERDICT_UNKNOWN) return false;
 
     const unsigned all = (1U << RULE_COUNT) - 1, one = 1U << seed % RULE_COUNT;
     const unsigned choices[] = {all, all, one, g_rand_int(random) & all};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
         const SearchRules rules = rules_from(choices[i]);
-        posed.problem.earliest = i == 0 || (i > 1 && g_rand_boolean(random));
-        const char *fault = fault_under(&rules, &posed.problem, expected);
+        problem.earliest = i == 0 || (i > 1 && g_rand_boolean(random));
+        const char *fault = fault_under(&rules, &problem, expected);
         if (fault)
-            fail_msg("%s, with rules %#x and earliest %d:\n%s\n%s", fault, choices[i], posed.problem.earliest,
+            fail_msg("%s, with rules %#x and earliest %d:\n%s\n%s", fault, choices[i], problem.earliest,
                      model, formula);
     }
     return true;
@@ -149,12 +150,41 @@ static void test_timings(G_GNUC_UNUSED void **state) {
     check_cases("$K", "$L $P $q timing drift $2. $B", 100);
 }
 
+static Machine *random_walker(const Machine *machine, GRand *random) {
+    Step walk[8], moves[MOST_GRID_MOVES];
+    for (size_t i = 0; i < G_N_ELEMENTS(walk); i++) {
+        const size_t count = machine_moves(machine, i ? walk[i - 1].to : machine->initial[0], moves);
+        walk[i] = moves[g_rand_int_range(random, 0, (gint32)count)];
+    }
+    return machine_following(machine, walk, G_N_ELEMENTS(walk), THEN_STAYS);
+}
+
+static void test_the_alibi_of_a_given_plan_satisfies_the_body(G_GNUC_UNUSED void **state) {
+    size_t shown = 0;
+    for (guint32 seed = 0; seed < grammar_case_count(150); seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autofree char *model = grammar_expand(GRAMMAR, "$G", 0, random);
+        g_autofree char *formula =
+            grammar_expand(GRAMMAR, "$L forall a. exists b$I. ($B) while $g", 1, random);
+        g_autoptr(Job) job = prepared_job("model.yaml", model, formula);
+        Problem problem = *job_problem(job);
+        g_autoptr(Machine) given = random_walker(problem.machines[0], random);
+        problem.machines = (const Machine *[]){given, problem.machines[1]};
+        g_autoptr(Result) result = solve_by(&SEARCH_RULES, &problem);
+        replay_example(&problem, result, 0);
+        if (result->fault) fail_msg("%s:\n%s\n%s", result->fault, model, formula);
+        shown += result->verdict == VERDICT_HOLDS && result->traces->len;
+    }
+    assert_true(shown > 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_two_traces),
         cmocka_unit_test(test_traces_that_crash_or_bump),
         cmocka_unit_test(test_three_traces),
         cmocka_unit_test(test_timings),
+        cmocka_unit_test(test_the_alibi_of_a_given_plan_satisfies_the_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "engine/search/whereabouts.h"
+#include "engine/search/haunts.h"
 
 #include "engine/residual/node.h"
 
@@ -28,102 +28,102 @@ static bool is_action(const Expr *expr) { return expr->op == EXPR_VAR && expr->v
 
 /* A universal trace that can always copy a leading one's action is driven by it: that is one of its runs, so
  * a bound for that run is a bound for the whole. */
-static void assume_copying(Whereabouts *where, const Query *query, Frame follower) {
-    const Solver *solver = where->solver;
+static void assume_copying(Haunts *haunts, const Query *query, Frame follower) {
+    const Solver *solver = haunts->solver;
     for (uint32_t id = 0; id < residuals_atom_count(solver->store); id++) {
         const Expr *expr = residuals_atom(solver->store, id)->expr;
         if (expr->op != EXPR_EQ || !is_action(expr->args[0]) || !is_action(expr->args[1])) continue;
         if (expr->args[0]->frame != follower && expr->args[1]->frame != follower) continue;
         const Frame leader = expr->args[expr->args[0]->frame == follower]->frame;
-        where->assumed[id] = block_has(&query->blocks[0], leader) && can_copy(solver, follower, leader);
-        if (where->assumed[id]) return;
+        haunts->assumed[id] = block_has(&query->blocks[0], leader) && can_copy(solver, follower, leader);
+        if (haunts->assumed[id]) return;
     }
 }
 
-void whereabouts_init(Whereabouts *where, const Query *query) {
+void haunts_init(Haunts *haunts, const Query *query) {
     Solver *solver = query->solver;
-    *where = (Whereabouts){.solver = solver,
-                           .assumed = g_new0(bool, residuals_atom_count(solver->store)),
-                           .answers = g_array_new(false, true, sizeof(StateSet))};
-    interner_init(&where->questions);
+    *haunts = (Haunts){.solver = solver,
+                       .assumed = g_new0(bool, residuals_atom_count(solver->store)),
+                       .answers = g_array_new(false, true, sizeof(StateSet))};
+    interner_init(&haunts->questions);
     if (query->block_count < 2 || query->sweeps || solver->problem->spec->timing.present) return;
     for (size_t i = 0; i < query->blocks[1].count; i++)
-        assume_copying(where, query, query->blocks[1].frames[i]);
+        assume_copying(haunts, query, query->blocks[1].frames[i]);
 }
 
-void whereabouts_clear(Whereabouts *where) {
-    g_free(where->assumed);
-    interner_clear(&where->questions);
-    g_array_unref(where->answers);
+void haunts_clear(Haunts *haunts) {
+    g_free(haunts->assumed);
+    interner_clear(&haunts->questions);
+    g_array_unref(haunts->answers);
 }
 
 static Truth assumption(const void *context, const Atom *atom) {
-    const Whereabouts *where = context;
-    return where->assumed[atom->id] ? TRUTH_TRUE : TRUTH_UNKNOWN;
+    const Haunts *haunts = context;
+    return haunts->assumed[atom->id] ? TRUTH_TRUE : TRUTH_UNKNOWN;
 }
 
-bool whereabouts_possible(const Whereabouts *where, Residual state) {
-    return residual_truth(where->solver->store, state, assumption, where) != TRUTH_FALSE;
+bool haunts_possible(const Haunts *haunts, Residual state) {
+    return residual_truth(haunts->solver->store, state, assumption, haunts) != TRUTH_FALSE;
 }
 
-static StateSet find_when(Whereabouts *where, Residual state, Frame frame) {
-    Atlas *atlas = where->solver->atlas;
-    const Node *node = residual_node(where->solver->store, state);
-    if (!whereabouts_possible(where, state)) return SET_EMPTY;
+static StateSet find_when(Haunts *haunts, Residual state, Frame frame) {
+    Atlas *atlas = haunts->solver->atlas;
+    const Node *node = residual_node(haunts->solver->store, state);
+    if (!haunts_possible(haunts, state)) return SET_EMPTY;
     if (!(node->frames & frame_set_of(frame))) return SET_ALL;
     if (node->kind == NODE_LITERAL) {
-        const Atom *atom = node_atom(where->solver->store, node);
+        const Atom *atom = node_atom(haunts->solver->store, node);
         const bool own = frame_set_is_only(atom->frames, frame) && !atom->acting;
         return own ? atlas_atom(atlas, atom, frame, node->detail % 2 == 0) : SET_ALL;
     }
     StateSet set = node->kind == NODE_AND ? SET_ALL : SET_EMPTY;
     for (size_t i = 0; i < node->count; i++) {
-        const StateSet part = whereabouts_when(where, node->parts[i], frame);
+        const StateSet part = haunts_when(haunts, node->parts[i], frame);
         set = (node->kind == NODE_AND ? atlas_intersection : atlas_union)(atlas, frame, set, part);
     }
     return set;
 }
 
-StateSet whereabouts_when(Whereabouts *where, Residual state, Frame frame) {
+StateSet haunts_when(Haunts *haunts, Residual state, Frame frame) {
     if (state <= RESIDUAL_NOW) return state == RESIDUAL_FAILED ? SET_EMPTY : SET_ALL;
-    const uint32_t number = interner_add(&where->questions, (uint32_t[]){state, frame}, 2);
-    if (number == where->answers->len) {
-        g_array_set_size(where->answers, number + 1);
-        const StateSet set = find_when(where, state, frame);
-        g_array_index(where->answers, StateSet, number) = set;
+    const uint32_t number = interner_add(&haunts->questions, (uint32_t[]){state, frame}, 2);
+    if (number == haunts->answers->len) {
+        g_array_set_size(haunts->answers, number + 1);
+        const StateSet set = find_when(haunts, state, frame);
+        g_array_index(haunts->answers, StateSet, number) = set;
     }
-    return g_array_index(where->answers, StateSet, number);
+    return g_array_index(haunts->answers, StateSet, number);
 }
 
 /* It ends where every part that surely comes last does, and where some part that may come last does. */
-static StateSet end_of_conjunction(Whereabouts *where, const Node *node, Frame frame) {
-    Atlas *atlas = where->solver->atlas;
+static StateSet end_of_conjunction(Haunts *haunts, const Node *node, Frame frame) {
+    Atlas *atlas = haunts->solver->atlas;
     StateSet surely = SET_ALL, maybe = SET_EMPTY;
     for (size_t i = 0; i < node->count; i++) {
-        const Node *part = residual_node(where->solver->store, node->parts[i]);
+        const Node *part = residual_node(haunts->solver->store, node->parts[i]);
         if (part->latest < node->earliest) continue;
-        const StateSet end = whereabouts_at_end(where, node->parts[i], frame);
+        const StateSet end = haunts_at_end(haunts, node->parts[i], frame);
         if (part->earliest >= node->latest) surely = atlas_intersection(atlas, frame, surely, end);
         maybe = atlas_union(atlas, frame, maybe, end);
     }
     return atlas_intersection(atlas, frame, surely, maybe);
 }
 
-StateSet whereabouts_at_end(Whereabouts *where, Residual residual, Frame frame) {
-    const Node *node = residual_node(where->solver->store, residual);
-    if (node->is_state) return whereabouts_when(where, residual, frame);
+StateSet haunts_at_end(Haunts *haunts, Residual residual, Frame frame) {
+    const Node *node = residual_node(haunts->solver->store, residual);
+    if (node->is_state) return haunts_when(haunts, residual, frame);
     if (!(node->frames & frame_set_of(frame))) return SET_ALL;
     StateSet set = SET_EMPTY;
     switch (node->kind) {
-    case NODE_AND: return end_of_conjunction(where, node, frame);
+    case NODE_AND: return end_of_conjunction(haunts, node, frame);
     case NODE_OR:
     case NODE_WINDOW:
         for (size_t i = 0; i < node->count; i++)
-            set = atlas_union(where->solver->atlas, frame, set,
-                              whereabouts_at_end(where, node->parts[i], frame));
+            set =
+                atlas_union(haunts->solver->atlas, frame, set, haunts_at_end(haunts, node->parts[i], frame));
         return set;
-    case NODE_CONCAT: return whereabouts_at_end(where, node->parts[1], frame);
+    case NODE_CONCAT: return haunts_at_end(haunts, node->parts[1], frame);
     case NODE_FAILS: return SET_ALL;
-    default: return whereabouts_at_end(where, node->parts[0], frame);
+    default: return haunts_at_end(haunts, node->parts[0], frame);
     }
 }

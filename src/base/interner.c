@@ -1,4 +1,4 @@
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -3,19 +3,19 @@
 
 #include "engine/search/atlas.h"
 
-typedef struct Whereabouts {
+typedef struct Haunts {
     Solver *solver;
     bool *assumed; /* by atom: a universal trace can keep it true, and may be assumed to */
     Interner questions;
     GArray *answers;
-} Whereabouts;
+} Haunts;
 
-void whereabouts_init(Whereabouts *where, const Query *query);
-void whereabouts_clear(Whereabouts *where);
+void haunts_init(Haunts *haunts, const Query *query);
+void haunts_clear(Haunts *haunts);
 
 /* False if the assumptions rule the state formula out. */
-bool whereabouts_possible(const Whereabouts *where, Residual state);
+bool haunts_possible(const Haunts *haunts, Residual state);
 /* Where the trace is when the state formula is true. */
-StateSet whereabouts_when(Whereabouts *where, Residual state, Frame frame);
+StateSet haunts_when(Haunts *haunts, Residual state, Frame frame);
 /* Where it is at the step at which the residual is done. */
-StateSet whereabouts_at_end(Whereabouts *where, Residual residual, Frame frame);
+StateSet haunts_at_end(Haunts *haunts, Residual residual, Frame frame);

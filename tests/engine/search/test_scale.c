@@ -1,0 +1,148 @@
+/* Each rule earns its place: a question on a map of rooms is answered within an effort that is not enough
+ * without that rule. Effort is counted work, so this does not depend on the machine. */
+#include "engine/search/solving.h"
+#include "model/plan.h"
+#include "problem/replay.h"
+#include "problem/word.h"
+#include "support/support.h"
+
+enum { SIDE = 64, ROOM = 8, EFFORT = 150000 };
+
+/* The right half is the mirror image of the left, and no door joins them. */
+static bool is_wall(int x, int y) {
+    x = MIN(x, 2 * SIDE - x);
+    const int door = 1 + (x / ROOM * 5 + y / ROOM * 3) % (ROOM - 3);
+    if (x == SIDE || (x % ROOM == 0 && y % ROOM == 0)) return true;
+    if (x % ROOM == 0) return y % ROOM != door && y % ROOM != door + 1;
+    if (y % ROOM == 0) return x % ROOM != door && x % ROOM != door + 1;
+    return y % ROOM > 4 && y % ROOM < 7 && x % ROOM > 1 && x % ROOM < 7 &&
+           (x * x * 31 + y * y * y) % 7 < 2; /* pillars */
+}
+
+static Job *pose(const char *keys, const char *formula) {
+    g_autoptr(GString) model = g_string_new("map: |\n");
+    for (int y = 0; y < SIDE; y++) {
+        g_string_append(model, "  ");
+        for (int x = 0; x <= 2 * SIDE; x++) g_string_append_c(model, is_wall(x, y) ? '#' : '.');
+        g_string_append_c(model, '\n');
+    }
+    g_string_append_printf(
+        model,
+        "regions: {S: [3, 3], T: [4, 3], D: [125, 3], P: [60, 4], Q: [4, 60], G: [60, 60]}\n"
+        "observe: {zone: {east: {rect: [40, 0, 63, 63]}, south: {rect: [0, 40, 128, 63]}}}\n%s\n",
+        keys);
+    return prepared_job("model.yaml", model->str, formula);
+}
+
+static Result *solve_checked(const Problem *problem) {
+    Result *result = solve_by(&SEARCH_RULES, problem);
+    assert_int_not_equal(result->verdict, VERDICT_UNKNOWN);
+    replay(problem, 0, result);
+    assert_null(result->fault);
+    return result;
+}
+
+static void check_need(size_t rule, bool earliest, Verdict verdict, const char *keys, const char *formula) {
+    g_autoptr(Job) job = pose(keys, formula);
+    Problem problem = *job_problem(job);
+    problem.earliest = earliest;
+    problem.most_effort = EFFORT;
+    g_autoptr(Result) result = solve_checked(&problem);
+    assert_int_equal(result->verdict, verdict);
+
+    SearchRules without = SEARCH_RULES;
+    *((bool *)&without + rule) = false;
+    problem.most_effort = 2 * result->effort;
+    g_autoptr(Result) slow = solve_by(&without, &problem);
+    assert_int_equal(slow->verdict, VERDICT_UNKNOWN);
+    assert_true(slow->effort < 3 * result->effort);
+}
+
+#define RULE(name) offsetof(SearchRules, name)
+#define MISSION "let m(t) = [H^1 P_t]^[90,300] * [Q_t]^[0,300];"
+
+static void test_distances_lead_straight_through_timed_stops(G_GNUC_UNUSED void **state) {
+    check_need(RULE(distances), true, VERDICT_HOLDS, "initial: S", MISSION "exists a. m(a) while !G_a");
+}
+
+static void test_a_rival_is_solved_apart(G_GNUC_UNUSED void **state) {
+    check_need(RULE(splitting), true, VERDICT_HOLDS, "initial: S",
+               MISSION "exists a. forall b. S_b & (m(a) by m(b))");
+}
+
+static void test_tied_traces_move_as_a_formation(G_GNUC_UNUSED void **state) {
+    check_need(RULE(formations), true, VERDICT_HOLDS, "initial: [S, T]",
+               "exists a. forall b in crash. [action_a != action_b]^[0,300] | [G_b]^[0,300]");
+}
+
+static void test_a_mirror_is_proved_opaque_by_merging(G_GNUC_UNUSED void **state) {
+    check_need(RULE(side_searches), false, VERDICT_HOLDS, "initial: [S, D]",
+               "forall a. exists b. S_a -> D_b & H^200 y_a = y_b");
+}
+
+static void test_a_decoy_is_swept(G_GNUC_UNUSED void **state) {
+    check_need(RULE(bit_rows), true, VERDICT_HOLDS, "initial: S\nmoves: eight",
+               "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
+}
+
+static void test_a_limit_leaves_a_bound(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job =
+        pose("initial: S", "exists a, b. ([P_a]^[0,99] & [Q_b]^[0,99]) * [pos_a = pos_b]^[0,99]");
+    Problem problem = *job_problem(job);
+    problem.most_effort = 5000;
+    g_autoptr(Result) result = solve_by(&SEARCH_RULES, &problem);
+    g_autofree char *known = budget_known(problem.budget);
+    assert_int_equal(result->verdict, VERDICT_UNKNOWN);
+    assert_contains(known, "no plan finishes before step ");
+}
+
+static void test_spare_time_is_spent_waiting(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job = pose("initial: S", "exists a. [T_a]^[40,50]");
+    Problem problem = *job_problem(job);
+    g_autoptr(Result) result = solve_checked(&problem);
+    const Trace *plan = result_trace(result, 0);
+    size_t moves = 0;
+    for (size_t i = 0; i < plan->length; i++) moves += plan->steps[i].to != plan->steps[i].state;
+    assert_int_equal(result->done, 40);
+    assert_int_equal(moves, 1);
+}
+
+/* The first trace walks from S to G as fast as it can; the alibi starts at `start`. */
+static void check_given_plan(const char *start, Verdict verdict) {
+    g_autoptr(Job) route = pose("initial: S", "exists a. [G_a]^[0,200]");
+    g_autoptr(Result) found = solve_checked(job_problem(route));
+    const Trace *plan = result_trace(found, 0);
+    g_autofree char *keys = g_strdup_printf("initial: [S, %s]", start);
+    g_autoptr(Job) job = pose(keys, "forall a. exists b. !S_b & H^100 zone_a = zone_b");
+    Problem problem = *job_problem(job);
+    g_autoptr(Machine) given = machine_following(problem.machines[0], plan->steps, plan->length, THEN_STAYS);
+    problem.machines = (const Machine *[]){given, problem.machines[1]};
+    g_autoptr(Result) result = solve_checked(&problem);
+    assert_int_equal(result->verdict, verdict);
+    if (verdict == VERDICT_VIOLATED) {
+        assert_int_equal(result->leak->step, result_trace(result, 0)->length - 1);
+        assert_true(result->leak->possible_count > 100);
+        return;
+    }
+    g_autoptr(TraceWord) example = trace_word_new(&problem, result, ROLE_EXAMPLE, ROLE_EXAMPLE);
+    assert_int_equal(formula_done(problem.spec->body, &example->word, 0), 100);
+}
+
+static void test_a_given_plan_shows_its_alibi_or_its_leak(G_GNUC_UNUSED void **state) {
+    check_given_plan("T", VERDICT_HOLDS);
+    check_given_plan("D", VERDICT_VIOLATED);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_distances_lead_straight_through_timed_stops),
+        cmocka_unit_test(test_a_rival_is_solved_apart),
+        cmocka_unit_test(test_tied_traces_move_as_a_formation),
+        cmocka_unit_test(test_a_mirror_is_proved_opaque_by_merging),
+        cmocka_unit_test(test_a_decoy_is_swept),
+        cmocka_unit_test(test_a_limit_leaves_a_bound),
+        cmocka_unit_test(test_spare_time_is_spent_waiting),
+        cmocka_unit_test(test_a_given_plan_shows_its_alibi_or_its_leak),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
