@@ -19,7 +19,6 @@ static Z3_lbool base_holds(Safety *safety, Timeline *timeline, Proof proof) {
         if (step) query_assert(query, safety->system->step, step - 1);
         query_assert(query, safety->facts, step);
         holds = implies(safety, query, proof.cases ? proof.start : proof.invariant, step);
-        if (!step) safety->has_no_start |= query_check(query, NULL, 0) == Z3_L_FALSE;
     }
     return holds;
 }
@@ -77,6 +76,7 @@ bool certify(Safety *safety, Timeline *timeline, Proof proof, const GPtrArray *p
     Z3_lbool holds = certify_invariant(safety, timeline, proof);
     if (holds == Z3_L_TRUE) holds = goals_follow(safety, timeline, proof, goals);
     if (holds == Z3_L_UNDEF) return false;
+    safety->has_no_start = timeline_has_no_start(timeline);
     for (size_t i = 0; i < proved->len; i++) {
         Finding *finding = proved->pdata[i];
         finding->method = proof.method;

@@ -97,6 +97,25 @@ static void guess_bounds(Lemmas *lemmas, const Expr *variable, const Expr *value
     if (value != zero) guess(lemmas, expr_binary(pool, EXPR_LE, zero, variable), NULL);
 }
 
+/* What divides one integer at the start may divide the others. */
+static void guess_multiples(Lemmas *lemmas) {
+    const System *system = lemmas->safety->system;
+    ExprPool *pool = lemmas->safety->pool;
+    const Sort integer = SORT(SORT_INT);
+    g_autoptr(GPtrArray) parts = expr_parts(system->initial);
+    for (size_t i = 0; i < parts->len; i++) {
+        const Expr *part = parts->pdata[i];
+        for (VariableId id = 0;
+             part->op == EXPR_MOD && part->sort.kind == SORT_INT && id < system->variable_count; id++) {
+            const Variable *variable = system_variable(system, id);
+            if (variable->sort.kind != SORT_INT || variable->is_input) continue;
+            const Expr *remainder =
+                expr_binary(pool, EXPR_MOD, expr_var(pool, integer, id, 0), part->args[1]);
+            guess(lemmas, expr_binary(pool, EXPR_EQ, remainder, expr_const(pool, integer, 0)), NULL);
+        }
+    }
+}
+
 /* From the values of one initial state. */
 static void make_guesses(Lemmas *lemmas, const GPtrArray *cells) {
     const System *system = lemmas->safety->system;
@@ -198,6 +217,7 @@ static void next_stage(Lemmas *lemmas) {
         if (started == Z3_L_UNDEF && smt_exhausted(lemmas->timeline->smt)) return;
         g_autoptr(GPtrArray) cells = started == Z3_L_TRUE ? query_cells(lemmas->query, 1) : NULL;
         if (cells) make_guesses(lemmas, cells);
+        guess_multiples(lemmas);
         if (started == Z3_L_FALSE) guess(lemmas, expr_bool(safety->pool, false), NULL);
     } else if (lemmas->stage == STAGE_BASE) {
         query_free(lemmas->query);

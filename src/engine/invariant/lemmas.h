@@ -1,7 +1,8 @@
 /* Guesses simple invariants, and keeps the largest set of them that is inductive (Houdini).
  *
  * The guesses are the conjuncts of the initial condition, the value and the sign that each variable starts
- * with, and equalities between variables. The last are kept as classes, which each counterexample splits. */
+ * with, multiples, and equalities between variables. The last are kept as classes, which each counterexample
+ * splits. */
 #pragma once
 
 #include "engine/invariant/safety.h"

@@ -122,18 +122,10 @@ static bool was_cut_short(const Horn *horn) {
     return strstr(why, "cancel") || strstr(why, "resource");
 }
 
-/* Without an initial state, Spacer may search for ever, or drop the relation and have no lemmas for it. */
-static bool has_no_start(Timeline *timeline) {
-    g_autoptr(Query) query = query_new(timeline);
-    query_assert(query, timeline->system->initial, 0);
-    return query_check(query, NULL, 0) == Z3_L_FALSE;
-}
-
 static bool attempt_goal(Safety *safety, Timeline *timeline, Finding *finding, Effort effort) {
     timeline_allow(timeline, CHECK_FACTOR * effort);
     const Expr *invariant = expr_bool(safety->pool, false);
-    if (!has_no_start(timeline)) {
-        if (smt_exhausted(timeline->smt)) return true;
+    if (!timeline_has_no_start(timeline)) { /* else Spacer may search for ever, or have no lemmas */
         g_auto(Horn) horn = horn_new(timeline);
         const Z3_lbool fails = reaches_failure(safety, &horn, finding->goal, effort);
         if (fails == Z3_L_UNDEF && was_cut_short(&horn)) return true;

@@ -1,6 +1,8 @@
 #include "engine/smt/query.h"
 
-enum { SIMPLEX_SOLVER = 2, CHECK_EFFORT = 200 };
+#include "engine/smt/remainders.h"
+
+enum { SIMPLEX_SOLVER = 2, CHECK_EFFORT = 200, START_EFFORT = 50000 };
 
 Timeline *timeline_new(const System *system, Budget *budget) {
     Timeline *timeline = g_new(Timeline, 1);
@@ -140,6 +142,7 @@ static Z3_lbool check_afresh(Query *query, const char *method, bool simplex, con
     if (simplex) prefer_simplex(z3, solver);
     for (size_t i = 0; i < query->asserted->len; i++) Z3_solver_assert(z3, solver, query->asserted->pdata[i]);
     for (size_t i = 0; i < count; i++) Z3_solver_assert(z3, solver, assumptions[i]);
+    remainders_relate(z3, solver);
     const Z3_lbool answer = check_with(query, solver, NULL, 0);
     Z3_solver_dec_ref(z3, solver);
     Z3_tactic_dec_ref(z3, tactic);
@@ -177,6 +180,17 @@ Z3_lbool query_check(Query *query, const Z3_ast *assumptions, size_t count) {
     if (query->timeline->nonlinear) return check_nonlinear(query, assumptions, count);
     take_in_assertions(query);
     return check_with(query, query->solver, assumptions, count);
+}
+
+bool timeline_has_no_start(Timeline *timeline) {
+    Smt *smt = timeline->smt;
+    const Smt before = *smt;
+    timeline_allow(timeline, START_EFFORT);
+    g_autoptr(Query) query = query_new(timeline);
+    query_assert(query, timeline->system->initial, 0);
+    const bool none = query_check(query, NULL, 0) == Z3_L_FALSE;
+    *smt = before;
+    return none;
 }
 
 Z3_lbool query_refute(Query *query, const Expr *expr, size_t step) {

@@ -26,6 +26,9 @@ Z3_ast timeline_at(Timeline *timeline, const Expr *expr, size_t step);
 /* The reverse for a term over the state at `step`; NULL where translate_back gives up. */
 const Expr *timeline_back(Timeline *timeline, ExprPool *pool, Z3_ast term, size_t step);
 
+/* Whether Z3 shows, with a little effort of its own, that there is no initial state. */
+bool timeline_has_no_start(Timeline *timeline);
+
 /* An incremental solver. */
 typedef struct Query {
     Timeline *timeline;

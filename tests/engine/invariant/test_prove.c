@@ -66,6 +66,17 @@ static void induction_guesses_its_lemmas(G_GNUC_UNUSED void **state) {
     assert_contains(text_at(&run, "properties/0/evidence/lemmas"), "(= b a)");
 }
 
+static void strides_end_exactly_on_a_multiple(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run =
+        verify("m.mkn",
+               "svars { at end stride: int } init { at = 0, end >= 0, stride > 0, end % stride = 0 }"
+               "trans { 'end = end, 'stride = stride, 'at = if at < end { at + stride } else { at } }"
+               "candidates { \"within\": at <= end, \"short\": at < end || end < 2 * stride }",
+               "--engine kind --depth 2");
+    assert_contains(text_at(&run, "properties/0/evidence/lemmas"), "(= (mod at stride) 0)");
+    assert_int_equal(size_at(&run, "properties/1/traces/0/steps"), 3);
+}
+
 static void a_counterexample_may_be_irrational(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = verify(
         "m.mkn",
@@ -172,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_trace_at_a_dead_end_stays_while_the_other_goes_on),
         cmocka_unit_test(robots_in_separate_halls_never_meet),
         cmocka_unit_test(dead_ends_that_cannot_be_found_give_no_false_proof),
+        cmocka_unit_test(strides_end_exactly_on_a_multiple),
         cmocka_unit_test(free_robots_meet_halfway),
         cmocka_unit_test(a_false_proof_is_caught),
         cmocka_unit_test(a_false_counterexample_is_caught),
