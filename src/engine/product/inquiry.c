@@ -47,7 +47,7 @@ Lts *inquiry_compose(const Inquiry *inquiry, const GPtrArray *parts) {
 
 void inquiry_charge(Inquiry *inquiry, const Lts *product, size_t part_count) {
     const Effort words =
-        (Effort)product->edges->len * (part_count + WORDS_PER_EDGE) + product->action_count * part_count;
+        (Effort)product->edges->len * (part_count + WORDS_PER_EDGE) + product->action_count * part_count / 8;
     inquiry->result->effort += words / WORDS_PER_EFFORT + 1;
     inquiry->is_spent |= product->is_cut || (inquiry->problem->most_effort &&
                                              inquiry->result->effort > inquiry->problem->most_effort);

@@ -10,7 +10,7 @@ enum {
     LARGEST_GROUP = 1 << 17,
     MOST_GROUP_EDGES = 1 << 21,
     MOST_FAILURES = 2,
-    EDGES_PER_EFFORT = 4,
+    FEW_EDGES = 1 << 14,
     POLISH = 1 << 16
 };
 
@@ -25,6 +25,7 @@ typedef struct Grouping {
     GHashTable *settled; /* the groups that are merged no further */
     uint32_t *owners;    /* by action: in how many groups' alphabets it is */
     GArray *merges;
+    int failures; /* merges that were too large, or large and hardly shrank */
 } Grouping;
 
 static void clear_merge(void *merge) {
@@ -78,7 +79,8 @@ static bool merge(Grouping *g, Lts *first, Lts *second) {
     g_autoptr(Lts) both = lts_product(step.parts, inquiry->budget);
     both->most_edges = MOST_GROUP_EDGES;
     Lts *reduced = reduce_system(both, step.view, LARGEST_GROUP, inquiry->budget);
-    inquiry->result->effort += both->edges->len / EDGES_PER_EFFORT;
+    inquiry->result->effort += both->edges->len;
+    g->failures += !reduced || (both->edges->len > FEW_EDGES && 2 * reduced->edges->len > both->edges->len);
     if (!reduced) {
         clear_merge(&step);
         return false;
@@ -97,12 +99,11 @@ static void merge_groups(Grouping *g) {
     for (guint i = 0; i < g->groups->len; i++)
         if (lts_state_count(g->groups->pdata[i]) > LARGEST_GROUP)
             g_hash_table_add(g->settled, g->groups->pdata[i]);
-    Lts *group;
-    for (int failures = 0; failures < MOST_FAILURES && g->groups->len > 2 && (group = smallest_open(g));) {
+    const Effort most = g->inquiry->problem->most_effort;
+    for (Lts *group; g->failures < MOST_FAILURES && g->groups->len > 2 && (group = smallest_open(g));) {
         Lts *partner = best_partner(g, group);
-        if (partner && merge(g, group, partner)) continue;
-        g_hash_table_add(g->settled, group);
-        failures += partner != NULL;
+        if (!partner || !merge(g, group, partner)) g_hash_table_add(g->settled, group);
+        if (most && g->inquiry->result->effort > most) break;
     }
 }
 
@@ -117,7 +118,7 @@ static Verdict check_never(Inquiry *inquiry) {
     g_autofree uint32_t *owners = lts_count_owners(groups);
     g_autoptr(GArray) merges = g_array_new(false, false, sizeof(Merge));
     g_array_set_clear_func(merges, clear_merge);
-    merge_groups(&(Grouping){inquiry, groups, settled, owners, merges});
+    merge_groups(&(Grouping){inquiry, groups, settled, owners, merges, 0});
     g_autoptr(Lts) product = inquiry_compose(inquiry, groups);
     inquiry->counterexample = schedule_reach_action(product, inquiry->named, inquiry->budget);
     count_states(inquiry, product, groups->len);

@@ -1,7 +1,7 @@
 /* The choice between determinising and bisimulation. */
 #include "engine/product/reduce.h"
 
-enum { EFFORT_PER_EDGE = 64, EFFORT_FREE = 1 << 22, STATES_FREE = 64 };
+enum { EFFORT_PER_EDGE = 16, EFFORT_FREE = 1 << 22, CLEAR_GAIN = 8 };
 
 uint32_t *reduce_view(const bool *shown, uint32_t action_count) {
     uint32_t *view = g_new(uint32_t, action_count);
@@ -22,10 +22,10 @@ Lts *reduce_to_dfa(Lts *lts, const uint32_t *view, uint64_t effort, Budget *budg
 
 Lts *reduce_system(Lts *lts, const uint32_t *view, uint32_t limit, Budget *budget) {
     if (!lts_explore(lts, limit, budget)) return NULL;
-    uint64_t effort = MIN((uint64_t)lts->edges->len * EFFORT_PER_EDGE,
-                          (uint64_t)lts->edges->len * 4 + 4 * (uint64_t)EFFORT_FREE);
-    Lts *dfa = reduce_to_dfa(lts, view, effort + EFFORT_FREE, budget);
-    if (dfa && lts_state_count(dfa) <= lts_state_count(lts) + STATES_FREE) return dfa;
-    lts_free(dfa);
-    return reduce_quotient(lts, view, budget);
+    const uint64_t effort = (uint64_t)lts->edges->len * EFFORT_PER_EDGE + EFFORT_FREE;
+    g_autoptr(Lts) dfa = reduce_to_dfa(lts, view, effort, budget);
+    if (dfa && lts_state_count(dfa) <= lts_state_count(lts) / CLEAR_GAIN) return g_steal_pointer(&dfa);
+    g_autoptr(Lts) quotient = reduce_quotient(lts, view, budget);
+    return dfa && quotient && lts_state_count(dfa) <= lts_state_count(quotient) ? g_steal_pointer(&dfa)
+                                                                                : g_steal_pointer(&quotient);
 }

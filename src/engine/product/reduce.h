@@ -13,7 +13,7 @@ uint32_t *reduce_view(const bool *shown, uint32_t action_count);
  * construction would look at more than `effort` edges, or the budget ran out. */
 Lts *reduce_to_dfa(Lts *lts, const uint32_t *view, uint64_t effort, Budget *budget);
 
-/* reduce_to_dfa() where that is cheap and small, else the quotient by bisimulation. NULL if `lts`
+/* reduce_to_dfa(), or the quotient by bisimulation where that is smaller or the other costly. NULL if `lts`
  * has more than `limit` states, or the budget ran out. */
 Lts *reduce_system(Lts *lts, const uint32_t *view, uint32_t limit, Budget *budget);
 
