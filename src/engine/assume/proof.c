@@ -47,7 +47,7 @@ Lemma *proof_add_automaton(Proof *proof, uint32_t component, Lts *automaton) {
 }
 
 Lemma *proof_add_formula(Proof *proof, uint32_t component, const Temporal *formula) {
-    Sequences *pool = proof->logic->pool;
+    Interner *pool = &proof->logic->pool;
     const bool always = formula->op == TEMPORAL_ALWAYS;
     const Nnf own = events_scope(proof->logic, component);
     const Nnf body = events_translate(proof->logic, always ? formula->left : formula, own);
@@ -80,7 +80,7 @@ static bool may_rely(const Lemma *lemma, const Lemma *on) {
 
 /* The runs on which the lemma's formula fails although the formulas among `assumed` do their part. */
 static uint32_t breach(const Proof *proof, const Lemma *lemma, void *const *assumed, size_t count) {
-    Sequences *pool = proof->logic->pool;
+    Interner *pool = &proof->logic->pool;
     Nnf initially = NNF_ANYTHING, always = NNF_ANYTHING;
     for (size_t i = 0; i < count; i++) {
         const Lemma *other = assumed[i];
@@ -100,7 +100,7 @@ typedef struct Watch {
 
 static bool oversteps(const void *context, Lts *product, uint32_t state, uint32_t *last) {
     const Watch *watch = context;
-    const uint32_t *states = sequences_get(product->states, state).at;
+    const uint32_t *states = lts_state(product, state)->words;
     const LtsRow offered = lts_row(watch->component, states[0]),
                  allowed = lts_row(watch->automaton, states[1]);
     for (size_t e = 0; e < offered.count && *last == LTS_TAU; e++) {

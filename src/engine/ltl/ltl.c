@@ -10,8 +10,8 @@ typedef struct Check {
     GPtrArray *atoms;    /* Exprs */
     GHashTable *numbers; /* Expr -> its index + 1 */
     bool reads_action;
-    Sequences *letters; /* the numbers of the atoms that are true */
-    uint32_t *truths;   /* a letter being made */
+    Interner *letters; /* the numbers of the atoms that are true */
+    uint32_t *truths;  /* a letter being made */
     Step *moves;
     Tableau *tableau;
 } Check;
@@ -36,13 +36,13 @@ static uint32_t letter_at(const Check *check, Step step) {
     uint32_t count = 0;
     for (guint i = 0; i < check->atoms->len; i++)
         if (machine_evaluate(check->machine, check->atoms->pdata[i], step)) check->truths[count++] = i;
-    return sequences_intern(check->letters, check->truths, count);
+    return interner_add(check->letters, check->truths, count);
 }
 
 static bool has_atom(const void *context, uint32_t letter, uint32_t atom) {
-    const Sequence truths = sequences_get(((const Check *)context)->letters, letter);
-    for (size_t i = 0; i < truths.length; i++)
-        if (truths.at[i] == atom) return true;
+    const Sequence *truths = ((const Check *)context)->letters->sequences[letter];
+    for (size_t i = 0; i < truths->length; i++)
+        if (truths->words[i] == atom) return true;
     return false;
 }
 
@@ -96,15 +96,17 @@ void ltl_solve(const Problem *problem, Result *const *results) {
     const Machine *machine = problem->machines[0];
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    g_autoptr(Sequences) letters = sequences_new(), pool = nnf_pool_new();
+    g_auto(Interner) letters, pool;
+    interner_init(&letters);
+    nnf_pool_init(&pool);
     g_autoptr(Sets) sets = sets_new();
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     g_autofree uint32_t *truths = g_new(uint32_t, temporal_size(problem->temporal));
-    Check check = {machine, atoms, numbers, .letters = letters, .truths = truths, .moves = moves};
-    const Nnf formula = nnf_translate(&(NnfTranslation){pool, number_atom, &check, NNF_ANYTHING},
+    Check check = {machine, atoms, numbers, .letters = &letters, .truths = truths, .moves = moves};
+    const Nnf formula = nnf_translate(&(NnfTranslation){&pool, number_atom, &check, NNF_ANYTHING},
                                       temporal_root(problem->temporal));
     g_autoptr(Tableau) tableau = check.tableau =
-        tableau_new(pool, sets, (TableauLetters){has_atom, .context = &check}, problem->budget);
+        tableau_new(&pool, sets, (TableauLetters){has_atom, .context = &check}, problem->budget);
 
     g_autoptr(GArray) initial = g_array_new(false, false, sizeof(LassoNode));
     for (size_t i = 0; i < machine->initial_count; i++) {

@@ -1,43 +1,42 @@
 /* Constructors that fold constants and repeats, and the translation from the syntax tree. */
 #include "engine/ltl/nnf.h"
 
-static uint32_t make(Sequences *pool, NnfOp op, uint32_t a, uint32_t b) {
-    return sequences_intern(pool, (uint32_t[]){op, a, b}, 3);
+static uint32_t make(Interner *pool, NnfOp op, uint32_t a, uint32_t b) {
+    return interner_add(pool, (uint32_t[]){op, a, b}, 3);
 }
 
-Sequences *nnf_pool_new(void) {
-    Sequences *pool = sequences_new();
+void nnf_pool_init(Interner *pool) {
+    interner_init(pool);
     make(pool, NNF_TRUE, 0, 0);
     make(pool, NNF_FALSE, 0, 0);
-    return pool;
 }
 
-NnfNode nnf_node(const Sequences *pool, uint32_t formula) {
-    const uint32_t *words = sequences_get(pool, formula).at;
+NnfNode nnf_node(const Interner *pool, uint32_t formula) {
+    const uint32_t *words = pool->sequences[formula]->words;
     return (NnfNode){words[0], words[1], words[2]};
 }
 
-Nnf nnf_atom(Sequences *pool, uint32_t atom) {
+Nnf nnf_atom(Interner *pool, uint32_t atom) {
     const uint32_t holds = make(pool, NNF_LITERAL, atom, true);
     return (Nnf){holds, make(pool, NNF_LITERAL, atom, false)};
 }
 
-static Nnf make_pair(Sequences *pool, NnfOp op, NnfOp dual, Nnf f, Nnf g) {
+static Nnf make_pair(Interner *pool, NnfOp op, NnfOp dual, Nnf f, Nnf g) {
     const uint32_t holds = make(pool, op, f.holds, g.holds);
     return (Nnf){holds, make(pool, dual, f.fails, g.fails)};
 }
 
-Nnf nnf_and(Sequences *pool, Nnf f, Nnf g) {
+Nnf nnf_and(Interner *pool, Nnf f, Nnf g) {
     if (f.holds == NNF_FALSE || g.holds == NNF_TRUE || f.holds == g.holds) return f;
     if (g.holds == NNF_FALSE || f.holds == NNF_TRUE) return g;
     return f.holds == g.fails ? nnf_not(NNF_ANYTHING) : make_pair(pool, NNF_AND, NNF_OR, f, g);
 }
 
-Nnf nnf_or(Sequences *pool, Nnf f, Nnf g) { return nnf_not(nnf_and(pool, nnf_not(f), nnf_not(g))); }
+Nnf nnf_or(Interner *pool, Nnf f, Nnf g) { return nnf_not(nnf_and(pool, nnf_not(f), nnf_not(g))); }
 
 static bool is_constant(Nnf f) { return f.holds == NNF_TRUE || f.holds == NNF_FALSE; }
 
-Nnf nnf_until(Sequences *pool, Nnf f, Nnf g) {
+Nnf nnf_until(Interner *pool, Nnf f, Nnf g) {
     const NnfNode goal = nnf_node(pool, g.holds);
     if (is_constant(g) || f.holds == NNF_FALSE || f.holds == g.holds ||
         (goal.op == NNF_UNTIL && goal.a == f.holds))
@@ -45,7 +44,7 @@ Nnf nnf_until(Sequences *pool, Nnf f, Nnf g) {
     return make_pair(pool, NNF_UNTIL, NNF_RELEASE, f, g);
 }
 
-Nnf nnf_always(Sequences *pool, Nnf f) { return nnf_not(nnf_until(pool, NNF_ANYTHING, nnf_not(f))); }
+Nnf nnf_always(Interner *pool, Nnf f) { return nnf_not(nnf_until(pool, NNF_ANYTHING, nnf_not(f))); }
 
 static Nnf scoped_until(const NnfTranslation *t, Nnf f, Nnf g) {
     const Nnf waits = nnf_or(t->pool, nnf_not(t->scope), f);
@@ -58,7 +57,7 @@ static Nnf scoped_next(const NnfTranslation *t, Nnf f) {
 }
 
 Nnf nnf_translate(const NnfTranslation *t, const Temporal *formula) {
-    Sequences *pool = t->pool;
+    Interner *pool = t->pool;
     if (formula->atom && formula->atom->op == EXPR_CONST)
         return formula->atom->value ? NNF_ANYTHING : nnf_not(NNF_ANYTHING);
     if (!formula->left) return nnf_atom(pool, t->number_atom(t->context, formula));

@@ -2,7 +2,7 @@
  * are one, and it is always built together with its negation. */
 #pragma once
 
-#include "base/sequences.h"
+#include "base/interner.h"
 #include "logic/temporal/temporal.h"
 
 typedef enum NnfOp {
@@ -27,18 +27,18 @@ typedef struct Nnf {
 
 #define NNF_ANYTHING ((Nnf){NNF_TRUE, NNF_FALSE})
 
-Sequences *nnf_pool_new(void);
-NnfNode nnf_node(const Sequences *pool, uint32_t formula);
+void nnf_pool_init(Interner *pool);
+NnfNode nnf_node(const Interner *pool, uint32_t formula);
 
 static inline Nnf nnf_not(Nnf f) { return (Nnf){f.fails, f.holds}; }
-Nnf nnf_atom(Sequences *pool, uint32_t atom);
-Nnf nnf_and(Sequences *pool, Nnf f, Nnf g);
-Nnf nnf_or(Sequences *pool, Nnf f, Nnf g);
-Nnf nnf_until(Sequences *pool, Nnf f, Nnf g);
-Nnf nnf_always(Sequences *pool, Nnf f);
+Nnf nnf_atom(Interner *pool, uint32_t atom);
+Nnf nnf_and(Interner *pool, Nnf f, Nnf g);
+Nnf nnf_or(Interner *pool, Nnf f, Nnf g);
+Nnf nnf_until(Interner *pool, Nnf f, Nnf g);
+Nnf nnf_always(Interner *pool, Nnf f);
 
 typedef struct NnfTranslation {
-    Sequences *pool;
+    Interner *pool;
     uint32_t (*number_atom)(void *context, const Temporal *atom);
     void *context;
     /* The positions that the formula sees; it skips the others. NNF_ANYTHING for all. */

@@ -2,39 +2,40 @@
 #include "engine/ltl/sets.h"
 
 struct Sets {
-    Sequences *sequences;
+    Interner interner;
     GArray *scratch;
 };
 
 Sets *sets_new(void) {
     Sets *sets = g_new(Sets, 1);
-    *sets = (Sets){sequences_new(), g_array_new(false, false, sizeof(uint32_t))};
+    *sets = (Sets){.scratch = g_array_new(false, false, sizeof(uint32_t))};
+    interner_init(&sets->interner);
     sets_of(sets, NULL, 0);
     return sets;
 }
 
 void sets_free(Sets *sets) {
-    sequences_free(sets->sequences);
+    interner_clear(&sets->interner);
     g_array_unref(sets->scratch);
     g_free(sets);
 }
 
 uint32_t sets_of(Sets *sets, const uint32_t *members, uint32_t count) {
-    return sequences_intern(sets->sequences, members, count);
+    return interner_add(&sets->interner, members, count);
 }
 
-Sequence sets_members(const Sets *sets, uint32_t set) { return sequences_get(sets->sequences, set); }
+const Sequence *sets_members(const Sets *sets, uint32_t set) { return sets->interner.sequences[set]; }
 
 /* What is in both, and with `either` also what is in only one. */
 static uint32_t merge(Sets *sets, uint32_t left, uint32_t right, bool either) {
-    Sequence a = sets_members(sets, left);
-    Sequence b = sets_members(sets, right);
-    if (sets->scratch->len < a.length + b.length) g_array_set_size(sets->scratch, a.length + b.length);
+    const Sequence *a = sets_members(sets, left);
+    const Sequence *b = sets_members(sets, right);
+    if (sets->scratch->len < a->length + b->length) g_array_set_size(sets->scratch, a->length + b->length);
     uint32_t *out = (uint32_t *)(void *)sets->scratch->data;
     uint32_t count = 0;
-    for (uint32_t i = 0, j = 0; i < a.length || j < b.length;) {
-        uint32_t x = i < a.length ? a.at[i] : UINT32_MAX;
-        uint32_t y = j < b.length ? b.at[j] : UINT32_MAX;
+    for (uint32_t i = 0, j = 0; i < a->length || j < b->length;) {
+        uint32_t x = i < a->length ? a->words[i] : UINT32_MAX;
+        uint32_t y = j < b->length ? b->words[j] : UINT32_MAX;
         if (either || x == y) out[count++] = MIN(x, y);
         i += x <= y;
         j += y <= x;
@@ -54,9 +55,10 @@ uint32_t sets_intersection(Sets *sets, uint32_t a, uint32_t b) {
 
 bool sets_subset(const Sets *sets, uint32_t part, uint32_t whole) {
     if (part == whole) return true;
-    Sequence a = sets_members(sets, part);
-    Sequence b = sets_members(sets, whole);
+    const Sequence *a = sets_members(sets, part);
+    const Sequence *b = sets_members(sets, whole);
     uint32_t i = 0;
-    for (uint32_t j = 0; i < a.length && j < b.length && b.at[j] <= a.at[i]; j++) i += a.at[i] == b.at[j];
-    return i == a.length;
+    for (uint32_t j = 0; i < a->length && j < b->length && b->words[j] <= a->words[i]; j++)
+        i += a->words[i] == b->words[j];
+    return i == a->length;
 }

@@ -1,8 +1,10 @@
-/* Small sets of numbers, each kept once and known by its number in a Sequences. Number 0 is the
+/* Small sets of numbers, each kept once and known by a number. Number 0 is the
  * empty set. */
 #pragma once
 
-#include "base/sequences.h"
+#include "base/interner.h"
+
+#include <stdbool.h>
 
 enum { SETS_EMPTY = 0 };
 
@@ -14,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sets, sets_free)
 
 /* `members` must be sorted, without repeats. */
 uint32_t sets_of(Sets *sets, const uint32_t *members, uint32_t count);
-Sequence sets_members(const Sets *sets, uint32_t set);
+const Sequence *sets_members(const Sets *sets, uint32_t set);
 uint32_t sets_union(Sets *sets, uint32_t a, uint32_t b);
 uint32_t sets_intersection(Sets *sets, uint32_t a, uint32_t b);
 bool sets_subset(const Sets *sets, uint32_t part, uint32_t whole);

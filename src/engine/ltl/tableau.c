@@ -4,45 +4,49 @@
 
 /* Lists of moves, each remembered under a number and a letter. */
 typedef struct Memo {
-    Sequences *keys;
+    Interner keys;
     GPtrArray *lists;
 } Memo;
 
 struct Tableau {
-    const Sequences *pool;
+    const Interner *pool;
     Sets *sets;
     TableauLetters letters;
     Budget *budget;
-    Sequences *phases;
+    Interner phases;
     Memo unfolded; /* by formula; `next` is a set of formulas */
     Memo moves;    /* by phase; `next` is a phase */
 };
 
-static Memo memo_new(void) {
-    return (Memo){sequences_new(), g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+static void memo_init(Memo *memo) {
+    interner_init(&memo->keys);
+    memo->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 }
 
 static GArray *new_list(void) { return g_array_new(false, false, sizeof(TableauMove)); }
 
 /* True if `*list` is new and empty, for the caller to fill. */
 static bool memo_misses(Memo *memo, uint32_t number, uint32_t letter, GArray **list) {
-    const uint32_t key = sequences_intern(memo->keys, (uint32_t[]){number, letter}, 2);
+    const uint32_t key = interner_add(&memo->keys, (uint32_t[]){number, letter}, 2);
     const bool misses = key == memo->lists->len;
     if (misses) g_ptr_array_add(memo->lists, new_list());
     *list = memo->lists->pdata[key];
     return misses;
 }
 
-Tableau *tableau_new(const Sequences *pool, Sets *sets, TableauLetters letters, Budget *budget) {
+Tableau *tableau_new(const Interner *pool, Sets *sets, TableauLetters letters, Budget *budget) {
     Tableau *tableau = g_new(Tableau, 1);
-    *tableau = (Tableau){pool, sets, letters, budget, sequences_new(), memo_new(), memo_new()};
+    *tableau = (Tableau){pool, sets, letters, .budget = budget};
+    interner_init(&tableau->phases);
+    memo_init(&tableau->unfolded);
+    memo_init(&tableau->moves);
     return tableau;
 }
 
 void tableau_free(Tableau *tableau) {
-    sequences_free(tableau->phases);
-    sequences_free(tableau->unfolded.keys);
-    sequences_free(tableau->moves.keys);
+    interner_clear(&tableau->phases);
+    interner_clear(&tableau->unfolded.keys);
+    interner_clear(&tableau->moves.keys);
     g_ptr_array_unref(tableau->unfolded.lists);
     g_ptr_array_unref(tableau->moves.lists);
     g_free(tableau);
@@ -101,10 +105,10 @@ static const GArray *unfold(Tableau *t, uint32_t formula, uint32_t letter) {
 }
 
 uint32_t tableau_phase_of(Tableau *tableau, uint32_t formula) {
-    return sequences_intern(tableau->phases, &formula, 1);
+    return interner_add(&tableau->phases, &formula, 1);
 }
 
-uint32_t tableau_phase_count(const Tableau *tableau) { return sequences_count(tableau->phases); }
+uint32_t tableau_phase_count(const Tableau *tableau) { return tableau->phases.count; }
 
 /* Lists what unfolding `formula` always unfolds too. */
 static void list_implied(const Tableau *t, uint32_t formula, GHashTable *implied) {
@@ -117,23 +121,24 @@ static void list_implied(const Tableau *t, uint32_t formula, GHashTable *implied
 
 /* Without what the others imply, so that `G F p` is one phase whether or not it is waiting for p. */
 static uint32_t phase_of_set(Tableau *t, uint32_t set) {
-    const Sequence members = sets_members(t->sets, set);
+    const Sequence *members = sets_members(t->sets, set);
     g_autoptr(GHashTable) implied = g_hash_table_new(NULL, NULL);
-    g_autofree uint32_t *kept = g_new(uint32_t, members.length);
+    g_autofree uint32_t *kept = g_new(uint32_t, members->length);
     uint32_t count = 0;
-    for (size_t i = 0; i < members.length; i++) list_implied(t, members.at[i], implied);
-    for (size_t i = 0; i < members.length; i++)
-        if (!g_hash_table_contains(implied, GUINT_TO_POINTER(members.at[i]))) kept[count++] = members.at[i];
-    return sequences_intern(t->phases, kept, count);
+    for (size_t i = 0; i < members->length; i++) list_implied(t, members->words[i], implied);
+    for (size_t i = 0; i < members->length; i++)
+        if (!g_hash_table_contains(implied, GUINT_TO_POINTER(members->words[i])))
+            kept[count++] = members->words[i];
+    return interner_add(&t->phases, kept, count);
 }
 
 static void fill_moves(Tableau *t, uint32_t phase, uint32_t letter, GArray *moves) {
-    const Sequence formulas = sequences_get(t->phases, phase);
+    const Sequence *formulas = t->phases.sequences[phase];
     const uint32_t own = t->letters.undone ? t->letters.undone(t->letters.context, letter) : SETS_EMPTY;
     add_alternative(t, moves, (TableauMove){SETS_EMPTY, SETS_EMPTY});
-    for (size_t i = 0; i < formulas.length; i++) {
+    for (size_t i = 0; i < formulas->length; i++) {
         g_autoptr(GArray) so_far = g_array_copy(moves);
-        add_pairs(t, g_array_set_size(moves, 0), so_far, unfold(t, formulas.at[i], letter));
+        add_pairs(t, g_array_set_size(moves, 0), so_far, unfold(t, formulas->words[i], letter));
     }
     for (guint i = 0; i < moves->len; i++) {
         TableauMove *move = &g_array_index(moves, TableauMove, i);

@@ -29,7 +29,7 @@ typedef struct TableauMoves {
 typedef struct Tableau Tableau;
 
 /* Borrows its arguments. The pool may go on growing. */
-Tableau *tableau_new(const Sequences *pool, Sets *sets, TableauLetters letters, Budget *budget);
+Tableau *tableau_new(const Interner *pool, Sets *sets, TableauLetters letters, Budget *budget);
 void tableau_free(Tableau *tableau);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tableau, tableau_free)
 

@@ -50,17 +50,17 @@ static uint32_t close_members(Lts *dfa) {
     }
     uint32_t *states = (uint32_t *)(void *)members->data;
     for (uint32_t i = 0; i < members->len; i++) g_array_index(subsets->seen, bool, states[i]) = false;
-    uint32_t id = sequences_intern(dfa->states, states, sequences_sort_set(states, kept));
+    uint32_t id = interner_add(&dfa->states, states, lts_sort_numbers(states, kept));
     g_array_set_size(members, 0);
     return id;
 }
 
 static void expand(Lts *dfa, uint32_t state) {
     Subsets *subsets = dfa->source;
-    Sequence set = sequences_get(dfa->states, state);
+    const Sequence *set = lts_state(dfa, state);
     g_array_set_size(subsets->shown, 0);
-    for (uint32_t i = 0; i < set.length; i++) {
-        LtsRow row = lts_row(subsets->lts, set.at[i]);
+    for (uint32_t i = 0; i < set->length; i++) {
+        LtsRow row = lts_row(subsets->lts, set->words[i]);
         subsets->effort += row.count;
         for (uint32_t e = 0; e < row.count; e++) {
             LtsEdge edge = {subsets->view[row.at[e].action], row.at[e].target};

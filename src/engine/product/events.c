@@ -27,27 +27,28 @@ static uint32_t idle_files(const void *context, uint32_t letter) {
 
 EventLogic *events_new(const Network *network, Budget *budget) {
     EventLogic *logic = g_new(EventLogic, 1);
-    *logic = (EventLogic){network, budget, nnf_pool_new(), .sets = sets_new()};
+    *logic = (EventLogic){network, budget, .sets = sets_new()};
+    nnf_pool_init(&logic->pool);
     logic->tableau =
-        tableau_new(logic->pool, logic->sets, (TableauLetters){has_atom, idle_files, logic}, budget);
+        tableau_new(&logic->pool, logic->sets, (TableauLetters){has_atom, idle_files, logic}, budget);
     return logic;
 }
 
 void events_free(EventLogic *logic) {
     tableau_free(logic->tableau);
     sets_free(logic->sets);
-    sequences_free(logic->pool);
+    interner_clear(&logic->pool);
     g_free(logic);
 }
 
 Nnf events_scope(EventLogic *logic, uint32_t component) {
-    return nnf_atom(logic->pool, FIRST_SCOPE + component);
+    return nnf_atom(&logic->pool, FIRST_SCOPE + component);
 }
 
 static uint32_t number_atom(G_GNUC_UNUSED void *context, const Temporal *atom) { return atom->event; }
 
 Nnf events_translate(EventLogic *logic, const Temporal *formula, Nnf scope) {
-    return nnf_translate(&(NnfTranslation){logic->pool, number_atom, NULL, scope}, formula);
+    return nnf_translate(&(NnfTranslation){&logic->pool, number_atom, NULL, scope}, formula);
 }
 
 void events_mark(const Network *network, const Temporal *formula, bool *marks) {

@@ -9,7 +9,7 @@
 typedef struct EventLogic {
     const Network *network;
     Budget *budget;
-    Sequences *pool;
+    Interner pool;
     Sets *sets;
     Tableau *tableau;
     uint64_t visited; /* by all its searches */

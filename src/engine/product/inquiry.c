@@ -4,7 +4,15 @@
 #include "engine/product/reduce.h"
 #include <string.h>
 
-enum { LARGEST_REDUCED = 1 << 20, EDGES_PER_EFFORT = 4, WORDS_PER_EFFORT = 64, WORDS_PER_EDGE = 8 };
+enum { LARGEST_REDUCED = 1 << 20 };
+/* What the work costs, roughly. */
+enum {
+    WORDS_IN_CACHE = 1 << 22,
+    CACHE_SPEEDUP = 3,
+    EDGES_PER_EFFORT = 4,
+    WORDS_PER_EFFORT = 64,
+    WORDS_PER_EDGE = 8
+};
 
 /* For LTL a visible action is a position even if the formula does not name it, and counts for its file's
  * fairness. So a component's own visible actions are not hidden, but shown as one. */
@@ -48,7 +56,7 @@ Lts *inquiry_compose(const Inquiry *inquiry, const GPtrArray *parts) {
 void inquiry_charge(Inquiry *inquiry, const Lts *product, size_t part_count) {
     const Effort words =
         (Effort)product->edges->len * (part_count + WORDS_PER_EDGE) + product->action_count * part_count / 8;
-    inquiry->result->effort += words / WORDS_PER_EFFORT + 1;
+    inquiry->result->effort += words / WORDS_PER_EFFORT / (words < WORDS_IN_CACHE ? CACHE_SPEEDUP : 1) + 1;
     inquiry->is_spent |= product->is_cut || (inquiry->problem->most_effort &&
                                              inquiry->result->effort > inquiry->problem->most_effort);
 }

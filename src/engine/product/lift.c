@@ -15,17 +15,15 @@ typedef struct Follower {
 } Follower;
 
 static uint32_t pair(Lts *pairs, uint32_t state, uint32_t index) {
-    return sequences_intern(pairs->states, (uint32_t[]){state, index}, 2);
+    return interner_add(&pairs->states, (uint32_t[]){state, index}, 2);
 }
 
-static uint32_t index_in(const Lts *pairs, uint32_t state) {
-    return sequences_get(pairs->states, state).at[1];
-}
+static uint32_t index_in(const Lts *pairs, uint32_t state) { return lts_state(pairs, state)->words[1]; }
 
 static void expand(Lts *pairs, uint32_t state) {
     const Follower *follower = pairs->source;
     const uint32_t index = index_in(pairs, state);
-    const LtsRow row = lts_row(follower->lts, sequences_get(pairs->states, state).at[0]);
+    const LtsRow row = lts_row(follower->lts, lts_state(pairs, state)->words[0]);
     for (size_t e = 0; e < row.count; e++) {
         const uint32_t shown = follower->view[row.at[e].action];
         if (shown != LTS_TAU && shown != schedule_action(follower->word, index)) continue;
@@ -103,7 +101,7 @@ static void weave(Weaver *w, const Follower *follower, Lasso path, const bool *o
     const bool loops = path.loop != LTS_NONE;
     for (guint i = 0; i < path.steps->len && !budget_stopped(budget); i++) {
         const LassoStep step = g_array_index(path.steps, LassoStep, i);
-        w->state = sequences_get(follower->pairs->states, step.from.state).at[0];
+        w->state = lts_state(follower->pairs, step.from.state)->words[0];
         copy_others(w, own, loops);
         if (i == path.loop) w->woven->loop = schedule_length(w->woven);
         put(w, step.label);
@@ -112,7 +110,7 @@ static void weave(Weaver *w, const Follower *follower, Lasso path, const bool *o
     }
     if (loops) {
         const LassoStep again = g_array_index(path.steps, LassoStep, path.loop);
-        w->state = sequences_get(follower->pairs->states, again.from.state).at[0];
+        w->state = lts_state(follower->pairs, again.from.state)->words[0];
         copy_others(w, own, loops);
     }
     put_states(w);

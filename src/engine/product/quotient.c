@@ -98,15 +98,16 @@ static int compare_suspects(const void *left, const void *right) {
 static void refine(Partition *p) {
     uint32_t count = p->queue->len;
     Suspect *suspects = g_new(Suspect, count);
-    Sequences *signatures = sequences_new();
+    g_auto(Interner) signatures;
+    interner_init(&signatures);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t state = g_array_index(p->queue, uint32_t, i);
         LtsRow row = signature(p, state);
-        uint32_t id = sequences_intern(signatures, (const uint32_t *)row.at, 2 * row.count);
+        uint32_t id = interner_add(&signatures, (const uint32_t *)row.at, 2 * row.count);
         suspects[i] = (Suspect){p->block_of[state], id, state};
         p->queued[state] = false;
     }
-    sequences_free(signatures);
+
     g_array_set_size(p->queue, 0);
     qsort(suspects, count, sizeof *suspects, compare_suspects);
     for (uint32_t start = 0, end = 0; start < count; start = end) {
@@ -137,7 +138,7 @@ static Lts *write_quotient(Partition *p) {
     GArray *initial = quotient->initial;
     for (uint32_t i = 0; i < p->lts->initial->len; i++)
         lts_add_initial(quotient, p->block_of[g_array_index(p->lts->initial, uint32_t, i)]);
-    g_array_set_size(initial, sequences_sort_set((uint32_t *)(void *)initial->data, initial->len));
+    g_array_set_size(initial, lts_sort_numbers((uint32_t *)(void *)initial->data, initial->len));
     return quotient;
 }
 

@@ -24,7 +24,7 @@ Lts *lts_new(uint32_t action_count) {
 void lts_free(Lts *lts) {
     if (!lts) return;
     if (lts->free_source) lts->free_source(lts->source);
-    sequences_free(lts->states);
+    if (lts->expand) interner_clear(&lts->states);
     g_array_unref(lts->initial);
     g_array_unref(lts->rows);
     g_array_unref(lts->edges);
@@ -33,7 +33,7 @@ void lts_free(Lts *lts) {
 }
 
 void lts_set_source(Lts *lts, LtsExpand *expand, void *source, GDestroyNotify free_source) {
-    lts->states = sequences_new();
+    interner_init(&lts->states);
     lts->expand = expand;
     lts->source = source;
     lts->free_source = free_source;
@@ -44,6 +44,21 @@ void lts_add_initial(Lts *lts, uint32_t state) { g_array_append_val(lts->initial
 void lts_add_edge(Lts *lts, uint32_t action, uint32_t target) {
     LtsEdge edge = {action, target};
     g_array_append_val(lts->edges, edge);
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+uint32_t lts_sort_numbers(uint32_t *numbers, uint32_t count) {
+    if (count < 2) return count;
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++)
+        if (numbers[i] != numbers[kept - 1]) numbers[kept++] = numbers[i];
+    return kept;
 }
 
 static int compare_edges(const void *left, const void *right) {
@@ -86,9 +101,7 @@ void lts_end_row(Lts *lts) {
     g_array_append_val(lts->rows, extent);
 }
 
-uint32_t lts_state_count(const Lts *lts) {
-    return lts->states ? sequences_count(lts->states) : lts->rows->len;
-}
+uint32_t lts_state_count(const Lts *lts) { return lts->expand ? lts->states.count : lts->rows->len; }
 
 LtsRow lts_row(Lts *lts, uint32_t state) {
     if (state >= lts->rows->len) g_array_set_size(lts->rows, lts_state_count(lts));

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/budget.h"
-#include "base/sequences.h"
+#include "base/interner.h"
 
 #include <glib.h>
 
@@ -29,9 +29,9 @@ typedef void LtsExpand(Lts *lts, uint32_t state);
 
 struct Lts {
     uint32_t action_count;
-    bool *alphabet;    /* by action: whether it needs this system's consent */
-    GArray *initial;   /* of uint32_t */
-    Sequences *states; /* what each state stands for; NULL if the system was written out by rows */
+    bool *alphabet;  /* by action: whether it needs this system's consent */
+    GArray *initial; /* of uint32_t */
+    Interner states; /* what each state stands for; unused if the system was written out by rows */
     LtsExpand *expand;
     void *source; /* for `expand` */
     GDestroyNotify free_source;
@@ -58,7 +58,12 @@ uint32_t lts_state_count(const Lts *lts);
 LtsRow lts_row(Lts *lts, uint32_t state);
 /* The part of `row` that takes `action`. */
 LtsRow lts_row_on(LtsRow row, uint32_t action);
-/* Sorts and drops repeats. Returns the new count. */
+/* The words that a state stands for, which last as long as the system. */
+static inline const Sequence *lts_state(const Lts *lts, uint32_t state) {
+    return lts->states.sequences[state];
+}
+/* These two sort and drop repeats, and return the new count. */
+uint32_t lts_sort_numbers(uint32_t *numbers, uint32_t count);
 uint32_t lts_sort_edges(LtsEdge *edges, uint32_t count);
 
 /* Finds every state. False if there are more than `limit`, the system is cut, or the budget ran out. */

@@ -27,7 +27,7 @@ static void free_product(void *source) {
 static void combine(Lts *lts, uint32_t action, const uint32_t *owners, uint32_t count, uint32_t index) {
     Product *product = lts->source;
     if (index == count) {
-        lts_add_edge(lts, action, sequences_intern(lts->states, product->target, product->count));
+        lts_add_edge(lts, action, interner_add(&lts->states, product->target, product->count));
         return;
     }
     uint32_t *slot = &product->target[owners[index]];
@@ -61,10 +61,10 @@ static void offer(Lts *lts, uint32_t part, LtsRow edges) {
 
 static void expand(Lts *lts, uint32_t state) {
     Product *product = lts->source;
-    Sequence source = sequences_get(lts->states, state);
+    const Sequence *source = lts_state(lts, state);
     for (uint32_t part = 0; part < product->count; part++) {
-        product->target[part] = source.at[part];
-        product->rows[part] = lts_row(product->parts[part], source.at[part]);
+        product->target[part] = source->words[part];
+        product->rows[part] = lts_row(product->parts[part], source->words[part]);
     }
     for (uint32_t part = 0; part < product->count; part++) {
         LtsRow row = product->rows[part];
@@ -78,7 +78,7 @@ static void expand(Lts *lts, uint32_t state) {
 static void add_initial(Lts *lts, uint32_t part) {
     Product *product = lts->source;
     if (part == product->count) {
-        lts_add_initial(lts, sequences_intern(lts->states, product->target, product->count));
+        lts_add_initial(lts, interner_add(&lts->states, product->target, product->count));
         return;
     }
     const GArray *initial = product->parts[part]->initial;

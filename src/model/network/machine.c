@@ -29,7 +29,7 @@ static Symbol state_name(const ProductMachine *self, State state) {
         if (column->variable && !column->variable->is_written) continue;
         if (c > 0) g_string_append_c(name, ' ');
         if (column->variable) g_string_append_printf(name, "%s=", column->name);
-        network_print_column(column, self->components, sequences_get(self->product->states, state).at, name);
+        network_print_column(column, self->components, lts_state(self->product, state)->words, name);
     }
     const Symbol symbol = g_quark_from_string(name->str);
     self->names[state] = symbol;
@@ -58,7 +58,7 @@ static Value value(const Machine *machine, VariableId variable, Step step) {
     default: break;
     }
     const GArray *columns = self->network->columns;
-    const uint32_t *states = sequences_get(self->product->states, step.state).at;
+    const uint32_t *states = lts_state(self->product, step.state)->words;
     const uint32_t index = variable - NET_FIRST_COLUMN;
     if (index >= columns->len) return has_label(self, states, index - columns->len);
     const NetColumn *column = &g_array_index(columns, NetColumn, index);
@@ -77,7 +77,7 @@ static void free_machine(Machine *machine) {
 static bool explore(ProductMachine *self, Budget *budget) {
     Lts *product = self->product;
     for (uint32_t state = 0; state < lts_state_count(product) && !budget_stopped(budget); state++) {
-        if (network_note_fault(self->network, self->components, sequences_get(product->states, state).at))
+        if (network_note_fault(self->network, self->components, lts_state(product, state)->words))
             return false;
         const size_t count = lts_row(product, state).count;
         self->machine.most_moves = MAX(self->machine.most_moves, count);

@@ -47,7 +47,7 @@ static uint32_t intern(Lts *lts, const int64_t *state, Fault fault) {
         u->tuple[length++] = u->faults->len;
         g_array_append_val(u->faults, fault);
     }
-    return sequences_intern(lts->states, u->tuple, length);
+    return interner_add(&lts->states, u->tuple, length);
 }
 
 static bool in_range(const NetComponent *component, const int64_t *state) {
@@ -139,12 +139,12 @@ static void offer_rules(Unfolding *u, const NetProcess *process) {
 
 static void expand(Lts *lts, uint32_t state) {
     Unfolding *u = lts->source;
-    const Sequence tuple = sequences_get(lts->states, state);
-    if (tuple.length > u->component->width) {
+    const Sequence *tuple = lts_state(lts, state);
+    if (tuple->length > u->component->width) {
         lts_add_edge(lts, u->component->fault, state);
         return;
     }
-    for (size_t i = 0; i < tuple.length; i++) u->source[i] = (int32_t)tuple.at[i];
+    for (size_t i = 0; i < tuple->length; i++) u->source[i] = (int32_t)tuple->words[i];
     bool urgent = u->committed = false;
     g_array_set_size(u->rules, 0);
     for (guint p = 0; p < u->component->processes->len; p++) {
@@ -154,7 +154,7 @@ static void expand(Lts *lts, uint32_t state) {
         offer_rules(u, process);
     }
     uint32_t *rules = (uint32_t *)(void *)u->rules->data;
-    const uint32_t count = sequences_sort_set(rules, u->rules->len);
+    const uint32_t count = lts_sort_numbers(rules, u->rules->len);
     for (size_t r = 0; r < count; r++) fire(lts, &g_array_index(u->network->rules, NetRule, rules[r]));
     if (u->component->timed && !urgent && !u->committed) delay(lts);
 }
@@ -219,11 +219,11 @@ bool network_note_fault(const Network *network, const GPtrArray *components, con
     for (guint c = 0; c < components->len; c++) {
         const Lts *lts = components->pdata[c];
         const Unfolding *u = lts->source;
-        const Sequence tuple = sequences_get(lts->states, states[c]);
-        if (tuple.length == u->component->width) continue;
+        const Sequence *tuple = lts_state(lts, states[c]);
+        if (tuple->length == u->component->width) continue;
         Network *noted = (Network *)network;
         g_rec_mutex_lock(&noted->lock);
-        noted->fault = g_array_index(u->faults, Fault, tuple.at[u->component->width]);
+        noted->fault = g_array_index(u->faults, Fault, tuple->words[u->component->width]);
         g_rec_mutex_unlock(&noted->lock);
         return true;
     }
@@ -234,9 +234,8 @@ int64_t network_column_value(const NetColumn *column, const GPtrArray *component
     const NetVariable *variable = column->variable;
     if (variable && !variable->is_written) return variable->initial;
     const uint32_t component = variable ? (uint32_t)variable->component : column->process->component;
-    const Sequence tuple =
-        sequences_get(((const Lts *)components->pdata[component])->states, states[component]);
-    return (int32_t)tuple.at[variable ? variable->slot + column->element : column->process->slot];
+    const Sequence *tuple = lts_state(components->pdata[component], states[component]);
+    return (int32_t)tuple->words[variable ? variable->slot + column->element : column->process->slot];
 }
 
 void network_print_column(const NetColumn *column, const GPtrArray *components, const uint32_t *states,
