@@ -20,6 +20,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Atoms, atoms_clear)
 /* Whether nothing that the atom depends on is open. */
 bool atoms_bound(const Atoms *atoms, const Expr *atom);
 /* An AtomReader on Atoms, at a step of the re-timed traces. An atom that is not bound is a fresh input. */
-Wire atoms_read(void *atoms, const Expr *atom, Time step);
+Wire atoms_read(void *context, const Expr *atom, Time step);
 /* The action of a trace that is not open, at a step of its own. */
 Number atoms_action(Atoms *atoms, Frame frame, Time step);

@@ -158,8 +158,7 @@ static const char *motif(Writer *writer) {
         "[p_$a]^[0,$H] * [q_$a]^[0,$H] by [p_$b]^[0,$H] * [q_$b]^[0,$H]",
         "[action_$a != action_$b]^[0,$T] | [H^$d q_$b]^[0,$T]",
         "[action_$a != action_$b]^[0,$T] | $f",
-        "pos_$a != pos_$b | [action_$a != action_$b * [action_$a != action_$b]^[0,$H]]^[0,$T] | "
-        "[p_$b]^[0,$T]",
+        "pos_$a != pos_$b | [action_$a != action_$b * [action_$a != action_$b]^$w]^[0,$T] | [p_$b]^[0,$T]",
         "pos_$a != pos_$b & [p_$a]^[0,$T] & [p_$b]^$w while action_$a = action_$b",
         "[p_$a & q_$b]^$w while cam_$a = cam_$b",
         "$s -> $s & H^$T cam_$a = cam_$b",
