@@ -33,7 +33,7 @@ typedef struct Safety {
     Budget *budget;
 } Safety;
 
-/* A copy of the system, in the question's own pool, and no goals yet. */
+/* A copy of the system, in a pool of its own, and no goals yet. */
 Safety *safety_new(const System *system, size_t count, Budget *budget);
 /* A copy of what is open and what is proved, for another thread. */
 Safety *safety_copy(const Safety *safety, Budget *budget);
@@ -50,9 +50,9 @@ static inline bool finding_may_hold(const Finding *finding) {
 }
 bool safety_has(const Safety *safety, bool (*test)(const Finding *finding));
 
-/* An expression of any pool in the question's. */
+/* A copy in `safety->pool` of an expression from any pool. */
 const Expr *safety_adopt(const Safety *safety, const Expr *expr);
-/* A context for questions about the question. */
+/* A Z3 context that is set up for the system and the goals. */
 Timeline *safety_timeline(const Safety *safety);
 /* Records the query's model, of `length` steps, as a shortest counterexample. False if Z3 was interrupted. */
 bool safety_refuted(Safety *safety, Finding *finding, Query *query, size_t length, const char *method);
