@@ -52,7 +52,7 @@ static bool keep_plan(Planner *planner, const Repair *repair) {
 static Outcome plan_calendar(Attempt *attempt, const Interval *calendar) {
     Planner *planner = attempt->planner;
     g_autoptr(Repair) repair = repair_new(planner->team, calendar, planner_allowance(planner, ROUTE_TICKS));
-    Outcome outcome = repair ? repair_begin(repair) : OUTCOME_UNDECIDED;
+    Outcome outcome = repair ? repair_begin(repair, !attempt->exactly) : OUTCOME_UNDECIDED;
     if (outcome != OUTCOME_SOLVED) return outcome;
     const Ticks steps = ((Ticks)repair->finish + 1) * planner->team->cast->size;
     if (!repair_resolve(repair, planner_allowance(planner, REPAIR_TICKS + REPAIR_TICKS_PER_STEP * steps))) {

@@ -14,6 +14,7 @@ typedef struct Planner {
     unsigned level;      /* of effort; each allows four times the work of the last */
     Time lower_bound;    /* no plan is done sooner */
     unsigned misses;     /* plans for the lower bound that met a relaxed brief but not the formula */
+    Ticks secured_at;    /* the work spent when a plan above the lower bound was last looked for */
     Time done;           /* of the best plan so far, or NEVER */
     Step *plan;          /* [frame * plan_length + time] */
     size_t plan_length;

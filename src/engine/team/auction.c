@@ -57,7 +57,7 @@ static void bid(Auction *auction, size_t index) {
     else
         price_nodes(auction, diagram, diagram->crew->size * MARK_KINDS);
     uint32_t node = 0, *route = auction->routes + index * auction->length;
-    for (uint32_t start = 1; start < diagram->start_count; start++)
+    for (uint32_t start = 1; start < diagram->layers[1]; start++)
         if (auction->costs[start] < auction->costs[node]) node = start;
     for (size_t time = 0; time < auction->length; time++)
         node = diagram->targets[route[time] = auction->choices[node]];

@@ -8,7 +8,7 @@ typedef struct Splitter {
     Brief *brief;
     Cast *cast;
     Time bound;
-    bool may_relax;
+    BriefKind kind;
     size_t parts;
 } Splitter;
 
@@ -53,10 +53,15 @@ static Slot tighten(Splitter *splitter, const Formula *formula, Slot slot) {
     return between(slot, slot.stretch.start, end);
 }
 
-static void add_task(Splitter *splitter, const Formula *formula, Stretch stretch) {
-    const Duty duty = {stretch, formula, .id = splitter->brief->duties->len,
-                       .scope = cast_formula_scope(splitter->cast, formula)};
+static void add_duty(Splitter *splitter, Duty duty) {
+    duty.id = splitter->brief->duties->len;
+    duty.scope = duty.formula ? cast_formula_scope(splitter->cast, duty.formula)
+                              : cast_expr_scope(splitter->cast, duty.invariant);
     g_array_append_val(splitter->brief->duties, duty);
+}
+
+static void add_task(Splitter *splitter, const Formula *formula, Stretch stretch) {
+    add_duty(splitter, (Duty){stretch, .formula = formula});
 }
 
 /* A part that is not split further. Its traces also get what it asks of each alone, to guide them. */
@@ -137,11 +142,9 @@ static void place_while(Splitter *splitter, const Formula *formula, Slot slot) {
     g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
     cast_operands(splitter->cast, formula->state, EXPR_AND, conjuncts);
     for (size_t i = 0; i < conjuncts->len; i++) {
-        duty.id = brief->duties->len;
+
         duty.invariant = conjuncts->pdata[i];
-        duty.scope = cast_expr_scope(splitter->cast, duty.invariant);
-        if (!place_separation(splitter, duty.invariant, slot.stretch))
-            g_array_append_val(brief->duties, duty);
+        if (!place_separation(splitter, duty.invariant, slot.stretch)) add_duty(splitter, duty);
     }
 }
 
@@ -172,6 +175,39 @@ static bool has_rigid_lead(Splitter *splitter, const Formula *chain) {
     return true;
 }
 
+/* Nobody need stay away for a window of the team to be done late, so the last side asks for nothing. */
+static void hold_back_window(Splitter *splitter, const Formula *window, Slot slot) {
+    const Formula *body = window->args[0], *held = body->op == FORMULA_HOLD ? body->args[0] : body;
+    if (held->op != FORMULA_STATE) return;
+    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+    cast_operands(splitter->cast, held->state, EXPR_AND, conjuncts);
+    const Moment selector = add_selector(splitter, slot, conjuncts->len + 1);
+    slot = between(slot, later(slot.stretch.start, window->low), later(slot.stretch.end, -body->bound - 1));
+    for (size_t i = 0; i < conjuncts->len; i++)
+        if (cast_expr_scope(splitter->cast, conjuncts->pdata[i]).count <= 2)
+            add_duty(splitter, (Duty){side_of(splitter, slot, selector, i).stretch,
+                                      .invariant = expr_not(formula_pool_exprs(splitter->cast->pool),
+                                                            conjuncts->pdata[i])});
+}
+
+/* Adds what keeps a formula, already placed in this tight slot, from being done before its end. */
+static void hold_back(Splitter *splitter, const Formula *formula, Slot slot) {
+    const Scope scope = cast_formula_scope(splitter->cast, formula);
+    if (scope.rigid) {
+        tighten(splitter, formula, slot);
+    } else if (scope.count <= 1) {
+        add_duty(splitter, (Duty){slot.stretch, formula, .punctual = true});
+    } else if (formula->op == FORMULA_AND) {
+        const Moment selector = add_selector(splitter, slot, formula->count);
+        for (size_t i = 0; i < formula->count; i++)
+            hold_back(splitter, formula->args[i], side_of(splitter, slot, selector, i));
+    } else if (formula->op == FORMULA_WHILE) {
+        hold_back(splitter, formula->args[0], slot);
+    } else if (formula->op == FORMULA_WITHIN) {
+        hold_back_window(splitter, formula, slot);
+    }
+}
+
 static void place_concat(Splitter *splitter, const Formula *chain, Slot slot) {
     size_t at = 0;
     const Formula *link = next_link(splitter, chain, &at);
@@ -181,6 +217,8 @@ static void place_concat(Splitter *splitter, const Formula *chain, Slot slot) {
             rigid ? later(slot.stretch.start, link->bound) : moment_within(splitter, slot, true);
         splitter->brief->relaxed |= !rigid;
         place(splitter, link, between(slot, slot.stretch.start, end));
+        if (splitter->kind == BRIEF_PUNCTUAL)
+            hold_back(splitter, link, between(slot, slot.stretch.start, end));
         slot.stretch.start = later(end, 1);
     }
     place(splitter, link, slot);
@@ -229,7 +267,7 @@ static GPtrArray *factored_conjuncts(Cast *cast, const Formula *conjunction) {
 /* `(f before g) & g` is done where `g` is, with `f` done a step earlier. Places one such pair, if there is
  * one, and takes it out of the conjuncts. */
 static bool place_ordered_pair(Splitter *splitter, GPtrArray *conjuncts, Slot slot) {
-    for (guint i = 0; i < conjuncts->len && splitter->may_relax; i++) {
+    for (guint i = 0; i < conjuncts->len && splitter->kind != BRIEF_EXACT; i++) {
         const Formula *race = conjuncts->pdata[i];
         if ((race->op != FORMULA_BY && race->op != FORMULA_BEFORE) ||
             cast_formula_scope(splitter->cast, race).count < 2 ||
@@ -284,7 +322,7 @@ static bool place_parts(Splitter *splitter, const Formula *formula, Slot slot) {
     case FORMULA_WITHIN: place_within(splitter, formula, tighten(splitter, formula, slot)); return true;
     case FORMULA_WHILE: place_while(splitter, formula, tighten(splitter, formula, slot)); return true;
     case FORMULA_CONCAT:
-        if (!splitter->may_relax && !has_rigid_lead(splitter, formula)) return false;
+        if (splitter->kind == BRIEF_EXACT && !has_rigid_lead(splitter, formula)) return false;
         place_concat(splitter, formula, slot);
         return true;
     case FORMULA_AND: place_conjunction(splitter, formula, slot); return true;
@@ -307,7 +345,7 @@ static void place(Splitter *splitter, const Formula *formula, Slot slot) {
     if (!worth_splitting || !place_parts(splitter, formula, slot)) place_whole(splitter, formula, slot);
 }
 
-Brief *brief_new(Cast *cast, const Formula *body, bool may_relax) {
+Brief *brief_new(Cast *cast, const Formula *body, BriefKind kind) {
     g_autoptr(Brief) brief = g_new(Brief, 1);
     *brief = (Brief){.dates = g_array_new(false, false, sizeof(Date)),
                      .branches = g_array_new(false, true, sizeof(Branch)),
@@ -315,7 +353,7 @@ Brief *brief_new(Cast *cast, const Formula *body, bool may_relax) {
                      .separations = g_array_new(false, false, sizeof(Separation)),
                      .orders = g_array_new(false, false, sizeof(Stretch))};
     g_array_set_size(brief->branches, BRANCH_ALWAYS + 1);
-    Splitter splitter = {brief, cast, body->bound, may_relax, 0};
+    Splitter splitter = {brief, cast, body->bound, kind, 0};
     const Moment zero = add_date(&splitter, (Date){.most = 0});
     const Moment finish = add_date(&splitter, (Date){.most = body->bound});
     place(&splitter, body, (Slot){{zero, finish, BRANCH_ALWAYS}, true});

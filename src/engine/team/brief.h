@@ -45,6 +45,7 @@ typedef struct Duty {
     /* The duties under the `while` of an invariant. It is in force at least as long as any of them. */
     uint32_t first_covered, end_covered;
     Scope scope;
+    bool punctual; /* the formula is done at the end, and no sooner */
 } Duty;
 
 /* No two of these traces share a place or, if `passages`, swap places or cross. */
@@ -61,9 +62,15 @@ typedef struct Brief {
     bool relaxed;   /* it lets a phase follow a later completion than the first */
 } Brief;
 
-/* Without `may_relax`, what could only be relaxed is left whole, as a duty of a group. NULL if the formula
- * has too many parts. */
-Brief *brief_new(Cast *cast, const Formula *body, bool may_relax);
+/* How `f * g` on several traces is read. */
+typedef enum BriefKind {
+    BRIEF_RELAXED,  /* `g` starts at some step after `f` is done */
+    BRIEF_PUNCTUAL, /* the same, but with a choice of the trace that keeps `f` from being done sooner */
+    BRIEF_EXACT,    /* it is left whole, as the duty of a crew */
+} BriefKind;
+
+/* NULL if the formula has too many parts. */
+Brief *brief_new(Cast *cast, const Formula *body, BriefKind kind);
 void brief_free(Brief *brief);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Brief, brief_free)
 

@@ -20,7 +20,8 @@ static FixedRun only_run(const Machine *machine) {
 
 Cast *cast_new(const Problem *problem) {
     Cast *cast = g_new(Cast, 1);
-    *cast = (Cast){.size = problem->spec->binder_count,
+    *cast = (Cast){.problem = problem,
+                   .size = problem->spec->binder_count,
                    .machines = problem->machines,
                    .pool = problem->spec->pool,
                    .fixed = g_new(FixedRun, problem->spec->binder_count),
@@ -37,6 +38,11 @@ void cast_free(Cast *cast) {
     g_array_unref(cast->expr_scopes);
     g_array_unref(cast->formula_scopes);
     g_free(cast);
+}
+
+const Expr *cast_position(const Cast *cast, Frame frame) {
+    const Sort sort = signature_variable(cast->machines[frame]->signature, VAR_POS)->sort;
+    return expr_var(formula_pool_exprs(cast->pool), sort, VAR_POS, frame);
 }
 
 Step cast_fixed_step(const Cast *cast, Frame frame, Time time) {
@@ -71,6 +77,7 @@ static void include(Scope *scope, Scope part) {
     for (size_t i = 0; i < MIN(part.count, MOST_MEMBERS); i++) add_frame(scope, part.frames[i]);
     if (scope->fixed == ABSENT) scope->fixed = part.fixed;
     scope->rigid &= part.rigid;
+    scope->acts |= part.acts;
 }
 
 static Scope *remembered(GArray *scopes, uint32_t id) {
@@ -84,6 +91,8 @@ Scope cast_expr_scope(Cast *cast, const Expr *expr) {
     Scope scope = *remembered(cast->expr_scopes, expr->id);
     if (scope.known) return scope;
     scope = NOBODY;
+    scope.acts = expr->op == EXPR_APART ||
+                 (expr->op == EXPR_VAR && (expr->variable == VAR_ACTION || expr->variable == VAR_PASSAGE));
     if (expr->op == EXPR_VAR && cast_is_fixed(cast, expr->frame))
         scope.fixed = (int)expr->frame;
     else if (expr->op == EXPR_VAR)
@@ -119,4 +128,23 @@ void cast_operands(Cast *cast, const Expr *state, ExprOp op, GPtrArray *operands
     ExprPool *exprs = formula_pool_exprs(cast->pool);
     for (size_t i = 0; i < junction->count; i++)
         cast_operands(cast, negated ? expr_not(exprs, junction->args[i]) : junction->args[i], op, operands);
+}
+
+static bool has_frame(const Frame *frames, size_t count, Frame frame) {
+    for (size_t i = 0; i < count; i++)
+        if (frames[i] == frame) return true;
+    return false;
+}
+
+const Expr *cast_part_on(Cast *cast, const Expr *state, const Frame *frames, size_t count) {
+    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+    cast_operands(cast, state, EXPR_AND, conjuncts);
+    size_t kept = 0;
+    for (size_t i = 0; i < conjuncts->len; i++) {
+        const Scope scope = cast_expr_scope(cast, conjuncts->pdata[i]);
+        bool inside = scope.count <= MOST_MEMBERS && scope.fixed == ABSENT;
+        for (size_t j = 0; inside && j < scope.count; j++) inside = has_frame(frames, count, scope.frames[j]);
+        if (inside) conjuncts->pdata[kept++] = conjuncts->pdata[i];
+    }
+    return expr_apply(formula_pool_exprs(cast->pool), EXPR_AND, (void *)conjuncts->pdata, kept);
 }

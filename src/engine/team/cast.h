@@ -12,6 +12,7 @@ typedef struct FixedRun {
 } FixedRun;
 
 typedef struct Cast {
+    const Problem *problem;
     size_t size;
     const Machine *const *machines;
     FormulaPool *pool;
@@ -24,6 +25,7 @@ typedef struct Scope {
     Frame frames[MOST_MEMBERS];
     int fixed;  /* one of the fixed traces, or ABSENT */
     bool rigid; /* it is done at its bound, if at all */
+    bool acts;  /* it reads an action */
     bool known;
 } Scope;
 
@@ -41,6 +43,8 @@ void cast_free(Cast *cast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cast, cast_free)
 
 static inline bool cast_is_fixed(const Cast *cast, Frame frame) { return cast->fixed[frame].steps; }
+/* The trace's `pos`. */
+const Expr *cast_position(const Cast *cast, Frame frame);
 Step cast_fixed_step(const Cast *cast, Frame frame, Time time);
 bool instant_satisfies(const Instant *instant, const Expr *state);
 
@@ -50,3 +54,5 @@ static inline bool scope_is_solo(Scope scope) { return scope.count <= 1 && scope
 
 /* Appends the operands of `state` read as an EXPR_AND or an EXPR_OR, through negations. */
 void cast_operands(Cast *cast, const Expr *state, ExprOp op, GPtrArray *operands);
+/* The conjunction of those conjuncts that speak of these traces and no others. */
+const Expr *cast_part_on(Cast *cast, const Expr *state, const Frame *frames, size_t count);

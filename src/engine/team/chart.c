@@ -3,7 +3,7 @@
 #include "model/distance.h"
 #include <string.h>
 
-enum { STATES_PER_TICK = 24, BLOCK = 32 /* loops of this fixed length are vectorised */ };
+enum { STATES_PER_TICK = 24, MOST_PIECES = 16, BLOCK = 32 /* loops of this fixed length are vectorised */ };
 
 typedef struct Map {
     size_t site;
@@ -134,6 +134,47 @@ const GArray *chart_states(Chart *chart, size_t site) {
         if (is_left[state] && machine->terrain->open[state % machine->grid->cell_count])
             g_array_append_val(states, state);
     return chart->sites[site].states = states;
+}
+
+/* On a grid, tiles are squares with a side of 2^bits cells. */
+static uint32_t tile_of(const Machine *machine, State state, unsigned bits) {
+    if (!machine->grid) return state >> bits;
+    const Cell cell = (Cell)machine_pos(machine, state);
+    return (uint32_t)grid_y(machine->grid, cell) >> bits << 16 |
+           (uint32_t)grid_x(machine->grid, cell) >> bits;
+}
+
+/* The states by tile, or NULL if that takes more than `most` tiles. */
+static GPtrArray *tile_states(const Machine *machine, const GArray *states, unsigned bits, size_t most) {
+    g_autoptr(GPtrArray) tiles = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    uint32_t names[MOST_PIECES];
+    for (size_t i = 0; i < states->len; i++) {
+        const uint32_t name = tile_of(machine, g_array_index(states, State, i), bits);
+        size_t tile = 0;
+        while (tile < tiles->len && names[tile] != name) tile++;
+        if (tile == most) return NULL;
+        if (tile == tiles->len) g_ptr_array_add(tiles, g_array_new(false, false, sizeof(State)));
+        names[tile] = name;
+        g_array_append_val(tiles->pdata[tile], g_array_index(states, State, i));
+    }
+    return g_steal_pointer(&tiles);
+}
+
+void chart_cut_up(Chart *chart, SiteSet sites) {
+    const size_t most = MIN((MOST_SITES - chart->site_count) / __builtin_popcountll(sites) + 1, MOST_PIECES);
+    g_ptr_array_set_size(chart->maps, 0);
+    for (; sites; sites &= sites - 1) {
+        const size_t site = (size_t)__builtin_ctzll(sites);
+        g_autoptr(GPtrArray) tiles = NULL;
+        for (unsigned bits = 0; !tiles; bits++)
+            tiles = tile_states(chart->machine, chart_states(chart, site), bits, most);
+        for (size_t i = 0; i < tiles->len; i++) {
+            GArray *states = g_array_ref(tiles->pdata[i]);
+            if (!i) g_array_unref(chart->sites[site].states);
+            chart->sites[i ? chart->site_count++ : site] =
+                (Site){chart->sites[site].valuation, states->len, states};
+        }
+    }
 }
 
 static Distance narrow(int32_t distance) { return MIN(distance, FAR - 1) + (distance == UNREACHABLE); }

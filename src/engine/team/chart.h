@@ -37,6 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
 bool site_has_atom(const void *site, const Atom *atom);
 const GArray *chart_states(Chart *chart, size_t site);
 
+/* Cuts each of these sites into a few compact ones. Distances given out before become invalid. */
+void chart_cut_up(Chart *chart, SiteSet sites);
+
 /* For each state, the steps to a site or from it, on ways that keep out of other sites. The chart owns them.
  * The site `site_count` stands for the initial states. */
 const Distance *chart_distances_to(Chart *chart, size_t site, SiteSet avoided);

@@ -18,7 +18,8 @@ struct Clauses {
     Smt *smt;
     Z3_solver solver;
     int variable_count;
-    GPtrArray *nodes;      /* for each diagram, the variables of its nodes */
+    GPtrArray *nodes; /* for each diagram, the variables of its nodes */
+
     Claims *claims;        /* by spot, until it is guarded */
     PILE(Z3_ast) literals; /* of the clause being written */
 };
@@ -67,7 +68,7 @@ static void require_predecessors(Clauses *clauses, const Diagram *diagram, const
             earlier[arc] = latest[diagram->targets[arc]];
             latest[diagram->targets[arc]] = arc + 1;
         }
-        if (node < diagram->start_count) continue;
+        if (node < diagram->layers[1]) continue;
         for (uint32_t arc = latest[node]; arc; arc = earlier[arc - 1]) add_literal(clauses, sources[arc - 1]);
         add_literal(clauses, denials[node]);
         end_clause(clauses);
@@ -77,19 +78,16 @@ static void require_predecessors(Clauses *clauses, const Diagram *diagram, const
 /* Each layer has a node, and each node a successor. */
 static void require_route(Clauses *clauses, const Diagram *diagram, const Z3_ast *nodes,
                           const Z3_ast *denials) {
-    for (size_t first = 0, end = diagram->start_count, next_end = end; first < end;
-         first = end, end = next_end) {
-        for (size_t node = first; node < end; node++) add_literal(clauses, nodes[node]);
+    for (Time time = 0; time <= clauses->core->repair->finish + 1; time++) {
+        for (size_t node = diagram->layers[time]; node < diagram->layers[time + 1]; node++)
+            add_literal(clauses, nodes[node]);
         end_clause(clauses);
-        for (size_t node = first; node < end && diagram->first_arcs[node] < diagram->first_arcs[node + 1];
-             node++) {
-            for (size_t arc = diagram->first_arcs[node]; arc < diagram->first_arcs[node + 1]; arc++) {
-                add_literal(clauses, nodes[diagram->targets[arc]]);
-                next_end = MAX(next_end, diagram->targets[arc] + 1);
-            }
-            add_literal(clauses, denials[node]);
-            end_clause(clauses);
-        }
+    }
+    for (size_t node = 0; diagram->first_arcs[node] < diagram->first_arcs[node + 1]; node++) {
+        for (size_t arc = diagram->first_arcs[node]; arc < diagram->first_arcs[node + 1]; arc++)
+            add_literal(clauses, nodes[diagram->targets[arc]]);
+        add_literal(clauses, denials[node]);
+        end_clause(clauses);
     }
 }
 
@@ -202,6 +200,7 @@ void clauses_free(Clauses *clauses) {
     Z3_solver_dec_ref(clauses->smt->z3, clauses->solver);
     for (SpotId id = 0; id < clauses->core->spots.count; id++) g_free(clauses->claims[id].items);
     g_free(clauses->claims);
+
     g_ptr_array_unref(clauses->nodes);
     g_free(clauses->literals.items);
     g_free(clauses);
@@ -220,7 +219,7 @@ static void read_route(const Clauses *clauses, size_t index, Z3_model model) {
     const size_t length = (size_t)clauses->core->repair->finish + 1;
     g_autofree uint32_t *arcs = g_new(uint32_t, length);
     uint32_t node = 0;
-    while (node + 1 < diagram->start_count && !is_true(z3, model, nodes[node])) node++;
+    while (node + 1 < diagram->layers[1] && !is_true(z3, model, nodes[node])) node++;
     for (size_t time = 0; time < length; time++) {
         uint32_t arc = diagram->first_arcs[node];
         while (arc + 1 < diagram->first_arcs[node + 1] && !is_true(z3, model, nodes[diagram->targets[arc]]))
@@ -228,6 +227,45 @@ static void read_route(const Clauses *clauses, size_t index, Z3_model model) {
         node = diagram->targets[arcs[time] = arc];
     }
     diagram_install(diagram, arcs, length, clauses->core->repair->traffic);
+}
+
+/* The nodes of a trace at one time. */
+typedef struct Layer {
+    const Diagram *diagram;
+    size_t member;
+    const Z3_ast *variables;
+    uint32_t first, end;
+} Layer;
+
+static Layer layer_of(const Clauses *clauses, Frame frame, Time time) {
+    for (size_t index = 0;; index++) {
+        const Diagram *diagram = core_diagram(clauses->core, index);
+        for (size_t member = 0; member < diagram->crew->size; member++)
+            if (diagram->crew->frames[member] == frame)
+                return (Layer){diagram, member, clauses->nodes->pdata[index], diagram->layers[time],
+                               diagram->layers[time + 1]};
+    }
+}
+
+/* Forbids the state that one trace is in together with every state of the other that breaks the tie. */
+static void guard_tie(Clauses *clauses, Clash clash) {
+    Z3_context z3 = clauses->smt->z3;
+    const Frame *pair = clash.tie->duty->scope.frames, frames[] = {clash.other, pair[pair[0] == clash.other]};
+    const Layer held = layer_of(clauses, frames[0], clash.time),
+                other = layer_of(clauses, frames[1], clash.time);
+    Step steps[] = {traffic_route(clauses->core->repair->traffic, clash.other)[clash.time], {0}};
+    for (uint32_t a = held.first; a < held.end; a++) {
+        if (diagram_step(held.diagram, a, held.member).state != steps[0].state) continue;
+        for (uint32_t b = other.first; b < other.end; b++) {
+            steps[1] = diagram_step(other.diagram, b, other.member);
+            if (instant_satisfies(&(Instant){clauses->team->cast, clash.time, frames, steps, 2},
+                                  clash.tie->duty->invariant))
+                continue;
+            add_literal(clauses, Z3_mk_not(z3, held.variables[a]));
+            add_literal(clauses, Z3_mk_not(z3, other.variables[b]));
+            end_clause(clauses);
+        }
+    }
 }
 
 /* Guards the spots where the core's crews clash with each other. False if there are none. */
@@ -239,7 +277,10 @@ static bool guard_clashes(Clauses *clauses) {
         for (size_t j = 0; j < repair->clashes->len; j++) {
             const Clash clash = g_array_index(repair->clashes, Clash, j);
             if (!repair->frozen[clauses->team->crew_of[clash.other]->id]) continue;
-            guard_spot(clauses, spots_number(&clauses->core->spots, clash.time, clash.kind, clash.value));
+            if (clash.tie)
+                guard_tie(clauses, clash);
+            else
+                guard_spot(clauses, spots_number(&clauses->core->spots, clash.time, clash.kind, clash.value));
             any = true;
         }
     }

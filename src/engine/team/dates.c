@@ -79,6 +79,7 @@ void dates_free(Dates *dates) {
 
 static bool crew_has_hope(Dates *dates, Crew *crew, const Interval *calendar) {
     Team *team = dates->team;
+    if (calendar[DATE_FINISH].last < crew->earliest) return false;
     team_schedule(team, crew, calendar);
     team->work->spent += crew->size;
     for (size_t i = 0; i < crew->size; i++)

@@ -1,6 +1,6 @@
 #include "engine/team/deadlock.h"
 
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 
 enum { MOST_MILESTONES = 4096, LARGEST_KNOT = 12 };
 
@@ -10,26 +10,6 @@ static void list_milestones(const Formula *formula, GPtrArray *milestones) {
     const bool needs_all = formula->op == FORMULA_AND || formula->op == FORMULA_CONCAT;
     for (size_t i = 0; i < (needs_all ? formula->count : MIN(formula->count, 1)); i++)
         list_milestones(formula->args[i], milestones);
-}
-
-static bool has_frame(const Frame *frames, size_t count, Frame frame) {
-    for (size_t i = 0; i < count; i++)
-        if (frames[i] == frame) return true;
-    return false;
-}
-
-/* The conjuncts that speak of these traces and no others. */
-static const Expr *part_on(Cast *cast, const Expr *state, const Frame *frames, size_t count) {
-    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
-    cast_operands(cast, state, EXPR_AND, conjuncts);
-    size_t kept = 0;
-    for (size_t i = 0; i < conjuncts->len; i++) {
-        const Scope scope = cast_expr_scope(cast, conjuncts->pdata[i]);
-        bool inside = scope.count <= MOST_MEMBERS && scope.fixed == ABSENT;
-        for (size_t j = 0; inside && j < scope.count; j++) inside = has_frame(frames, count, scope.frames[j]);
-        if (inside) conjuncts->pdata[kept++] = conjuncts->pdata[i];
-    }
-    return expr_apply(formula_pool_exprs(cast->pool), EXPR_AND, (void *)conjuncts->pdata, kept);
 }
 
 /* The places where a state formula of one trace can be true; NULL if they are `enough`, or not known. */
@@ -61,13 +41,29 @@ static bool seat(GArray *places, GHashTable *holders, GHashTable *tried) {
     return false;
 }
 
+/* For each frame, the conjuncts that speak of it alone, or NULL. */
+static const Expr **parts_by_trace(Cast *cast, const Expr *state) {
+    const Expr **parts = g_new0(const Expr *, cast->size);
+    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
+    cast_operands(cast, state, EXPR_AND, conjuncts);
+    for (size_t i = 0; i < conjuncts->len; i++) {
+        const Expr *conjunct = conjuncts->pdata[i];
+        const Scope scope = cast_expr_scope(cast, conjunct);
+        if (!scope.count || !scope_is_solo(scope)) continue;
+        const Expr **part = &parts[scope.frames[0]];
+        *part = *part ? expr_binary(formula_pool_exprs(cast->pool), EXPR_AND, *part, conjunct) : conjunct;
+    }
+    return parts;
+}
+
 static bool is_overbooked(Team *team, const Expr *milestone, StretchSet lasting) {
+    g_autofree const Expr **own_parts = parts_by_trace(team->cast, milestone);
     g_autoptr(GArray) rivals = g_array_new(false, false, sizeof(Frame));
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) holders = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (Frame frame = 0; frame < team->cast->size && !work_exhausted(team->work); frame++) {
-        const Expr *own = part_on(team->cast, milestone, &frame, 1);
-        bool is_rival = own->op != EXPR_CONST;
+        const Expr *own = own_parts[frame];
+        bool is_rival = own;
         for (size_t i = 0; is_rival && i < rivals->len; i++)
             is_rival =
                 rules_between(team->rules, MARK_PLACE, frame, g_array_index(rivals, Frame, i)) & lasting;
@@ -168,10 +164,10 @@ static const Expr *lasting_invariant(const Team *team) {
 
 static bool is_stuck(Knot *knot, const GPtrArray *milestones) {
     Cast *cast = knot->team->cast;
-    knot->invariant = part_on(cast, lasting_invariant(knot->team), knot->frames, knot->size);
+    knot->invariant = cast_part_on(cast, lasting_invariant(knot->team), knot->frames, knot->size);
     g_autoptr(GPtrArray) unmet = knot->unmet = g_ptr_array_new();
     for (size_t i = 0; i < milestones->len; i++)
-        g_ptr_array_add(unmet, (void *)part_on(cast, milestones->pdata[i], knot->frames, knot->size));
+        g_ptr_array_add(unmet, (void *)cast_part_on(cast, milestones->pdata[i], knot->frames, knot->size));
     size_t room = 0;
     for (size_t i = 0; i < knot->size; i++) room += cast->machines[knot->frames[i]]->most_moves;
     g_autofree Step *moves = g_new(Step, room);

@@ -25,7 +25,7 @@ typedef struct Draft {
     Team *team;
     const Crew *crew;
     Interner poses;
-    size_t start_count;
+
     PILE(Arc) arcs;
 } Draft;
 
@@ -34,7 +34,7 @@ static bool explore(Draft *draft, size_t most_poses) {
     strides_to_start(draft->team, draft->crew, &strides);
     for (size_t i = 0; i < strides.count; i++)
         pose_intern(&draft->poses, draft->crew, &strides.items[i].next);
-    draft->start_count = draft->poses.count;
+
     for (uint32_t id = 0; draft->poses.count <= most_poses && !work_exhausted(draft->team->work); id++) {
         if (id == draft->poses.count) return true;
         const Pose *pose = pose_numbered(&draft->poses, id);
@@ -58,10 +58,11 @@ static uint32_t *number_nodes(const Draft *draft, Diagram *diagram) {
         nodes[id] = pose_is_final(draft->crew, pose_numbered(&draft->poses, id)) ? 0 : DEAD;
     for (size_t i = draft->arcs.count; i--;)
         if (nodes[draft->arcs.items[i].to] != DEAD) nodes[draft->arcs.items[i].from] = 0;
+    diagram->layers = g_new0(uint32_t, pose_numbered(&draft->poses, draft->poses.count - 1)->time + 2);
     for (uint32_t id = 0; id < draft->poses.count; id++) {
         if (nodes[id] == DEAD) continue;
         nodes[id] = diagram->node_count++;
-        diagram->start_count += id < draft->start_count;
+        diagram->layers[pose_numbered(&draft->poses, id)->time + 1] = diagram->node_count;
     }
     return nodes;
 }
@@ -111,6 +112,7 @@ Diagram *diagram_new(Team *team, const Crew *crew, size_t most_poses, Interner *
 }
 
 void diagram_free(Diagram *diagram) {
+    g_free(diagram->layers);
     g_free(diagram->first_arcs);
     g_free(diagram->targets);
     g_free(diagram->steps);

@@ -31,16 +31,32 @@ static bool widen(Core *core, bool *considered, size_t most_nodes, Ticks limit) 
     return core->diagrams->len > before;
 }
 
+static bool has_tie(const Core *core) {
+    const Team *team = core->repair->team;
+    for (size_t i = 0; i < team->rules->ties->len; i++) {
+        const Frame *pair = g_array_index(team->rules->ties, Tie, i).duty->scope.frames;
+        if (core->repair->frozen[team->crew_of[pair[0]]->id] &&
+            core->repair->frozen[team->crew_of[pair[1]]->id])
+            return true;
+    }
+    return false;
+}
+
+/* A short turn, and a long one if that came close. */
+static bool hold_auction(Auction *auction, const Work *work, Ticks scale, Ticks limit) {
+    return auction_run(auction, MIN(work->spent + scale * SHORT_TURN, limit)) ||
+           (auction_fewest_clashes(auction) <= FEW_CLASHES &&
+            auction_run(auction, MIN(work->spent + scale * LONG_TURN, limit)));
+}
+
 static Outcome decide_core(Core *core, Smt **smt, Ticks limit) {
     Work *work = core->repair->team->work;
-    g_autoptr(Auction) auction = auction_new(core);
+    g_autoptr(Auction) auction = has_tie(core) ? NULL : auction_new(core); /* it knows only spots */
+    if (!auction && !smt) return OUTCOME_UNDECIDED;
     g_autoptr(Clauses) clauses = NULL;
     Outcome outcome = OUTCOME_UNDECIDED;
     for (Ticks scale = core->node_count; !outcome && !work_past(work, limit); scale *= 2) {
-        if (auction_run(auction, MIN(work->spent + scale * SHORT_TURN, limit)) ||
-            (auction_fewest_clashes(auction) <= FEW_CLASHES &&
-             auction_run(auction, MIN(work->spent + scale * LONG_TURN, limit))))
-            return OUTCOME_SOLVED;
+        if (auction && hold_auction(auction, work, scale, limit)) return OUTCOME_SOLVED;
         if (!smt || work_past(work, limit)) continue;
         if (!*smt) *smt = smt_new(work->budget, 0);
         if (!clauses) clauses = clauses_new(core, *smt);

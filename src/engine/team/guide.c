@@ -135,6 +135,23 @@ void guide_schedule(Guide *guide, const Interval *calendar) {
     guide->start = reach_stage(guide, 0, mission_start(guide->mission));
 }
 
+SiteSet guide_coarse_sites(const Guide *guide) {
+    SiteSet coarse = 0;
+    for (size_t i = 0; i < guide->legs.count && !guide->sharpened; i++) coarse |= guide->legs.items[i].useful;
+    for (size_t site = 0; site < guide->chart->site_count; site++)
+        if (guide->chart->sites[site].size == 1) coarse &= ~site_set_of(site);
+    return coarse;
+}
+
+void guide_sharpen(Guide *guide, const Interval *calendar) {
+    const SiteSet coarse = guide_coarse_sites(guide);
+    if (!coarse) return;
+    chart_cut_up(guide->chart, coarse);
+    guide->sharpened = true;
+    guide->finish = ABSENT;
+    guide_schedule(guide, calendar);
+}
+
 StageId guide_follow(Guide *guide, StageId id, Step step) {
     if (id == STAGE_FINISHED) return id;
     const Stage stage = guide_stage(guide, id);

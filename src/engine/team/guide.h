@@ -45,6 +45,7 @@ typedef struct Guide {
     Mission *mission;
     Chart *chart;
     size_t blank;
+    bool sharpened;
 
     /* For the calendar in force. */
     Time finish; /* the mission lasts until then at least */
@@ -73,6 +74,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guide, guide_free)
 
 /* Stages from before may lose their meaning. */
 void guide_schedule(Guide *guide, const Interval *calendar);
+/* The sites of several states that matter so far, and have not been cut up. */
+SiteSet guide_coarse_sites(const Guide *guide);
+/* Cuts those up, and puts the calendar in force again. */
+void guide_sharpen(Guide *guide, const Interval *calendar);
 /* The exact effect of a step on the duties. */
 StageId guide_follow(Guide *guide, StageId stage, Step step);
 Heading guide_heading(Guide *guide, StageId stage, State state);

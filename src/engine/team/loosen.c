@@ -12,17 +12,7 @@ typedef struct Loosening {
 } Loosening;
 
 static const Formula *own_part(Loosening *loosening, const Expr *state) {
-    Cast *cast = loosening->cast;
-    g_autoptr(GPtrArray) conjuncts = g_ptr_array_new();
-    cast_operands(cast, state, EXPR_AND, conjuncts);
-    size_t kept = 0;
-    for (size_t i = 0; i < conjuncts->len; i++) {
-        const Scope scope = cast_expr_scope(cast, conjuncts->pdata[i]);
-        if (scope_is_solo(scope) && (!scope.count || scope.frames[0] == loosening->frame))
-            conjuncts->pdata[kept++] = conjuncts->pdata[i];
-    }
-    return formula_state(
-        cast->pool, expr_apply(formula_pool_exprs(cast->pool), EXPR_AND, (void *)conjuncts->pdata, kept));
+    return formula_state(loosening->cast->pool, cast_part_on(loosening->cast, state, &loosening->frame, 1));
 }
 
 static const Formula *loosen(Loosening *loosening, const Formula *formula, Time delay) {

@@ -129,37 +129,14 @@ bool meetings_possible(Team *team, const Crew *crew, const Interval *calendar) {
     return true;
 }
 
-/* A guide with the duties of that side, and with its cells during the meeting as further duties. */
-static Guide *appointment_of(const Meeting *meeting, size_t side) {
-    Team *team = meeting->team;
-    const Guide *guide = meeting->guides[side];
-    FormulaPool *pool = team->cast->pool;
-    ExprPool *exprs = formula_pool_exprs(pool);
-    GArray *duties = g_array_copy(guide->duties);
+static bool appoint(const Meeting *meeting, Crew *crew, size_t side, const Interval *calendar) {
+    g_autoptr(GArray) pins = g_array_new(false, false, sizeof(Pin));
     for (Time step = 0, last = 0; step <= meeting->duration; step = ++last) {
         const Cell cell = meeting->cells[step][side];
         while (last < meeting->duration && meeting->cells[last + 1][side] == cell) last++;
-        const Expr *there =
-            expr_binary(exprs, EXPR_EQ, expr_var(exprs, SORT(SORT_CELL), VAR_POS, guide->frame),
-                        expr_const(exprs, SORT(SORT_CELL), cell));
-        const Stretch stretch = {{DATE_ZERO, meeting->start.first + step},
-                                 {DATE_ZERO, meeting->start.first + last},
-                                 BRANCH_ALWAYS};
-        g_array_append_val(duties, ((Duty){stretch, .invariant = there}));
+        g_array_append_val(pins, ((Pin){{meeting->start.first + step, meeting->start.first + last}, cell}));
     }
-    return guide_new(team->cast, team->brief, guide->frame, duties, team->work);
-}
-
-static bool arrange(Meeting *meeting, Crew *crew, const Interval *calendar, unsigned attempt) {
-    if (!find_place(meeting, 1 + (int)attempt * NOISE_PER_ATTEMPT)) return false;
-    for (size_t side = 0; side < 2; side++) {
-        Guide *appointment = appointment_of(meeting, side);
-        guide_free(crew->appointments[meeting->members[side]]);
-        crew->appointments[meeting->members[side]] = appointment;
-        guide_schedule(appointment, calendar);
-        if (guide_outset(appointment).time == NEVER) return false;
-    }
-    return true;
+    return crew_appoint(meeting->team, crew, meeting->members[side], (void *)pins->data, pins->len, calendar);
 }
 
 bool meetings_arrange(Team *team, Crew *crew, const Interval *calendar, unsigned attempt) {
@@ -169,7 +146,8 @@ bool meetings_arrange(Team *team, Crew *crew, const Interval *calendar, unsigned
         Meeting meeting;
         if (!read_meeting(team, crew, &g_array_index(crew->shared_duties, Duty, i), calendar, &meeting))
             continue;
-        arranged = arrange(&meeting, crew, calendar, attempt);
+        arranged = find_place(&meeting, 1 + (int)attempt * NOISE_PER_ATTEMPT) &&
+                   appoint(&meeting, crew, 0, calendar) && appoint(&meeting, crew, 1, calendar);
         if (!arranged) break;
     }
     if (!arranged) crew_drop_appointments(crew);

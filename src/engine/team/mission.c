@@ -1,6 +1,6 @@
 #include "engine/team/mission.h"
 
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 #include "engine/team/loosen.h"
 #include <string.h>
 
@@ -17,6 +17,7 @@ typedef struct Task {
     TaskKind kind;
     Residual residual;
     Interval steps;
+    Time not_before;
 } Task;
 
 typedef struct Charge {
@@ -83,15 +84,19 @@ static Task task_of(const Brief *brief, const Charge *charge, const Interval *ca
     const Stretch stretch = charge->duty.stretch;
     const Formula *formula = charge->duty.formula;
     if (!calendar_takes(brief, calendar, stretch.branch)) return (Task){TASK_OFF};
-    if (!formula) return (Task){TASK_KEEP, charge->exact, calendar_certain(brief, calendar, stretch)};
+    if (!formula) return (Task){TASK_KEEP, charge->exact, calendar_certain(brief, calendar, stretch), 0};
     const Interval start = calendar_moment(calendar, stretch.start);
     const Time last = MIN(calendar_moment(calendar, stretch.end).last, start.last + formula->bound);
+    const Time not_before =
+        charge->duty.punctual && start.first == start.last ? calendar_moment(calendar, stretch.end).first : 0;
     if (charge->is_visit)
         return (Task){TASK_REACH,
                       charge->exact,
-                      {start.first + (formula->op == FORMULA_WITHIN ? formula->low : 0), last}};
+                      {start.first + (formula->op == FORMULA_WITHIN ? formula->low : 0), last},
+                      not_before};
     const Residual residual = start.first == start.last ? charge->exact : charge->loose;
-    return (Task){residual == RESIDUAL_DONE ? TASK_OFF : TASK_FOLLOW, residual, {start.first, last}};
+    return (Task){
+        residual == RESIDUAL_DONE ? TASK_OFF : TASK_FOLLOW, residual, {start.first, last}, not_before};
 }
 
 bool mission_schedule(Mission *mission, const Interval *calendar) {
@@ -154,7 +159,8 @@ Progress mission_step(Mission *mission, Progress progress, Time time, AtomTest *
             *next = with_steps_left(store, rest, task->steps.last - time);
         else if (rest == RESIDUAL_DONE || time == task->steps.last)
             *next = rest;
-        if (*next == RESIDUAL_FAILED) return PROGRESS_FAILED;
+        if (*next == RESIDUAL_FAILED || (*next == RESIDUAL_DONE && time < task->not_before))
+            return PROGRESS_FAILED;
         changed |= *next != left[i];
     }
     return changed ? interner_add(&mission->progresses, mission->scratch, mission->count + 1) : progress;

@@ -1,12 +1,16 @@
 #include "engine/team/repair.h"
 
+#include "engine/team/march.h"
 #include "engine/team/meeting.h"
+#include "engine/team/sketch.h"
 
 enum {
     APPOINTMENT_ATTEMPTS = 6,
     ROUTE_TICKS = 100000,
     ROUTE_TICKS_PER_STEP = 200,
-    ALLOWANCE_PER_PATIENCE = 200
+    ALLOWANCE_PER_PATIENCE = 200,
+    PROBE_TICKS_PER_STEP = 40,
+    SKETCH_ALLOWANCES = 10
 };
 
 Repair *repair_new(Team *team, const Interval *calendar, Ticks allowance) {
@@ -62,14 +66,39 @@ static Outcome find_route(Repair *repair, const Crew *crew, bool varied, Ticks e
                       toll);
 }
 
-static Outcome first_route(Repair *repair, Crew *crew, uint32_t *toll) {
-    for (unsigned attempt = 0; attempt < APPOINTMENT_ATTEMPTS && crew->size > 1; attempt++)
-        if (meetings_arrange(repair->team, crew, repair->calendar, attempt) &&
+/* A guide takes each site for a point. If that leads the crew astray, it has to look closer. */
+static void sharpen_guides(Repair *repair, const Crew *crew) {
+    bool is_coarse = false;
+    for (size_t i = 0; i < crew->size; i++) is_coarse |= guide_coarse_sites(crew->guides[i]) != 0;
+    const RouteRequest probe = {.allowance = PROBE_TICKS_PER_STEP * ((Ticks)repair->finish + 1) * crew->size};
+    if (!is_coarse || route_find(repair->team, crew, probe, NULL) == OUTCOME_SOLVED) return;
+    for (size_t i = 0; i < crew->size; i++) guide_sharpen(crew->guides[i], repair->calendar);
+}
+
+/* Only a search without appointments can refute. */
+static Outcome route_group(Repair *repair, Crew *crew, uint32_t *toll) {
+    Team *team = repair->team;
+    for (unsigned attempt = 0; attempt < APPOINTMENT_ATTEMPTS; attempt++)
+        if (meetings_arrange(team, crew, repair->calendar, attempt) &&
             find_route(repair, crew, false, 0, toll) == OUTCOME_SOLVED)
             return OUTCOME_SOLVED;
     crew_drop_appointments(crew);
-    const Outcome outcome = find_route(repair, crew, false, repair->allowance, toll);
-    crew->misleading |= outcome == OUTCOME_REFUTED;
+    const Outcome outcome = find_route(repair, crew, false, 0, toll);
+    if (outcome != OUTCOME_UNDECIDED) return outcome;
+    sketch_draw(team, crew, repair->allowance * SKETCH_ALLOWANCES);
+    if (crew->earliest > repair->finish) return OUTCOME_REFUTED;
+    if (sketch_arrange(team, crew, repair->calendar) &&
+        find_route(repair, crew, false, repair->allowance, toll) == OUTCOME_SOLVED)
+        return OUTCOME_SOLVED;
+    crew_drop_appointments(crew);
+    return OUTCOME_UNDECIDED;
+}
+
+static Outcome first_route(Repair *repair, Crew *crew, uint32_t *toll) {
+    sharpen_guides(repair, crew);
+    Outcome outcome = crew->size > 1 ? route_group(repair, crew, toll) : OUTCOME_UNDECIDED;
+    if (outcome == OUTCOME_UNDECIDED) outcome = find_route(repair, crew, false, repair->allowance, toll);
+    crew->misleading |= outcome == OUTCOME_REFUTED && crew->earliest <= repair->finish;
     return outcome;
 }
 
@@ -83,8 +112,38 @@ static int by_urgency(const void *left, const void *right) {
     return (a->urgency < b->urgency) - (a->urgency > b->urgency);
 }
 
-Outcome repair_begin(Repair *repair) {
+/* Routes the crews that are not `routed`, in turn: all of them, or only those that cannot march. */
+static Outcome take_turns(Repair *repair, const GArray *turns, bool *routed, bool all) {
+    for (size_t i = 0; i < turns->len; i++) {
+        Crew *crew = g_array_index(turns, Turn, i).crew;
+        if (routed[crew->id] ||
+            (!all && crew->size == 1 && !cast_is_fixed(repair->team->cast, crew->frames[0])))
+            continue;
+        uint32_t toll;
+        const Outcome outcome = first_route(repair, crew, &toll);
+        if (outcome != OUTCOME_SOLVED) return outcome;
+        routed[crew->id] = true;
+        traffic_list(repair->traffic, crew);
+        if (toll) repair_review(repair, crew);
+    }
+    return OUTCOME_SOLVED;
+}
+
+static void march(Repair *repair, bool *routed) {
     Team *team = repair->team;
+    g_autofree bool *before = g_memdup2(routed, team->crews->len * sizeof *routed);
+    march_routes(team, repair->traffic, repair->finish, routed);
+    for (size_t id = 0; id < team->crews->len; id++) {
+        if (before[id] || !routed[id]) continue;
+        repair->rerouted[id] = true;
+        traffic_list(repair->traffic, team_crew(team, id));
+        repair_review(repair, team_crew(team, id));
+    }
+}
+
+Outcome repair_begin(Repair *repair, bool marching) {
+    Team *team = repair->team;
+    rules_schedule_ties(team->rules, team->brief, repair->calendar);
     g_autoptr(GArray) turns = g_array_new(false, false, sizeof(Turn));
     for (size_t id = 0; id < team->crews->len; id++) {
         Turn turn = {team_crew(team, id), 0};
@@ -95,15 +154,11 @@ Outcome repair_begin(Repair *repair) {
         g_array_append_val(turns, turn);
     }
     g_array_sort(turns, by_urgency);
-    for (size_t i = 0; i < turns->len; i++) {
-        Crew *crew = g_array_index(turns, Turn, i).crew;
-        uint32_t toll;
-        const Outcome outcome = first_route(repair, crew, &toll);
-        if (outcome != OUTCOME_SOLVED) return outcome;
-        traffic_list(repair->traffic, crew);
-        if (toll) repair_review(repair, crew);
-    }
-    return OUTCOME_SOLVED;
+    g_autofree bool *routed = g_new0(bool, team->crews->len);
+    const Outcome outcome = take_turns(repair, turns, routed, !marching);
+    if (outcome != OUTCOME_SOLVED || !marching) return outcome;
+    march(repair, routed);
+    return take_turns(repair, turns, routed, true);
 }
 
 void repair_reroute(Repair *repair, const Crew *crew, bool varied) {

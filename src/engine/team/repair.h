@@ -22,8 +22,9 @@ Repair *repair_new(Team *team, const Interval *calendar, Ticks allowance);
 void repair_free(Repair *repair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repair, repair_free)
 
-/* OUTCOME_SOLVED: every crew has a route, though they may clash. Call it once, before the rest. */
-Outcome repair_begin(Repair *repair);
+/* OUTCOME_SOLVED: every crew has a route, though they may clash. Call it once, before the rest. For
+ * `marching`, see march.h. */
+Outcome repair_begin(Repair *repair, bool marching);
 /* Whether all clashes are gone. It gives up after that much work without clear progress. */
 bool repair_resolve(Repair *repair, Ticks allowance);
 /* To be called when a listed route was changed from outside. */

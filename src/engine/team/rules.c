@@ -23,6 +23,8 @@ static bool add_separation(Rules *rules, const Separation *separation) {
 Rules *rules_new(const Brief *brief, size_t trace_count) {
     Rules *rules = g_new0(Rules, 1);
     rules->size = trace_count;
+    rules->ties = g_array_new(false, false, sizeof(Tie));
+    rules->ties_of = g_new0(GArray *, trace_count);
     for (MarkKind kind = 0; kind < MARK_KINDS; kind++) {
         rules->pairs[kind] = g_new0(StretchSet, trace_count * trace_count);
         rules->traces[kind] = g_new0(StretchSet, trace_count);
@@ -39,7 +41,27 @@ void rules_free(Rules *rules) {
         g_free(rules->pairs[kind]);
         g_free(rules->traces[kind]);
     }
+    for (Frame frame = 0; frame < rules->size; frame++)
+        g_clear_pointer(&rules->ties_of[frame], g_array_unref);
+    g_free(rules->ties_of);
+    g_array_unref(rules->ties);
     g_free(rules);
+}
+
+void rules_add_tie(Rules *rules, const Duty *duty) {
+    for (size_t side = 0; side < 2; side++) {
+        GArray **indices = &rules->ties_of[duty->scope.frames[side]];
+        if (!*indices) *indices = g_array_new(false, false, sizeof(guint));
+        g_array_append_val(*indices, rules->ties->len);
+    }
+    g_array_append_val(rules->ties, ((Tie){.duty = duty}));
+}
+
+void rules_schedule_ties(Rules *rules, const Brief *brief, const Interval *calendar) {
+    for (size_t i = 0; i < rules->ties->len; i++) {
+        Tie *tie = &g_array_index(rules->ties, Tie, i);
+        tie->steps = calendar_certain(brief, calendar, tie->duty->stretch);
+    }
 }
 
 void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar) {

@@ -13,6 +13,12 @@ typedef struct Mark {
     Value of[MARK_KINDS];
 } Mark;
 
+/* An invariant on two traces of different crews. */
+typedef struct Tie {
+    const Duty *duty;
+    Interval steps; /* under the calendar in force */
+} Tie;
+
 typedef struct Rules {
     size_t size;
     StretchSet *pairs[MARK_KINDS];  /* [a * size + b] */
@@ -20,11 +26,16 @@ typedef struct Rules {
     size_t stretch_count;
     Stretch stretches[MOST_STRETCHES];
     Interval steps[MOST_STRETCHES]; /* of each stretch, under the calendar in force */
+    GArray *ties;
+    GArray **ties_of; /* by frame: indices into `ties`, or NULL */
 } Rules;
 
 /* NULL if the separations have too many different stretches. */
 Rules *rules_new(const Brief *brief, size_t trace_count);
 void rules_free(Rules *rules);
+void rules_add_tie(Rules *rules, const Duty *duty);
+/* Ties are scheduled apart: only settled calendars need them, and they may be many. */
+void rules_schedule_ties(Rules *rules, const Brief *brief, const Interval *calendar);
 void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar);
 
 static inline Mark mark_of(const Machine *machine, Step step) {

@@ -5,7 +5,13 @@
 #include "engine/team/deadlock.h"
 #include <string.h>
 
-enum { CHECK_TICKS = 1000000, DEADLOCK_TICKS = 20000, FIRST_TURN = 1000000, PATIENCE = 64 };
+enum {
+    CHECK_TICKS = 1000000,
+    DEADLOCK_TICKS = 20000,
+    FIRST_TURN = 1000000,
+    UNSECURED_TICKS = 8000000,
+    PATIENCE = 64
+};
 
 const char *team_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
@@ -22,15 +28,21 @@ static bool is_decided(const Planner *planner) {
     return planner->lower_bound >= planner->done || (planner->done != NEVER && !planner->problem->earliest);
 }
 
-/* Looks for a better plan than the best, without SAT, ever further from the lower bound. */
+/* Looks for a better plan than the best, without SAT: ever further from the lower bound until there is one,
+ * and then by halves. */
 static void secure_plan(Planner *planner) {
-    const Time last = MIN(planner->done - 1, planner->problem->spec->body->bound);
-    for (Time slack = 1, finish = planner->lower_bound; finish < last && !work_exhausted(planner->team->work);
-         slack *= 2) {
-        if (slack > (planner->lower_bound + 2) << MIN(planner->level, 8)) return;
-        finish = MIN(planner->lower_bound + slack, last);
-        if (attempt_finish(planner, finish, false) == OUTCOME_SOLVED) return;
+    Work *work = planner->team->work;
+    const Time latest = MIN(((int64_t)planner->lower_bound + 16) << MIN(planner->level + 3, 20),
+                            planner->problem->spec->body->bound);
+    Time missed = planner->lower_bound;
+    for (Time slack = missed / 32 + 1; !is_decided(planner) && !work_exhausted(work);
+         slack = MIN(4 * slack, latest)) {
+        const Time finish =
+            planner->done == NEVER ? MIN(missed + slack, latest) : missed + (planner->done - missed) / 2;
+        if (finish <= missed) break;
+        if (attempt_finish(planner, finish, false) != OUTCOME_SOLVED) missed = finish;
     }
+    planner->secured_at = work->spent;
 }
 
 /* It searches as hard as the failures so far warrant. */
@@ -38,7 +50,7 @@ static bool is_deadlocked(Planner *planner, unsigned failures) {
     Team *team = planner->team;
     const Formula *body = planner->problem->spec->body;
     if (planner->done != NEVER || planner->lower_bound > body->bound) return false;
-    if (failures == 1 && deadlock_by_counting(team, body)) return true;
+
     return (planner->level || !(failures & (failures - 1))) &&
            deadlock_by_search(team, body, DEADLOCK_TICKS + team->work->spent / 16);
 }
@@ -59,9 +71,11 @@ static void close_in(Planner *planner, unsigned patience) {
             g_hash_table_remove_all(planner->refuted);
         }
         if (is_deadlocked(planner, failures)) planner->lower_bound = NEVER;
-        if (outcome == OUTCOME_REFUTED || is_decided(planner)) continue;
-        secure_plan(planner);
-        planner->level++;
+        if (is_decided(planner)) return;
+        const bool is_overdue =
+            planner->done == NEVER && work->spent > 2 * planner->secured_at + UNSECURED_TICKS;
+        if (outcome == OUTCOME_UNDECIDED || is_overdue) secure_plan(planner);
+        planner->level += outcome == OUTCOME_UNDECIDED;
     }
 }
 
@@ -72,18 +86,20 @@ static void plan_team(Planner *planner, Team *taken, unsigned patience) {
     g_autoptr(GHashTable) refuted = planner->refuted =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     planner->misses = 0;
+    if (deadlock_by_counting(team, planner->problem->spec->body)) planner->lower_bound = NEVER;
     close_in(planner, patience);
 }
 
 /* NULL, or why more work would not help. */
 static const char *plan(Planner *planner, Cast *cast, Work *work) {
     const Formula *body = planner->problem->spec->body;
-    Team *team = team_new(cast, body, true, work);
+    Team *team = team_new(cast, body, BRIEF_RELAXED, work);
     if (!team) return "the team engine cannot split this formula into the duties of small groups";
     plan_team(planner, team, 0);
     if (!planner->misses || is_decided(planner) || work_exhausted(work)) return NULL;
-    team = team_new(cast, body, false, work);
-    plan_team(planner, team ? team : team_new(cast, body, true, work), PATIENCE);
+    team = team_new(cast, body, BRIEF_EXACT, work);
+    if (!team) team = team_new(cast, body, BRIEF_PUNCTUAL, work);
+    if (team) plan_team(planner, team, PATIENCE);
     return is_decided(planner) || work_exhausted(work)
                ? NULL
                : "the team engine cannot keep the robots from finishing a phase too early";
@@ -102,13 +118,7 @@ static void report_plan(const Planner *planner, Result *result) {
 
 /* Gives the search engine a turn at all the traces together. If it decides, its answer replaces `result`. */
 static bool search_together(const Planner *planner, Work *work, Ticks ticks, Result *result) {
-    Problem turn = *planner->problem;
-    turn.most_effort = MAX(ticks / TICKS_PER_EFFORT, 1);
-    g_autoptr(Result) answer = result_new();
-    budget_hush(turn.budget, true);
-    search_solve(&turn, &answer);
-    budget_hush(turn.budget, false);
-    work->spent += answer->effort * TICKS_PER_EFFORT;
+    g_autoptr(Result) answer = work_search(work, planner->problem, ticks);
     if (answer->verdict == VERDICT_UNKNOWN) return false;
     const Result unused = *result;
     *result = *answer;
@@ -126,7 +136,7 @@ static bool plan_by_turns(Planner *planner, Cast *cast, Work *work, Result *resu
         result->reason = plan(planner, cast, work);
         work->most = most;
         if (result->reason || is_decided(planner) || work_exhausted(work)) return true;
-        if (search_together(planner, work, MIN(turn / 2, most - work->spent), result)) return false;
+        if (search_together(planner, work, turn / 2, result)) return false;
     }
 }
 

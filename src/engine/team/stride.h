@@ -2,7 +2,7 @@
  * itself. Other crews are left out of account. */
 #pragma once
 
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 #include "engine/team/team.h"
 
 typedef struct Footing {

@@ -5,22 +5,51 @@ enum { CHOSEN_WEIGHT = 16 };
 static void free_crew(void *data) {
     Crew *crew = data;
     crew_drop_appointments(crew);
-    for (size_t i = 0; i < crew->size; i++) guide_free(crew->guides[i]);
+    for (size_t i = 0; i < crew->size; i++) {
+        guide_free(crew->guides[i]);
+        g_free(crew->sketch[i]);
+    }
     g_array_unref(crew->shared_duties);
     mission_free(crew->shared);
     g_free(crew);
 }
 
-static bool form_crews(Team *team) {
-    const size_t size = team->cast->size;
+/* An invariant on the states of two traces need not put them in one crew: its breaches can be treated as
+ * clashes. */
+static bool may_be_tie(const Duty *duty) {
+    return duty->invariant && duty->scope.count == 2 && duty->scope.fixed == ABSENT && !duty->scope.acts;
+}
+
+static void unite(uint32_t *parents, Scope scope) {
+    for (size_t i = 1; i < scope.count; i++)
+        parents[forest_root(parents, scope.frames[i])] = forest_root(parents, scope.frames[0]);
+}
+
+/* A forest of the frames with a tree for each crew, or NULL. Ties are left only where crews would be too
+ * large. */
+static uint32_t *group_traces(const Team *team) {
+    const size_t size = team->cast->size, count = team->brief->duties->len;
     g_autofree uint32_t *parents = g_new(uint32_t, size);
     for (Frame frame = 0; frame < size; frame++) parents[frame] = frame;
-    for (size_t i = 0; i < team->brief->duties->len; i++) {
-        const Scope scope = brief_duty(team->brief, i)->scope;
-        if (scope.count > MOST_MEMBERS) return false;
-        for (size_t j = 1; j < scope.count; j++)
-            parents[forest_root(parents, scope.frames[j])] = forest_root(parents, scope.frames[0]);
+    g_autofree uint32_t *with_ties = g_memdup2(parents, size * sizeof *parents);
+    for (size_t i = 0; i < count; i++) {
+        if (brief_duty(team->brief, i)->scope.count > MOST_MEMBERS) return NULL;
+        unite(with_ties, brief_duty(team->brief, i)->scope);
     }
+    g_autofree uint32_t *sizes = g_new0(uint32_t, size);
+    for (Frame frame = 0; frame < size; frame++) sizes[forest_root(with_ties, frame)]++;
+    for (size_t i = 0; i < count; i++) {
+        const Duty *duty = brief_duty(team->brief, i);
+        if (!may_be_tie(duty) || sizes[forest_root(with_ties, duty->scope.frames[0])] <= MOST_MEMBERS)
+            unite(parents, duty->scope);
+    }
+    return g_steal_pointer(&parents);
+}
+
+static bool form_crews(Team *team) {
+    const size_t size = team->cast->size;
+    g_autofree uint32_t *parents = group_traces(team);
+    if (!parents) return false;
     for (Frame frame = 0; frame < size; frame++) {
         Crew **crew = &team->crew_of[forest_root(parents, frame)];
         if (!*crew) {
@@ -42,8 +71,11 @@ static void hand_out_duties(Team *team) {
     for (size_t i = 0; i < team->brief->duties->len; i++) {
         const Duty *duty = brief_duty(team->brief, i);
         const Frame owner = duty_owner(duty);
-        g_array_append_vals(scope_is_solo(duty->scope) ? own[owner] : team->crew_of[owner]->shared_duties,
-                            duty, 1);
+        if (may_be_tie(duty) && team->crew_of[owner] != team->crew_of[duty->scope.frames[1]])
+            rules_add_tie(team->rules, duty);
+        else
+            g_array_append_vals(scope_is_solo(duty->scope) ? own[owner] : team->crew_of[owner]->shared_duties,
+                                duty, 1);
     }
     for (size_t id = 0; id < team->crews->len; id++) {
         Crew *crew = team_crew(team, id);
@@ -56,8 +88,8 @@ static void hand_out_duties(Team *team) {
     }
 }
 
-Team *team_new(Cast *cast, const Formula *body, bool may_relax, Work *work) {
-    Brief *brief = brief_new(cast, body, may_relax);
+Team *team_new(Cast *cast, const Formula *body, BriefKind kind, Work *work) {
+    Brief *brief = brief_new(cast, body, kind);
     if (!brief) return NULL;
     g_autoptr(Team) team = g_new(Team, 1);
     *team = (Team){cast,
@@ -93,6 +125,25 @@ void team_free(Team *team) {
     g_free(team->moves);
     for (size_t i = 0; i < MOST_MEMBERS; i++) g_free(team->options[i].items);
     g_free(team);
+}
+
+bool crew_appoint(Team *team, Crew *crew, size_t member, const Pin *pins, size_t count,
+                  const Interval *calendar) {
+    const Frame frame = crew->frames[member];
+    ExprPool *exprs = formula_pool_exprs(team->cast->pool);
+    const Expr *position = cast_position(team->cast, frame);
+    GArray *duties = g_array_copy(crew_guide(crew, member)->duties);
+    for (const Pin *pin = pins; pin < pins + count; pin++) {
+        const Expr *place =
+            expr_const(exprs, position->sort, machine_pos(team_machine(team, frame), pin->state));
+        const Stretch stretch = {{DATE_ZERO, pin->steps.first}, {DATE_ZERO, pin->steps.last}, BRANCH_ALWAYS};
+        g_array_append_val(duties,
+                           ((Duty){stretch, .invariant = expr_binary(exprs, EXPR_EQ, position, place)}));
+    }
+    guide_free(crew->appointments[member]);
+    Guide *guide = crew->appointments[member] = guide_new(team->cast, team->brief, frame, duties, team->work);
+    guide_schedule(guide, calendar);
+    return guide_outset(guide).time != NEVER;
 }
 
 void crew_drop_appointments(Crew *crew) {

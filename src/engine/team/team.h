@@ -10,12 +10,21 @@ typedef struct Crew {
     size_t size;
     Frame frames[MOST_MEMBERS];
     Guide *guides[MOST_MEMBERS]; /* each with the duties of that trace alone */
-    /* Or NULL: the same with a place chosen for each meeting, which makes a route easy to find. */
+    /* Or NULL: the same with some places fixed in advance, which makes a route easy to find. */
     Guide *appointments[MOST_MEMBERS];
     GArray *shared_duties; /* on several members, or on a fixed trace too */
     Mission *shared;       /* NULL if there are none */
     bool misleading;       /* its guides once saw a way where there was none */
+    Time earliest;         /* no plan is done sooner; see sketch.h */
+    Step *sketch[MOST_MEMBERS];
+    Ticks sketch_allowance; /* the most that has been tried */
 } Crew;
+
+/* A place to be at. */
+typedef struct Pin {
+    Interval steps;
+    State state;
+} Pin;
 
 /* A step of one member of a crew. */
 typedef struct Option {
@@ -40,7 +49,7 @@ typedef struct Team {
 } Team;
 
 /* NULL if the formula does not fall into small crews. */
-Team *team_new(Cast *cast, const Formula *body, bool may_relax, Work *work);
+Team *team_new(Cast *cast, const Formula *body, BriefKind kind, Work *work);
 void team_free(Team *team);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Team, team_free)
 
@@ -55,6 +64,9 @@ static inline Guide *crew_guide(const Crew *crew, size_t member) {
 
 /* Puts the calendar in force for the crew and for the rules, and drops the crew's appointments. */
 void team_schedule(Team *team, Crew *crew, const Interval *calendar);
+/* Adds to the appointments of a member. False if it then has no hope. */
+bool crew_appoint(Team *team, Crew *crew, size_t member, const Pin *pins, size_t count,
+                  const Interval *calendar);
 void crew_drop_appointments(Crew *crew);
 
 void team_note_quarrel(Team *team, const Crew *a, const Crew *b);

@@ -14,6 +14,7 @@ struct Traffic {
     unsigned bits; /* of the hash tables of one step */
     Step *routes;
     Occupant *occupants; /* [frame * length + time] */
+    bool *listed;        /* by frame */
     Link *buckets;
     uint16_t *history; /* by a hash of the clash; two that share a slot only weigh more */
 };
@@ -29,6 +30,7 @@ Traffic *traffic_new(const Team *team, Time finish) {
                          bits,
                          g_new0(Step, steps),
                          g_new(Occupant, steps),
+                         g_new0(bool, team->cast->size),
                          .buckets = g_new0(Link, length * MARK_KINDS << bits)};
     return traffic;
 }
@@ -36,6 +38,7 @@ Traffic *traffic_new(const Team *team, Time finish) {
 void traffic_free(Traffic *traffic) {
     g_free(traffic->routes);
     g_free(traffic->occupants);
+    g_free(traffic->listed);
     g_free(traffic->buckets);
     g_free(traffic->history);
     g_free(traffic);
@@ -59,6 +62,7 @@ static size_t listed_members(const Traffic *traffic, const Crew *crew) {
 }
 
 void traffic_list(Traffic *traffic, const Crew *crew) {
+    for (size_t i = 0; i < crew->size; i++) traffic->listed[crew->frames[i]] = true;
     for (const Frame *frame = crew->frames; frame < crew->frames + listed_members(traffic, crew); frame++)
         for (Time time = 0; time < (Time)traffic->length; time++) {
             const Step step = traffic_route(traffic, *frame)[time];
@@ -73,6 +77,7 @@ void traffic_list(Traffic *traffic, const Crew *crew) {
 }
 
 void traffic_unlist(Traffic *traffic, const Crew *crew) {
+    for (size_t i = 0; i < crew->size; i++) traffic->listed[crew->frames[i]] = false;
     for (const Frame *frame = crew->frames; frame < crew->frames + listed_members(traffic, crew); frame++)
         for (Time time = 0; time < (Time)traffic->length; time++) {
             const Occupant *listed = occupant(traffic, *frame, time);
@@ -88,20 +93,44 @@ static size_t history_slot(Clash clash) {
     return hash(((uint64_t)clash.value * 1000003 + clash.time) * MARK_KINDS + clash.kind, HISTORY_BITS);
 }
 
+static uint32_t weigh(const Traffic *traffic, Clash clash, GArray *clashes) {
+    if (clashes) g_array_append_val(clashes, clash);
+    return 1 + (traffic->history ? traffic->history[history_slot(clash)] : 0);
+}
+
+static uint32_t strain_ties(const Traffic *traffic, Frame frame, Time time, Step step, GArray *clashes) {
+    const Rules *rules = traffic->team->rules;
+    uint32_t toll = 0;
+    for (size_t i = 0; i < rules->ties_of[frame]->len; i++) {
+        const Tie *tie = &g_array_index(rules->ties, Tie, g_array_index(rules->ties_of[frame], guint, i));
+        const Frame *pair = tie->duty->scope.frames, other = pair[pair[0] == frame];
+        if (!traffic->listed[other] || !interval_has(tie->steps, time)) continue;
+        const Step steps[] = {step, traffic_route(traffic, other)[time]};
+        if (!instant_satisfies(&(Instant){traffic->team->cast, time, (Frame[]){frame, other}, steps, 2},
+                               tie->duty->invariant))
+            toll += weigh(
+                traffic,
+                (Clash){time, MARK_PLACE, occupant(traffic, other, time)->mark.of[MARK_PLACE], other, tie},
+                clashes);
+    }
+    traffic->team->work->spent += rules->ties_of[frame]->len / 2;
+    return toll;
+}
+
 static uint32_t meet(const Traffic *traffic, Frame frame, Time time, Step step, GArray *clashes) {
     const Mark mark = mark_of(team_machine(traffic->team, frame), step);
-    uint32_t toll = 0;
+    uint32_t toll =
+        traffic->team->rules->ties_of[frame] ? strain_ties(traffic, frame, time, step, clashes) : 0;
     for (MarkKind kind = 0; kind < mark_kinds(step); kind++)
         for (Link link = *bucket(traffic, time, kind, mark.of[kind]); link;) {
-            const Clash clash = {time, kind, mark.of[kind], link - 1};
+            const Clash clash = {time, kind, mark.of[kind], link - 1, NULL};
             const Occupant *other = occupant(traffic, clash.other, time);
             link = other->next[kind];
             if (other->mark.of[kind] != clash.value ||
                 (kind == MARK_PASSAGE && other->mark.of[MARK_PLACE] == mark.of[MARK_PLACE]) ||
                 !rules_separate(traffic->team->rules, kind, frame, clash.other, time))
                 continue;
-            toll += 1 + (traffic->history ? traffic->history[history_slot(clash)] : 0);
-            if (clashes) g_array_append_val(clashes, clash);
+            toll += weigh(traffic, clash, clashes);
         }
     return toll;
 }

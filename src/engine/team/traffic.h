@@ -11,6 +11,7 @@ typedef struct Clash {
     MarkKind kind;
     Value value;
     Frame other;
+    const Tie *tie; /* that is broken, or NULL; then the mark is the place of `other` */
 } Clash;
 
 /* For routes of steps 0 to `finish`. NULL if the budget has no room for it. */

@@ -1,7 +1,7 @@
 /* Counted work, in ticks of about a tenth of a microsecond. */
 #pragma once
 
-#include "problem/problem.h"
+#include "problem/result.h"
 
 typedef uint64_t Ticks;
 enum { TICKS_PER_EFFORT = 10 };
@@ -20,5 +20,8 @@ static inline bool work_exhausted(const Work *work) {
 static inline bool work_past(const Work *work, Ticks limit) {
     return work->spent >= limit || work_exhausted(work);
 }
+
+/* What the search engine makes of a side question within that much work. The caller frees it. */
+Result *work_search(Work *work, const Problem *problem, Ticks allowance);
 
 typedef enum Outcome { OUTCOME_UNDECIDED, OUTCOME_SOLVED, OUTCOME_REFUTED } Outcome;

@@ -129,6 +129,8 @@ static const char *const *rules_for(char name) {
                                               "dist($1, $2) <= 3 & apart($*)",
                                               "dist($1, $2) > 0 & !risk_$1",
                                               "apart($*) & dist($1, guard) > 1",
+                                              "apart($*) & ${dist($@, a) <= 3}",
+                                              "${x_$@ != y_a + 1}",
                                               NULL};
     return name == 'B'   ? bodies
            : name == 'T' ? teams
