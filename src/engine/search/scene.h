@@ -37,8 +37,9 @@ void scene_place(Scene *scene, const Block *block, const State *states);
 /* The states after the move, with NO_STATE for the traces outside `frames`. */
 void scene_copy_states(const Scene *scene, const Block *block, FrameSet frames, State *out);
 
-Value scene_read(const void *scene, VariableId variable, Frame frame);
-Value scene_read_next(const void *scene, VariableId variable, Frame frame);
+/* VariableReaders, whose context is the scene. */
+Value scene_read(const void *context, VariableId variable, Frame frame);
+Value scene_read_next(const void *context, VariableId variable, Frame frame);
 /* What is left after the move, when every block has made one. */
 Residual scene_step(Scene *scene, Residual residual);
 /* RESIDUAL_FAILED or RESIDUAL_NOW if the next states alone settle it. */
