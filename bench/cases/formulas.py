@@ -26,6 +26,10 @@ QUESTIONS = [
     Question("three-traces",
              "exists a, b, c. pos_a != pos_b & pos_b != pos_c & pos_a != pos_c & [G_a]^[0,T] & [G_b]^[0,T]"
              " & [G_c]^[0,T] while action_a = action_b & action_b = action_c"),
+    Question("robust-implication", "exists a. forall b in crash. H^T action_a = action_b -> [G_b]^[0,T]"),
+    Question("late-windows",
+             "let m(t) = [H^1 P_t]^[N,T] * [H^1 G_t]^[N,T];"
+             "exists a, b. pos_a != pos_b & m(a) & m(b) while action_a = action_b"),
     Question("either-mission",
              "let m(t) = [P_t]^[0,T] * [G_t]^[0,T] | [Q_t]^[0,T] * [H^3 G_t]^[0,T];"
              "exists a, b. pos_a != pos_b & m(a) & m(b) while action_a = action_b"),

@@ -18,10 +18,11 @@ def files(leaks: bool, rng: random.Random) -> Files:
     """
     rooms = Map.rooms(rng, SIDE)
     vault = rooms.mark("V", 0.1, 0.1)
-    rooms.mark("O", 0.02 if leaks else 0.11, 0.02 if leaks else 0.11)
+    elsewhere = 0.02 if leaks else 0.11
+    rooms.mark("O", elsewhere, elsewhere)
     end = rooms.mark("C", 0.97, 0.97)
-    plan = rooms.route(vault, end)
-    plan = (plan + [end] * STEPS if leaks else [vault] * STEPS + plan)[slice(STEPS) if leaks else slice(-STEPS, None)]
+    route = rooms.route(vault, end)
+    plan = route + [end] * (STEPS - len(route)) if leaks else [vault] * (STEPS - len(route)) + route
     cameras = "".join(f"    c{k}: {{rect: [{x}, {y}, {x + 31}, {y + 31}]}}\n"
                       for k, (x, y) in enumerate([(400, 40), (40, 400), (440, 200), (200, 440)]))
     return {"model.yaml": rooms.model(f"initial: [V, O]\nobserve:\n  camera:\n    last: C\n{cameras}"),

@@ -48,7 +48,7 @@ static Time ask(Solver *solver, const Prefix *prefix, Query query) {
 /* It holds, so its deadline is one more than the last step by which some run is not done. */
 static Answer least_deadline(Solver *solver, const Prefix *prefix, Residual body) {
     Residuals *store = solver->store;
-    Answer low = {residual_earliest(store, body), 0};
+    Answer low = {residual_earliest(store, body), 0, true};
     Time high = residual_latest(store, body);
     for (Time step = high - 1; low.done < high && !solver_stopped(solver); step = (low.done + high) / 2) {
         const Time shown =
@@ -56,7 +56,7 @@ static Answer least_deadline(Solver *solver, const Prefix *prefix, Residual body
         if (shown == NEVER)
             high = step;
         else
-            low = (Answer){step + 1, shown + 1};
+            low = (Answer){step + 1, shown + 1, true};
     }
     return low;
 }
@@ -77,20 +77,20 @@ static Time done_without_traces(Residuals *store, Residual body) {
 Answer decide(Solver *solver, Request request) {
     Residuals *store = solver->store;
     const FrameSet frames = residual_frames(store, request.body);
-    if (!frames) return (Answer){done_without_traces(store, request.body), 0};
+    if (!frames) return (Answer){done_without_traces(store, request.body), 0, false};
     g_auto(Prefix) prefix = prefix_of(solver, frames, request.opposed);
     if (!prefix.universal) {
         const char *progress = request.whole ? "no plan finishes" : NULL;
         const Time done = ask(solver, &prefix,
                               (Query){.body = request.body, .earliest = request.exact, .progress = progress});
-        return (Answer){done, request.opposed && done != NEVER ? done + 1 : 0};
+        return (Answer){done, done != NEVER ? done + 1 : 0, false};
     }
     const char *progress = request.whole ? "no counterexample ends" : NULL;
     const Query failure = {
         .body = residual_fails(store, request.body), .progress = progress, .seeks_alibis = request.whole};
     const Time shown = ask(solver, &prefix, failure);
-    if (shown != NEVER) return (Answer){NEVER, shown + 1};
-    if (!request.exact) return (Answer){residual_latest(store, request.body), 0};
+    if (shown != NEVER) return (Answer){NEVER, shown + 1, true};
+    if (!request.exact) return (Answer){residual_latest(store, request.body), 0, true};
     if (request.whole) budget_note(solver->problem->budget, "it holds; its least deadline is not known");
     return least_deadline(solver, &prefix, request.body);
 }

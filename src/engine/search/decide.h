@@ -12,7 +12,8 @@ typedef struct Request {
 
 typedef struct Answer {
     Time done;     /* NEVER if it is violated */
-    size_t length; /* how many steps of the runs show it, where the formula has them universal */
+    size_t length; /* how many steps of the leading runs show it */
+    bool refutes;  /* they show that it is done no sooner, not that it is done */
 } Answer;
 
 /* Leaves the runs of the leading traces in the solver. Void if the solver stopped. */

@@ -5,8 +5,17 @@
 #include "engine/residual/node.h"
 #include "engine/search/stretches.h"
 
+/* A part about one trace, with the quantifier that was in effect. */
+typedef struct Solved {
+    Request request;
+    Frame frame;
+    bool universal;
+    Answer answer;
+} Solved;
+
 typedef struct Split {
     Solver *solver;
+    GArray *solved;
     size_t length; /* the longest that a part's counterexample needs */
 } Split;
 
@@ -43,13 +52,54 @@ static Residual settle_start(Solver *solver, Residual residual) {
     return node_make(solver->store, node->kind, 0, 0, parts, node->count);
 }
 
+static bool same_but_for_frames(const Expr *a, const Expr *b) {
+    if (a->op != b->op || a->value != b->value || a->variable != b->variable || a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++)
+        if (!same_but_for_frames(a->args[i], b->args[i])) return false;
+    return true;
+}
+
+static bool say_the_same(const Residuals *store, Residual left, Residual right) {
+    const Node *a = residual_node(store, left), *b = residual_node(store, right);
+    if (a->kind != b->kind || a->countdown != b->countdown || a->count != b->count) return false;
+    if (a->kind == NODE_LITERAL)
+        return a->detail % 2 == b->detail % 2 &&
+               same_but_for_frames(node_atom(store, a)->expr, node_atom(store, b)->expr);
+    for (size_t i = 0; i < a->count; i++)
+        if (!say_the_same(store, a->parts[i], b->parts[i])) return false;
+    return a->detail == b->detail;
+}
+
+/* The same question about another trace of the same machine has the same answer. */
+static Answer decide_once(Split *split, Request request) {
+    Solver *solver = split->solver;
+    const FrameSet frames = residual_frames(solver->store, request.body);
+    const Frame frame = __builtin_ctzll(frames | frame_set_of(63));
+    if (!frame_set_is_only(frames, frame)) return decide(solver, request);
+    const bool universal = (solver->problem->spec->binders[frame].quantifier == FORALL) != request.opposed;
+    for (guint i = 0; i < split->solved->len; i++) {
+        const Solved *known = &g_array_index(split->solved, Solved, i);
+        if (known->universal != universal || known->request.exact < request.exact ||
+            solver_machine(solver, known->frame) != solver_machine(solver, frame) ||
+            !say_the_same(solver->store, known->request.body, request.body))
+            continue;
+        g_array_unref(solver->runs[frame]);
+        solver->runs[frame] = g_array_copy(solver->runs[known->frame]);
+        return known->answer;
+    }
+    const Solved solved = {request, frame, universal, decide(solver, request)};
+    g_array_append_val(split->solved, solved);
+    return solved.answer;
+}
+
 static Residual split_within(Split *split, Request request, FrameSet outside);
 
 static Residual solve_part(Split *split, Request request) {
     request.whole = false;
     request.body = split_within(split, request, 0);
-    const Answer answer = decide(split->solver, request);
-    split->length = MAX(split->length, answer.length);
+    const Answer answer = decide_once(split, request);
+    if (request.opposed || answer.refutes) split->length = MAX(split->length, answer.length);
     return residual_clock(split->solver->store, answer.done);
 }
 
@@ -114,10 +164,11 @@ static Residual split_within(Split *split, Request request, FrameSet outside) {
 
 Answer decide_in_parts(Solver *solver, Request request) {
     if (!solver->rules->splitting || solver->problem->spec->timing.present) return decide(solver, request);
-    Split split = {solver, 0};
+    g_autoptr(GArray) solved = g_array_new(false, false, sizeof(Solved));
+    Split split = {solver, solved, 0};
     request.body = settle_start(solver, request.body);
     request.body = split_within(&split, request, 0);
     Answer answer = decide(solver, request);
-    answer.length = MAX(answer.length, split.length);
+    answer.length = MAX(answer.refutes ? answer.length : 0, split.length);
     return answer;
 }

@@ -53,7 +53,7 @@ static const Rule GRAMMAR[] = {
      {"[p_t]$w", "[H^$1 q_t]$w", "($m * $m)", "($m $J $m)", "($m while !q_t)", "!$m", "H^$6 !p_t", "[$m]$w"}},
     {'B',
      0,
-     {"$f", "$f", "$f $J $f", "m(a) $J n(b)", "$s $j (m(a) $J n(b))", "!(m(a) $J n(b))",
+     {"$f", "$f", "$f $J $f", "m(a) $J n(b)", "m(a) $J m(b)", "$s $j (m(a) $J n(b))", "!(m(a) $J n(b))",
       "m(a) & n(b) while $u", "m(a) & n(b) & H^(6+$9) $u", "[action_a != action_b]^[0,9] | m(b)",
       "$s | H^$9 $u", "H^$9 $u -> H^$9 $u", "m(a) by n(b) while $s"}},
     {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
