@@ -20,7 +20,7 @@ static const Reachable *graph_of(const Atoms *atoms, Frame frame) {
 
 /* Numbers are sorted, and the order of symbols must not depend on what else the process has interned. */
 static Value ranked(const Atoms *atoms, Sort sort, Value value) {
-    return sort.kind == SORT_SYMBOL ? sequences_intern(atoms->unrolling->ranks, &(Symbol){value}, 1) : value;
+    return sort.kind == SORT_SYMBOL ? interner_add(&atoms->unrolling->ranks, &(Symbol){value}, 1) : value;
 }
 
 static Number axis_cases(Circuit *circuit, const Place *place, int axis) {

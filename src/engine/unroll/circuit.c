@@ -1,29 +1,17 @@
 #include "engine/unroll/circuit.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_PAIRWISE = 9 };
-
-static guint gate_hash(const void *key) {
-    const Gate *gate = key;
-    guint hash = 0;
-    for (size_t i = 0; i < gate->count; i++) hash = (hash ^ gate->operands[i]) * 0x9E3779B1U + (hash >> 15);
-    return hash;
-}
-
-static gboolean gate_equal(const void *left, const void *right) {
-    const Gate *a = left, *b = right;
-    return a->count == b->count && memcmp(a->operands, b->operands, a->count * sizeof(Wire)) == 0;
-}
 
 Circuit *circuit_new(void) {
     Circuit *circuit = g_new(Circuit, 1);
     *circuit = (Circuit){.arena = arena_new(),
                          .gates = g_ptr_array_new(),
-                         .shared = g_hash_table_new(gate_hash, gate_equal),
+                         .gate_wires = wire_list_new(),
                          .scratch = wire_list_new(),
                          .clauses = wire_list_new()};
+    interner_init(&circuit->shared);
     g_ptr_array_add(circuit->gates, NULL);
     return circuit;
 }
@@ -31,7 +19,8 @@ Circuit *circuit_new(void) {
 void circuit_free(Circuit *circuit) {
     if (!circuit) return;
     g_ptr_array_unref(circuit->gates);
-    g_hash_table_unref(circuit->shared);
+    interner_clear(&circuit->shared);
+    g_array_unref(circuit->gate_wires);
     g_array_unref(circuit->scratch);
     g_array_unref(circuit->clauses);
     arena_free(circuit->arena);
@@ -49,15 +38,13 @@ static int compare_wires(const void *left, const void *right) {
 }
 
 static Wire shared_gate(Circuit *circuit, const Wire *operands, uint32_t count) {
-    const Gate wanted = {circuit_size(circuit), count, operands};
-    Gate *gate = g_hash_table_lookup(circuit->shared, &wanted);
-    if (!gate) {
-        gate = arena_copy(circuit->arena, &wanted, sizeof wanted);
-        gate->operands = arena_copy(circuit->arena, operands, count * sizeof(Wire));
-        g_hash_table_add(circuit->shared, gate);
-        g_ptr_array_add(circuit->gates, gate);
+    const uint32_t number = interner_add(&circuit->shared, operands, count);
+    if (number == circuit->gate_wires->len) {
+        const Gate gate = {circuit_size(circuit), count, circuit->shared.sequences[number]->words};
+        g_ptr_array_add(circuit->gates, arena_copy(circuit->arena, &gate, sizeof gate));
+        wire_list_add(circuit->gate_wires, 2 * gate.node);
     }
-    return 2 * gate->node;
+    return g_array_index(circuit->gate_wires, Wire, number);
 }
 
 /* That every wire has this value. */

@@ -2,7 +2,7 @@
  * folded and equal gates shared, so what is known in advance never reaches Z3. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/interner.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,8 +17,9 @@ typedef struct Gate {
 
 typedef struct Circuit {
     Arena *arena;
-    GPtrArray *gates; /* by node; NULL for an input, and for node 0, the constant */
-    GHashTable *shared;
+    GPtrArray *gates;   /* by node; NULL for an input, and for node 0, the constant */
+    Interner shared;    /* the operands of gates */
+    GArray *gate_wires; /* by their number there */
     GArray *scratch;
     GArray *clauses;    /* wires; WIRE_FALSE ends each clause */
     bool contradictory; /* one of them is empty */

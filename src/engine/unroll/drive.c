@@ -80,8 +80,12 @@ const Drive *drive_find(Unrolling *unrolling, Circuit *circuit, Time last, const
     const Reachable *leader = unrolling->components[drive.leader].graph;
     const EdgeId *leading = played[drive.leader].run;
     bool *follows = ARENA_NEW(circuit->arena, bool, last + 1);
-    for (Time step = 0; step <= last; step++)
+    Time followed = 0;
+    for (Time step = 0; step <= last; step++) {
         follows[step] = action_of(graph, drive.reply[step]) == action_of(leader, leading[step]);
+        followed += follows[step];
+    }
+    if (2 * followed <= last) return NULL; /* it won by differing, not by following */
     drive.follows = follows;
     drive.never_refuses = can_always_follow(graph, leader, last);
     drive.same_start =

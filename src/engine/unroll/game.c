@@ -6,6 +6,7 @@
 #include "engine/unroll/game.h"
 
 #include "engine/unroll/drive.h"
+#include "engine/unroll/lockstep.h"
 #include "engine/unroll/rivals.h"
 
 /* A position that the player's candidate must win: the opponent moves next, at `next`. */
@@ -79,8 +80,25 @@ static bool prune_all(Player *player, size_t first, const Binding *bindings) {
     return true;
 }
 
-/* Requires that the player can meet the aim from a position in which it moves next, at `first`, or nobody. */
-static void take_on(Player *player, Binding *bindings, size_t first) {
+/* Links the copies whose actions the formula compares, where one of them is new: from `first` on. */
+static void link_copies(Atoms *atoms, size_t first) {
+    const Unrolling *unrolling = atoms->unrolling;
+    for (size_t i = 0; i < unrolling->atoms->len && !unrolling->spec->timing.present; i++) {
+        const Expr *atom = unrolling->atoms->pdata[i];
+        if (!atom_equates(atom, VAR_ACTION) || MAX(atom->args[0]->frame, atom->args[1]->frame) < first)
+            continue;
+        const Copy *one = atoms->bindings[atom->args[0]->frame].copy,
+                   *other = atoms->bindings[atom->args[1]->frame].copy;
+        if (!one || !other) continue;
+        g_autofree Wire *same = g_new(Wire, one->last + 1);
+        for (Time step = 0; step <= one->last; step++) same[step] = atoms_read(atoms, atom, step);
+        lockstep_link(unrolling->prover, one, other, same);
+    }
+}
+
+/* Requires that the player can meet the aim from a position in which it moves next, at `first`, or nobody.
+ * The bindings from `fresh` on are new to the circuit. */
+static void take_on(Player *player, Binding *bindings, size_t fresh, size_t first) {
     Unrolling *unrolling = player->unrolling;
     const size_t next = block_end(player, first);
     for (size_t i = first; i < next; i++) {
@@ -92,6 +110,7 @@ static void take_on(Player *player, Binding *bindings, size_t first) {
     }
     g_auto(Atoms) atoms = atoms_new(unrolling, player->circuit, bindings);
     REQUIRE(player->circuit, aim_encode(unrolling, player->circuit, player->aim, atoms_read, &atoms));
+    link_copies(&atoms, fresh);
     const Duty duty = {bindings, next};
     if (!is_end(player, next) || !player->duties->len) g_array_append_val(player->duties, duty);
 }
@@ -127,7 +146,7 @@ static void learn(Player *player, Duty duty, const Binding *played) {
         REQUIRE(player->circuit, WIRE_FALSE);
         return;
     }
-    take_on(player, bindings, end);
+    take_on(player, bindings, duty.next, end);
     if (is_end(player, end) && !prover_exhausted(player->unrolling->prover))
         rivals_exclude(player->unrolling, player->circuit, player->aim, bindings, played, duty.next);
 }
@@ -191,7 +210,7 @@ static Outcome contest(Player *player, size_t first, const Binding *bindings, Bi
     const Outcome outcome = *played ? challenge(player, *played, block_end(player, first)) : OUTCOME_LOST;
     if (outcome != OUTCOME_LOST) return outcome;
     if (player->round->by_inspection && !*played) return OUTCOME_OPEN;
-    take_on(player, duplicate(player, bindings), first);
+    take_on(player, duplicate(player, bindings), first, first);
     if (*played) learn(player, g_array_index(player->duties, Duty, 0), *played);
     return refine(player, played);
 }

@@ -1,6 +1,6 @@
 #include "engine/unroll/reachable.h"
 
-#include "base/sequences.h"
+#include "base/interner.h"
 
 enum { EDGE_NANOSECONDS = 60 };
 
@@ -9,7 +9,7 @@ typedef struct Survey {
     GArray *nodes, *kinds, *first, *source, *target, *kind_of;
     uint32_t *node_numbers; /* by state: one more than its node, or 0 */
     uint32_t *modes_used;   /* by cell */
-    Sequences *kind_numbers;
+    Interner *kind_numbers;
 } Survey;
 
 static NodeId node_of(Survey *survey, State state, Time depth) {
@@ -32,7 +32,7 @@ static uint32_t kind_of(Survey *survey, NodeId source, Symbol action, NodeId tar
     const EdgeKind kind = {
         action, {to->at[AXIS_X] - from->at[AXIS_X], to->at[AXIS_Y] - from->at[AXIS_Y]}, from->mode, to->mode};
     const uint32_t words[] = {action, kind.shift[AXIS_X], kind.shift[AXIS_Y], from->mode, to->mode};
-    const uint32_t number = sequences_intern(survey->kind_numbers, words, G_N_ELEMENTS(words));
+    const uint32_t number = interner_add(survey->kind_numbers, words, G_N_ELEMENTS(words));
     if (number == survey->kinds->len) g_array_append_val(survey->kinds, kind);
     return number;
 }
@@ -62,7 +62,8 @@ static void *contents(GArray *array) { return g_array_free(array, false); }
 Reachable *reachable_new(Prover *prover, const Machine *machine, Time last) {
     g_autofree uint32_t *node_numbers = g_new0(uint32_t, machine->state_count);
     g_autofree uint32_t *modes_used = g_new0(uint32_t, machine->grid ? machine->grid->cell_count : 1);
-    g_autoptr(Sequences) kind_numbers = sequences_new();
+    g_auto(Interner) kind_numbers;
+    interner_init(&kind_numbers);
     Survey survey = {.machine = machine,
                      .nodes = array_of(sizeof(FactoredState)),
                      .kinds = array_of(sizeof(EdgeKind)),
@@ -72,7 +73,7 @@ Reachable *reachable_new(Prover *prover, const Machine *machine, Time last) {
                      .kind_of = array_of(sizeof(uint32_t)),
                      .node_numbers = node_numbers,
                      .modes_used = modes_used,
-                     .kind_numbers = kind_numbers};
+                     .kind_numbers = &kind_numbers};
     for (size_t i = 0; i < machine->initial_count; i++) node_of(&survey, machine->initial[i], 0);
     Reachable *graph = g_new(Reachable, 1);
     *graph = (Reachable){.machine = machine, .initial_count = survey.nodes->len};

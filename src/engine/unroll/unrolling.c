@@ -44,8 +44,8 @@ Unrolling *unrolling_new(const Problem *problem, Prover *prover) {
                     .earliest = ARENA_NEW(arena, Time, formula_count),
                     .graphs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)reachable_free),
                     .frames = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                    .atoms = g_ptr_array_new(),
-                    .ranks = sequences_new()};
+                    .atoms = g_ptr_array_new()};
+    interner_init(&unrolling->ranks);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     list_atoms(unrolling->atoms, visited, spec->body);
     for (Frame frame = 0; frame < spec->binder_count && !prover_exhausted(prover); frame++) {
@@ -65,7 +65,7 @@ void unrolling_free(Unrolling *unrolling) {
     g_hash_table_unref(unrolling->graphs);
     g_hash_table_unref(unrolling->frames);
     g_ptr_array_unref(unrolling->atoms);
-    sequences_free(unrolling->ranks);
+    interner_clear(&unrolling->ranks);
     arena_free(unrolling->arena);
     g_free(unrolling);
 }

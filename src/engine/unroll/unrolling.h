@@ -1,7 +1,7 @@
 /* What is worked out once for a problem on finite machines, and shared by all the questions about it. */
 #pragma once
 
-#include "base/sequences.h"
+#include "base/interner.h"
 #include "engine/unroll/copy.h"
 #include "engine/unroll/delays.h"
 #include "engine/unroll/legs.h"
@@ -22,7 +22,7 @@ typedef struct Unrolling {
     GHashTable *graphs;    /* by machine */
     GHashTable *frames;    /* for frames_read */
     GPtrArray *atoms;      /* of the body */
-    Sequences *ranks;      /* numbers for symbols, in the order in which they were met */
+    Interner ranks;        /* numbers for symbols, in the order in which they were met */
 } Unrolling;
 
 /* Borrows both. Incomplete if the prover is exhausted. */

@@ -1,5 +1,4 @@
-/* The z3 engine on cases that are out of reach without one of its ideas. Each gets a fixed effort, many times
- * less than it would need without. */
+/* The z3 engine on cases that call for one of its ideas each, within a fixed effort. */
 #include "engine/hyper/prepared.h"
 #include "problem/replay.h"
 #include "support/support.h"
@@ -60,6 +59,13 @@ static void replies_follow_the_plan(G_GNUC_UNUSED void **state) {
     assert_int_equal(least_deadline("yard.yaml", yard, robust), 10 + 3);
 }
 
+static void copies_with_the_same_actions_keep_their_distance(G_GNUC_UNUSED void **state) {
+    static const char cluttered[] =
+        "size: [10, 10]\ninitial: {rect: [1, 0, 2, 1]}\nregions: {goal: [8, 9]}\nobstacles: "
+        "[[8, 0], [2, 2], [0, 3], [6, 4], [8, 4], [4, 5], [2, 6], [9, 6], [5, 9], [9, 9]]\n";
+    assert_int_equal(least_deadline("yard.yaml", cluttered, robust), 24);
+}
+
 static void a_limit_leaves_what_is_known(G_GNUC_UNUSED void **state) {
     g_auto(Answer) answer = ask_within(7000, true, "yard.yaml", yard, robust);
     assert_int_equal(answer.result->verdict, VERDICT_UNKNOWN);
@@ -110,6 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distances_settle_a_long_mission),
         cmocka_unit_test(replies_follow_the_plan),
+        cmocka_unit_test(copies_with_the_same_actions_keep_their_distance),
         cmocka_unit_test(a_limit_leaves_what_is_known),
         cmocka_unit_test(look_alikes_are_followed_all_at_once),
         cmocka_unit_test(counterexamples_end_when_failure_is_certain),
