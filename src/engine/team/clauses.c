@@ -18,6 +18,8 @@ struct Clauses {
     Smt *smt;
     Z3_solver solver;
     int variable_count;
+    size_t clause_count;
+    bool spoilt;
     GPtrArray *nodes; /* for each diagram, the variables of its nodes */
 
     Claims *claims;        /* by spot, until it is guarded */
@@ -38,6 +40,7 @@ static void end_clause(Clauses *clauses) {
     if (!work_exhausted(clauses->team->work))
         Z3_solver_assert(z3, clauses->solver, Z3_mk_or(z3, clauses->literals.count, clauses->literals.items));
     clauses->literals.count = 0;
+    clauses->clause_count++;
     clauses->team->work->spent += TICKS_PER_CLAUSE;
 }
 
@@ -271,6 +274,7 @@ static void guard_tie(Clauses *clauses, Clash clash) {
 /* Guards the spots where the core's crews clash with each other. False if there are none. */
 static bool guard_clashes(Clauses *clauses) {
     Repair *repair = clauses->core->repair;
+    const size_t before = clauses->clause_count;
     bool any = false;
     for (size_t i = 0; i < clauses->core->diagrams->len; i++) {
         traffic_clashes(repair->traffic, core_diagram(clauses->core, i)->crew, repair->clashes);
@@ -284,19 +288,22 @@ static bool guard_clashes(Clauses *clauses) {
             any = true;
         }
     }
+    clauses->spoilt = any && clauses->clause_count == before;
     return any;
 }
 
 static Z3_lbool check(Clauses *clauses, Ticks limit) {
     Work *work = clauses->team->work;
     Smt *smt = clauses->smt;
-    if (work_past(work, limit)) return Z3_L_UNDEF;
+    if (clauses->spoilt || work_past(work, limit)) return Z3_L_UNDEF;
     smt->effort = 0;
     smt->most_effort = (MIN(limit, work->most) - work->spent) / TICKS_PER_EFFORT + 1;
     const Z3_lbool answer = smt_check(smt, clauses->solver, NULL, 0);
     work->spent += smt->effort * TICKS_PER_EFFORT;
     return answer;
 }
+
+bool clauses_are_spoilt(const Clauses *clauses) { return clauses->spoilt; }
 
 Outcome clauses_solve(Clauses *clauses, Ticks limit) {
     Z3_context z3 = clauses->smt->z3;

@@ -14,3 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Clauses, clauses_free)
 /* Goes on looking for routes that do not clash with each other, until the work reaches `limit`. It changes
  * the core's routes in the traffic, whatever the outcome. */
 Outcome clauses_solve(Clauses *clauses, Ticks limit);
+/* Z3 4.8.12 may lose clauses if it is stopped while it takes them in. That cannot make a refutation false,
+ * and shows as a clash that was guarded against; then only new clauses help. */
+bool clauses_are_spoilt(const Clauses *clauses);

@@ -7,10 +7,10 @@
 enum {
     TICKS_PER_NODE = 200, /* roughly, to encode it and solve for it */
     SHORT_TURN = 30,
-    LONG_TURN = 300, /* of an auction that came close */
-    SAT_TURN = 700,
+    LONG_TURN = 500, /* of an auction that came close */
+    SAT_TURN = 450,  /* twice that if it did not */
 };
-enum { FEW_NODES = 3000 /* so many cost less than another round would */, FEW_CLASHES = 2 };
+enum { FEW_NODES = 3000 /* so many cost less than another round would */, FEW_CLASHES = 3 };
 
 /* Doubles the core. False if nobody could join. `considered` are those in it, and those too large for it. */
 static bool widen(Core *core, bool *considered, size_t most_nodes, Ticks limit) {
@@ -42,11 +42,14 @@ static bool has_tie(const Core *core) {
     return false;
 }
 
+static bool came_close(const Auction *auction) {
+    return auction && auction_fewest_clashes(auction) <= FEW_CLASHES;
+}
+
 /* A short turn, and a long one if that came close. */
 static bool hold_auction(Auction *auction, const Work *work, Ticks scale, Ticks limit) {
     return auction_run(auction, MIN(work->spent + scale * SHORT_TURN, limit)) ||
-           (auction_fewest_clashes(auction) <= FEW_CLASHES &&
-            auction_run(auction, MIN(work->spent + scale * LONG_TURN, limit)));
+           (came_close(auction) && auction_run(auction, MIN(work->spent + scale * LONG_TURN, limit)));
 }
 
 static Outcome decide_core(Core *core, Smt **smt, Ticks limit) {
@@ -59,8 +62,10 @@ static Outcome decide_core(Core *core, Smt **smt, Ticks limit) {
         if (auction && hold_auction(auction, work, scale, limit)) return OUTCOME_SOLVED;
         if (!smt || work_past(work, limit)) continue;
         if (!*smt) *smt = smt_new(work->budget, 0);
+        if (clauses && clauses_are_spoilt(clauses)) g_clear_pointer(&clauses, clauses_free);
         if (!clauses) clauses = clauses_new(core, *smt);
-        outcome = clauses_solve(clauses, MIN(work->spent + scale * SAT_TURN, limit));
+        outcome = clauses_solve(
+            clauses, MIN(work->spent + scale * (came_close(auction) ? SAT_TURN : 2 * SAT_TURN), limit));
     }
     return outcome;
 }

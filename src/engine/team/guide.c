@@ -137,9 +137,10 @@ void guide_schedule(Guide *guide, const Interval *calendar) {
 
 SiteSet guide_coarse_sites(const Guide *guide) {
     SiteSet coarse = 0;
-    for (size_t i = 0; i < guide->legs.count && !guide->sharpened; i++) coarse |= guide->legs.items[i].useful;
-    for (size_t site = 0; site < guide->chart->site_count; site++)
-        if (guide->chart->sites[site].size == 1) coarse &= ~site_set_of(site);
+    for (size_t site = 0; site < guide->chart->site_count && !guide->sharpened; site++)
+        for (StageId id = STAGE_FINISHED + 1; id < guide->stages.count && guide->chart->sites[site].size > 1;
+             id++)
+            if (visit_at(guide, id, site)->travel > 0) coarse |= site_set_of(site);
     return coarse;
 }
 

@@ -74,12 +74,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Guide, guide_free)
 
 /* Stages from before may lose their meaning. */
 void guide_schedule(Guide *guide, const Interval *calendar);
-/* The sites of several states that matter so far, and have not been cut up. */
+/* The sites of several states that have been seen to lead on to others, unless some were cut up before. */
 SiteSet guide_coarse_sites(const Guide *guide);
 /* Cuts those up, and puts the calendar in force again. */
 void guide_sharpen(Guide *guide, const Interval *calendar);
 /* The exact effect of a step on the duties. */
-StageId guide_follow(Guide *guide, StageId stage, Step step);
+StageId guide_follow(Guide *guide, StageId id, Step step);
 Heading guide_heading(Guide *guide, StageId stage, State state);
 /* The best from any initial state. */
 Heading guide_outset(Guide *guide);

@@ -1,5 +1,6 @@
 #include "engine/team/meeting.h"
 
+#include "base/interner.h"
 #include "engine/team/spacing.h"
 #include "engine/team/whereabouts.h"
 #include <stdlib.h>
@@ -16,7 +17,7 @@ typedef struct Meeting {
     size_t members[2];
     Guide *guides[2];
     Cell cells[LONGEST_ESCORT + 1][2]; /* at each step of the last escort that was found */
-    GHashTable *dead_ends;
+    Interner tried;                    /* steps of escorts */
 } Meeting;
 
 static bool read_meeting(Team *team, const Crew *crew, const Duty *duty, const Interval *calendar,
@@ -72,15 +73,17 @@ static size_t next_cells(const Meeting *meeting, size_t side, Cell cell, Time ti
 /* Whether the two, in these cells `step` steps into the meeting, can stay near each other until its end. */
 static bool escort(Meeting *meeting, Time step, const Cell *cells) {
     const Time time = meeting->start.first + step;
-    const gint64 key = ((gint64)step << 25 | cells[0]) << 25 | cells[1];
-    if (!are_near(meeting, time, cells) || g_hash_table_contains(meeting->dead_ends, &key)) return false;
+    const uint32_t count = meeting->tried.count;
+    if (!are_near(meeting, time, cells) ||
+        interner_add(&meeting->tried, (uint32_t[]){(uint32_t)step, cells[0], cells[1]}, 3) < count)
+        return false;
     bool found = step == meeting->duration || work_exhausted(meeting->team->work);
     Cell next[2][MOST_GRID_MOVES];
     const size_t firsts = found ? 0 : next_cells(meeting, 0, cells[0], time + 1, next[0]);
     const size_t seconds = found ? 0 : next_cells(meeting, 1, cells[1], time + 1, next[1]);
     for (size_t i = 0; i < firsts * seconds && !found; i++)
         found = escort(meeting, step + 1, (Cell[]){next[0][i / seconds], next[1][i % seconds]});
-    if (!found) g_hash_table_add(meeting->dead_ends, g_memdup2(&key, sizeof key));
+
     for (size_t side = 0; side < 2 && found; side++) meeting->cells[step][side] = cells[side];
     return found;
 }
@@ -104,19 +107,20 @@ static Time meet_around(Meeting *meeting, Cell cell, Presence first, Time best) 
 
 /* Any place will do unless `noise` is positive: then the least detour, blurred by less than that. */
 static bool find_place(Meeting *meeting, int noise) {
-    g_autoptr(GHashTable) dead_ends = meeting->dead_ends =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    interner_init(&meeting->tried);
     const Grid *grid = meeting->guides[0]->chart->machine->grid;
     Time best = NEVER;
-    for (Cell cell = 0; cell < grid->cell_count && (noise || best == NEVER); cell++) {
-        if (work_exhausted(meeting->team->work)) return !noise;
+    Work *work = meeting->team->work;
+    for (Cell cell = 0; cell < grid->cell_count && (noise || best == NEVER) && !work_exhausted(work);
+         cell++) {
         Presence first = whereabouts(meeting->guides[0], cell, meeting->start);
         if (first.detour >= best) continue;
         if (noise > 1) first.detour += g_rand_int_range(meeting->team->random, 0, noise * noise);
         best = meet_around(meeting, cell, first, best);
     }
-    meeting->team->work->spent += grid->cell_count / 8;
-    return best != NEVER && (!noise || !work_exhausted(meeting->team->work));
+    work->spent += grid->cell_count / 8;
+    interner_clear(&meeting->tried);
+    return work_exhausted(work) ? !noise : best != NEVER;
 }
 
 bool meetings_possible(Team *team, const Crew *crew, const Interval *calendar) {

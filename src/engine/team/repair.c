@@ -9,7 +9,7 @@ enum {
     ROUTE_TICKS = 100000,
     ROUTE_TICKS_PER_STEP = 200,
     ALLOWANCE_PER_PATIENCE = 200,
-    PROBE_TICKS_PER_STEP = 40,
+
     SKETCH_ALLOWANCES = 10
 };
 
@@ -58,21 +58,23 @@ void repair_review(Repair *repair, const Crew *crew) {
     if (repair->clashes->len) enqueue(repair, crew->id);
 }
 
-static Outcome find_route(Repair *repair, const Crew *crew, bool varied, Ticks extra, uint32_t *toll) {
-    const Ticks usual = (ROUTE_TICKS + ROUTE_TICKS_PER_STEP * (Ticks)repair->finish) * crew->size;
-    return route_find(repair->team, crew,
-                      (RouteRequest){repair->traffic, usual + extra,
-                                     MIN(repair->allowance / ALLOWANCE_PER_PATIENCE, usual / 6), varied},
-                      toll);
+static bool has_coarse_guide(const Crew *crew) {
+    for (size_t i = 0; i < crew->size; i++)
+        if (guide_coarse_sites(crew_guide(crew, i))) return true;
+    return false;
 }
 
-/* A guide takes each site for a point. If that leads the crew astray, it has to look closer. */
-static void sharpen_guides(Repair *repair, const Crew *crew) {
-    bool is_coarse = false;
-    for (size_t i = 0; i < crew->size; i++) is_coarse |= guide_coarse_sites(crew->guides[i]) != 0;
-    const RouteRequest probe = {.allowance = PROBE_TICKS_PER_STEP * ((Ticks)repair->finish + 1) * crew->size};
-    if (!is_coarse || route_find(repair->team, crew, probe, NULL) == OUTCOME_SOLVED) return;
-    for (size_t i = 0; i < crew->size; i++) guide_sharpen(crew->guides[i], repair->calendar);
+/* A guide takes each site for a point. If the route is not found at once, it has to look closer. */
+static Outcome find_route(Repair *repair, const Crew *crew, bool varied, Ticks extra, uint32_t *toll) {
+    const Ticks usual = (ROUTE_TICKS + ROUTE_TICKS_PER_STEP * (Ticks)repair->finish) * crew->size;
+    RouteRequest request = {repair->traffic, usual / 8,
+                            MIN(repair->allowance / ALLOWANCE_PER_PATIENCE, usual / 6), varied};
+    if (has_coarse_guide(crew)) {
+        if (route_find(repair->team, crew, request, toll) == OUTCOME_SOLVED) return OUTCOME_SOLVED;
+        for (size_t i = 0; i < crew->size; i++) guide_sharpen(crew_guide(crew, i), repair->calendar);
+    }
+    request.allowance = usual + extra;
+    return route_find(repair->team, crew, request, toll);
 }
 
 /* Only a search without appointments can refute. */
@@ -95,7 +97,7 @@ static Outcome route_group(Repair *repair, Crew *crew, uint32_t *toll) {
 }
 
 static Outcome first_route(Repair *repair, Crew *crew, uint32_t *toll) {
-    sharpen_guides(repair, crew);
+
     Outcome outcome = crew->size > 1 ? route_group(repair, crew, toll) : OUTCOME_UNDECIDED;
     if (outcome == OUTCOME_UNDECIDED) outcome = find_route(repair, crew, false, repair->allowance, toll);
     crew->misleading |= outcome == OUTCOME_REFUTED && crew->earliest <= repair->finish;

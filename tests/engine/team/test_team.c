@@ -2,7 +2,7 @@
  * plan is a run that meets the formula. */
 #include "support/support.h"
 
-enum { NO_PLAN = -1 };
+enum { NO_PLAN = -1, UNKNOWN = 3 };
 
 #define GOALS "exists agents. [all r: goal_r]^[0,200] while apart(agents)"
 
@@ -151,12 +151,15 @@ static void gives_the_best_plan_so_far_at_a_limit(G_GNUC_UNUSED void **state) {
     for (int i = 0; i < 24; i++)
         g_string_append_printf(model, "  r%d: {initial: [%d, %d], regions: {goal: {rect: [5, 0, 8, 15]}}}\n",
                                i, i % 3, i / 3);
-    g_auto(Run) run =
-        run_program("synth %s -e '" GOALS "' --json --timeout 1", scratch_file("door.yaml", model->str));
-    const json_t *bound = json_at(run.json, "lower_bound");
-    if (!bound) assert_int_equal(run.status, 3); /* a slow machine may have no plan yet */
-    if (bound)
-        assert_in_range(json_integer_value(bound), 12, json_integer_value(json_at(run.json, "done")) - 1);
+    const char *path = scratch_file("door.yaml", model->str);
+    g_auto(Run) run = {.status = UNKNOWN};
+    for (int seconds = 1; run.status == UNKNOWN && seconds < 100; seconds *= 4) { /* as the machine needs */
+        run_clear(&run);
+        run = run_program("synth %s -e '" GOALS "' --json --timeout %d", path, seconds);
+    }
+    assert_true(json_is_false(json_at(run.json, "earliest")));
+    assert_in_range(json_integer_value(json_at(run.json, "lower_bound")), 12, 26);
+    assert_in_range(json_integer_value(json_at(run.json, "done")), 26, 200);
 }
 
 static void robots_with_time_to_spare_wait(G_GNUC_UNUSED void **state) {
@@ -173,7 +176,7 @@ static void robots_with_time_to_spare_wait(G_GNUC_UNUSED void **state) {
 static void declines_what_ties_everybody(G_GNUC_UNUSED void **state) {
     const char *formula = "exists agents. [stop_a]^[0,3] while any r: x_r < 1";
     g_auto(Run) declined = synth("team", FIVE, formula);
-    assert_int_equal(declined.status, 3);
+    assert_int_equal(declined.status, UNKNOWN);
     assert_contains(declined.out, "cannot split");
     g_auto(Run) passed_on = synth("auto", FIVE, formula);
     assert_int_equal(done_of(&passed_on), 1);
