@@ -73,6 +73,7 @@ static Residual hold(Residuals *store, Residual body, Time duration) {
     const Node *node = residual_node(store, body);
     if (duration == 0 || body == RESIDUAL_FAILED) return body;
     if (node->kind == NODE_CLOCK) return residual_clock(store, time_add(duration, node->countdown));
+    if (node->kind == NODE_HOLD) return hold(store, node->parts[0], time_add(duration, node->countdown));
     return node_intern(store, NODE_HOLD, duration, 0, &body, 1);
 }
 

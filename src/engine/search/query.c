@@ -10,7 +10,7 @@
 #include "engine/search/inner.h"
 
 enum {
-    MOST_ATTEMPTS = 6,
+    MOST_ATTEMPTS = 7,
     LEAST_HEAD_START = 256,
     FLOOD_VISITS_PER_CELL = 4, /* for each unit of head start */
     FIRST_TURN_TICKS = 250 * TICKS_PER_EFFORT,
@@ -144,7 +144,7 @@ static void add_sweep(Portfolio *portfolio) {
     const Query *query = &portfolio->query;
     const Block *all = &query->blocks[0];
     Query sweep = *query;
-    sweep.blocks = portfolio->swept, sweep.block_count = 2, sweep.sweeps = true;
+    sweep.blocks = portfolio->swept, sweep.block_count = 2, sweep.sweeps = true, sweep.seeks_alibis = false;
     Frame *frames = portfolio->swept_frames = g_memdup2(all->frames, all->count * sizeof *frames);
     Frame *last = &frames[all->count - 1];
     portfolio->swept[0] = (Block){frames, all->count - 1};
@@ -170,6 +170,12 @@ static void add_side_searches(Portfolio *portfolio) {
     if (query->block_count + query->blocks[0].count > 2 && !query->earliest)
         add_search(portfolio, query, STRATEGY_NARROW);
     if (rows_apply(query)) add_search(portfolio, relaxed, STRATEGY_MERGING);
+    if (rows_apply(query) && solver_machine(query->solver, query->blocks[1].frames[0])->terrain &&
+        compares_sets(query)) {
+        Query shadowed = *relaxed;
+        shadowed.shadows = true;
+        add_search(portfolio, &shadowed, STRATEGY_MERGING);
+    }
     if (query->block_count == 1 && !portfolio->relaxed_settled && relaxed->body != query->body)
         add_search(portfolio, relaxed, STRATEGY_EARLIEST);
 }

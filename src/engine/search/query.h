@@ -64,6 +64,7 @@ typedef struct Query {
     bool earliest;        /* and as early as it can be */
     const char *progress; /* words for "… before step N", or NULL to keep quiet */
     bool sweeps;          /* the second block is one more existential trace, kept as bit rows */
+    bool shadows;         /* bit rows keep only the cases nearest to the first trace: it can only refute */
     bool seeks_alibis;    /* it may fill the solver's `alibis` */
 } Query;
 

@@ -3,8 +3,9 @@
 #include "engine/search/rows.h"
 
 #include "engine/residual/node.h"
+#include <stdlib.h>
 
-enum { TICKS_PER_PART = 10 };
+enum { TICKS_PER_PART = 10, SHADOW_SLACK = 4 };
 
 static Canvas *borrow_copy(Rows *rows, Bits bits) {
     Canvas *canvas =
@@ -164,10 +165,35 @@ static void look_ahead(Rows *rows, Sheet *sheet) {
     if (canvas_is_empty(&sheet->states)) sheet->residual = rows->needless;
 }
 
+static int64_t separation(const Grid *grid, State a, State b) {
+    a %= grid->cell_count, b %= grid->cell_count;
+    return abs(grid_x(grid, a) - grid_x(grid, b)) + abs(grid_y(grid, a) - grid_y(grid, b));
+}
+
+/* The likeliest alibi keeps near the real run; once it has caught up, it needs no other. */
+static void keep_shadows(Rows *rows, Canvas *states) {
+    const Grid *grid = rows->movement.machine->grid;
+    const State leader = rows->inner.scene->states[rows->inner.query.blocks[0].frames[0]];
+    if (leader == NO_STATE) return;
+    Canvas *all = borrow_copy(rows, canvas_bits(states));
+    const Bits bits = canvas_bits(all);
+    int64_t nearest = INT32_MAX;
+    FOR_EACH_BIT(state, bits) nearest = MIN(nearest, separation(grid, state, leader));
+    canvas_wipe(states);
+    FOR_EACH_BIT(state, bits) {
+        rows->inner.query.solver->ticks++;
+        if (separation(grid, state, leader) <= (nearest ? nearest + SHADOW_SLACK : 0))
+            canvas_add(states, state);
+    }
+    give_back(rows, all);
+}
+
 static Rest finish(Rows *rows) {
-    for (size_t i = 0;
-         i < rows->sheet_count && !rows->decided && rows->inner.query.solver->rules->looking_ahead; i++)
-        look_ahead(rows, &g_array_index(rows->sheets, Sheet, i));
+    for (size_t i = 0; i < rows->sheet_count && !rows->decided; i++) {
+        Sheet *sheet = &g_array_index(rows->sheets, Sheet, i);
+        if (rows->inner.query.solver->rules->looking_ahead) look_ahead(rows, sheet);
+        if (rows->inner.query.shadows) keep_shadows(rows, &sheet->states);
+    }
     return rows_gather(rows);
 }
 
@@ -195,6 +221,7 @@ Rest rows_step_afresh(Rows *rows, Rest rest) {
 /* Most moves of the leading traces look alike to the formula, so each step is remembered. */
 Rest rows_step(Inner *inner, Rest rest) {
     Rows *rows = (Rows *)inner;
+    if (inner->query.shadows) return rows_step_afresh(rows, rest);
     const Residuals *store = inner->query.solver->store;
     size_t count;
     const Row *row = rows_of(rows, rest, &count);

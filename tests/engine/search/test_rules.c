@@ -97,16 +97,33 @@ static const char *fault_under(const SearchRules *rules, const Problem *problem,
         return "wrong deadline";
     replay(problem, 0, result);
     if (result->fault) return g_intern_string(result->fault);
-    return !result->traces->len || runs_prove(problem, result) ? NULL : "the runs do not prove it";
+    return !result->traces->len || result_trace(result, 0)->role == ROLE_EXAMPLE ||
+                   runs_prove(problem, result)
+               ? NULL
+               : "the runs do not prove it";
 }
 
-/* Returns whether the plain engine could decide it. */
+static Machine *random_walker(const Machine *machine, GRand *random) {
+    Step walk[8], moves[MOST_GRID_MOVES];
+    for (size_t i = 0; i < G_N_ELEMENTS(walk); i++) {
+        const size_t count = machine_moves(machine, i ? walk[i - 1].to : machine->initial[0], moves);
+        walk[i] = moves[g_rand_int_range(random, 0, (gint32)count)];
+    }
+    return machine_following(machine, walk, G_N_ELEMENTS(walk), THEN_STAYS);
+}
+
+/* On a grid, the first of two traces sometimes follows a plan. Returns whether the plain engine decided it.
+ */
 static bool check_case(const char *model_rule, const char *formula_rule, guint32 seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree char *model = grammar_expand(GRAMMAR, model_rule, 0, random);
     g_autofree char *formula = grammar_expand(GRAMMAR, formula_rule, 2, random);
     g_autoptr(Job) job = prepared_job("model.yaml", model, formula);
     Problem problem = *job_problem(job);
+    g_autoptr(Machine) given =
+        model_rule[1] == 'G' && seed % 4 == 0 ? random_walker(problem.machines[0], random) : NULL;
+    const Machine *machines[] = {given, problem.machines[1]};
+    if (given) problem.machines = machines;
     Problem limited = problem;
     limited.most_effort = PLAIN_EFFORT;
     const SearchRules plain = rules_from(0);
@@ -133,7 +150,10 @@ static void check_cases(const char *model_rule, const char *formula_rule, guint3
     assert_true(decided > count / 2);
 }
 
-static void test_two_traces(G_GNUC_UNUSED void **state) { check_cases("$M", "$L $P $B", 250); }
+static void test_two_traces(G_GNUC_UNUSED void **state) {
+    check_cases("$G", "$L $P $B", 250);
+    check_cases("$K", "$L $P $B", 60);
+}
 
 static void test_traces_that_crash_or_bump(G_GNUC_UNUSED void **state) {
     check_cases("$G", "$L $q a$I. $q b$I. ($B) $j ($f while $g)", 50);
@@ -148,15 +168,6 @@ static void test_three_traces(G_GNUC_UNUSED void **state) {
 
 static void test_timings(G_GNUC_UNUSED void **state) {
     check_cases("$K", "$L $P $q timing drift $2. $B", 100);
-}
-
-static Machine *random_walker(const Machine *machine, GRand *random) {
-    Step walk[8], moves[MOST_GRID_MOVES];
-    for (size_t i = 0; i < G_N_ELEMENTS(walk); i++) {
-        const size_t count = machine_moves(machine, i ? walk[i - 1].to : machine->initial[0], moves);
-        walk[i] = moves[g_rand_int_range(random, 0, (gint32)count)];
-    }
-    return machine_following(machine, walk, G_N_ELEMENTS(walk), THEN_STAYS);
 }
 
 static void test_the_alibi_of_a_given_plan_satisfies_the_body(G_GNUC_UNUSED void **state) {
