@@ -1,7 +1,7 @@
 /* Where a `forall … exists` formula fails. An alibi is a choice of states for the existential traces, with
  * what is left of the formula. They are all walked along the counterexample until the last one dies. */
 #include "analysis/parts.h"
-#include "engine/residual/interner.h"
+#include "base/interner.h"
 #include "engine/residual/residual.h"
 #include "logic/hyper/spelling.h"
 #include <inttypes.h>

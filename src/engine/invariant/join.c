@@ -5,7 +5,7 @@
 #include "model/distance.h"
 #include <stdlib.h>
 
-enum { SHORT_LIST = 16, MOST_CASES = 64, INDEX_WORK = 4 };
+enum { SHORT_LIST = 16, MOST_CASES = 256, INDEX_WORK = 4 };
 
 typedef struct Entry {
     uint64_t key;
@@ -20,6 +20,8 @@ typedef struct Level {
     Frame near;
     Value radius;    /* a test keeps this trace within that distance of an earlier one; or negative */
     GArray *entries; /* during a run on a long list: the steps that pass the filters, by key */
+    bool is_tied;    /* a test of a later trace mentions this one */
+    bool is_futile;  /* during a descent: the later traces have no steps, whichever this one takes */
 } Level;
 
 struct Join {
@@ -27,6 +29,7 @@ struct Join {
     size_t count;
     Level *levels;
     Step *steps;
+    size_t found;
 
     const Choices *choices;
     JoinVisitor *visit;
@@ -76,6 +79,11 @@ static void place(const Join *join, const Expr *conjunct) {
     Level *level = &join->levels[MAX(frames.last, 0)];
     if (frames.first != frames.last) note_radius(level, conjunct);
     g_ptr_array_add(frames.first == frames.last ? level->filters : level->tests, (void *)conjunct);
+    g_autoptr(GPtrArray) parts = expr_parts(conjunct);
+    for (size_t i = 0; i < parts->len; i++) {
+        const Expr *part = parts->pdata[i];
+        if (part->op == EXPR_VAR && (int)part->frame < frames.last) join->levels[part->frame].is_tied = true;
+    }
     for (size_t side = 0; conjunct->op == EXPR_EQ && frames.first != frames.last && side < 2; side++) {
         if (join_frames(conjunct->args[side]).first != frames.last ||
             join_frames(conjunct->args[!side]).last == frames.last)
@@ -90,13 +98,9 @@ Join *join_new(const Problem *problem, const Expr *condition) {
     Join *join = g_new(Join, 1);
     *join = (Join){problem, count, g_new(Level, count), .steps = g_new(Step, count)};
     for (size_t i = 0; i < count; i++)
-        join->levels[i] = (Level){g_ptr_array_new(),
-                                  g_ptr_array_new(),
-                                  g_ptr_array_new(),
-                                  g_ptr_array_new(),
-                                  0,
-                                  -1,
-                                  g_array_new(false, false, sizeof(Entry))};
+        join->levels[i] = (Level){g_ptr_array_new(), g_ptr_array_new(),
+                                  g_ptr_array_new(), g_ptr_array_new(),
+                                  .radius = -1,      .entries = g_array_new(false, false, sizeof(Entry))};
     for (size_t i = 0; i < expr_conjunct_count(condition) && !expr_is_bool(condition, true); i++)
         place(join, expr_conjunct(condition, i));
     return join;
@@ -154,17 +158,24 @@ static void build_index(const Join *join, size_t frame) {
     if (level->own->len || goes_by_cell(level)) g_array_sort(level->entries, compare_entries); /* stable */
 }
 
-static bool descend(const Join *join, size_t frame);
+static bool descend(Join *join, size_t frame);
 
-static bool try_step(const Join *join, size_t frame, size_t index, bool filtered) {
-    const Level *level = &join->levels[frame];
+static bool try_step(Join *join, size_t frame, size_t index, bool filtered) {
+    Level *level = &join->levels[frame];
     join->steps[frame] = join->choices[frame].steps[index];
     if (--*join->work < 0 || budget_stopped(join->problem->budget)) return false;
     if (!(filtered || all_true(join, level->filters)) || !all_true(join, level->tests)) return true;
-    return frame + 1 == join->count ? join->visit(join->context, join->steps) : descend(join, frame + 1);
+    if (frame + 1 == join->count) {
+        join->found++;
+        return join->visit(join->context, join->steps);
+    }
+    const size_t before = join->found;
+    const bool goes_on = descend(join, frame + 1);
+    level->is_futile = !level->is_tied && join->found == before;
+    return goes_on;
 }
 
-static bool try_keys(const Join *join, size_t frame, uint64_t first, uint64_t last) {
+static bool try_keys(Join *join, size_t frame, uint64_t first, uint64_t last) {
     const GArray *index = join->levels[frame].entries;
     const Entry *entries = (const Entry *)index->data;
     size_t low = 0;
@@ -176,12 +187,12 @@ static bool try_keys(const Join *join, size_t frame, uint64_t first, uint64_t la
             high = middle;
     }
     --*join->work;
-    for (; low < index->len && entries[low].key <= last; low++)
+    for (; low < index->len && entries[low].key <= last && !join->levels[frame].is_futile; low++)
         if (!try_step(join, frame, entries[low].index, true)) return false;
     return true;
 }
 
-static bool descend_by_index(const Join *join, size_t frame) {
+static bool descend_by_index(Join *join, size_t frame) {
     const Level *level = &join->levels[frame];
     if (!goes_by_cell(level)) {
         const uint64_t key = key_of(join, level->earlier);
@@ -199,9 +210,16 @@ static bool descend_by_index(const Join *join, size_t frame) {
     return true;
 }
 
-static bool descend(const Join *join, size_t frame) {
-    if (join->choices[frame].count > SHORT_LIST) return descend_by_index(join, frame);
-    for (size_t i = 0; i < join->choices[frame].count; i++)
+static bool has_index(const Join *join, size_t frame) {
+    const Level *level = &join->levels[frame];
+    return join->choices[frame].count > SHORT_LIST && (level->filters->len || level->tests->len);
+}
+
+static bool descend(Join *join, size_t frame) {
+    Level *level = &join->levels[frame];
+    level->is_futile = false;
+    if (has_index(join, frame)) return descend_by_index(join, frame);
+    for (size_t i = 0; i < join->choices[frame].count && !level->is_futile; i++)
         if (!try_step(join, frame, i, false)) return false;
     return true;
 }
@@ -212,7 +230,7 @@ bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *cont
     join->context = context;
     join->work = work;
     for (size_t frame = 0; frame < join->count; frame++)
-        if (choices[frame].count > SHORT_LIST) build_index(join, frame);
+        if (has_index(join, frame)) build_index(join, frame);
     return descend(join, 0);
 }
 
@@ -254,7 +272,7 @@ Always join_copy_always(const Problem *problem, ExprPool *pool) {
 /* Adds conjunctions, one of which is true just when `expr` is false. Equalities among them make joins fast.
  */
 static void ways_to_fail(ExprPool *pool, const Expr *expr, GPtrArray *ways) {
-    const bool few = ways->len + expr->count * expr->count <= MOST_CASES;
+    const bool few = ways->len + expr->count * (expr->op == EXPR_APART ? expr->count : 1) <= MOST_CASES;
     if (few && expr->op == EXPR_AND) {
         for (size_t i = 0; i < expr->count; i++) ways_to_fail(pool, expr->args[i], ways);
     } else if (few && expr->op == EXPR_APART) {

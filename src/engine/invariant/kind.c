@@ -80,6 +80,17 @@ static void drop(Kind *kind, const Finding *failed, bool has_model) {
     kind->shown = 0;
 }
 
+/* A term that is true if all the switches are. A long one gets a name, or Z3 would read it at each use. */
+static Z3_ast conjunction(const Kind *kind, const Z3_ast *switches, size_t count) {
+    enum { LONGEST_UNNAMED = 16 };
+    Z3_context z3 = kind->query->timeline->smt->z3;
+    Z3_ast all = Z3_mk_and(z3, count, switches);
+    if (count <= LONGEST_UNNAMED) return all;
+    Z3_ast name = Z3_mk_fresh_const(z3, "all", Z3_mk_bool_sort(z3));
+    query_assert_term(kind->query, Z3_mk_implies(z3, all, name));
+    return name;
+}
+
 /* Z3_L_TRUE if all the candidates follow; Z3_L_FALSE if some were dropped. */
 static Z3_lbool try_candidates(Kind *kind) {
     Timeline *timeline = kind->query->timeline;
@@ -87,7 +98,7 @@ static Z3_lbool try_candidates(Kind *kind) {
     g_autofree Z3_ast *assumed = g_new(Z3_ast, count + 1);
     for (size_t i = 0; i < count; i++)
         assumed[i] = kind->switches[(Finding *)kind->candidates->pdata[i] - kind->safety->findings];
-    Z3_ast all = Z3_mk_and(timeline->smt->z3, count, assumed);
+    Z3_ast all = conjunction(kind, assumed, count);
     for (size_t i = 0, passed = 0; i < count; i++) {
         const Finding *finding = kind->candidates->pdata[i];
         g_autoptr(GPtrArray) pieces = safety_split(kind->safety, finding->goal);

@@ -3,7 +3,11 @@
 #include "engine/invariant/certify.h"
 #include <string.h>
 
-enum { RESOURCES_PER_EFFORT = 2, CHECK_FACTOR = 8 };
+enum {
+    RESOURCES_PER_EFFORT = 2,
+    CHECK_FACTOR = 8,
+    LEAST_SHARE = 10000, /* about what it costs to start Spacer, which Z3 does not count */
+};
 
 typedef struct Horn {
     Timeline *timeline;
@@ -148,9 +152,13 @@ bool pdr_attempt(Safety *safety, Effort effort) {
     for (size_t i = 0; i < safety->count; i++) open += finding_may_hold(&safety->findings[i]);
     if (!open) return false;
     g_autoptr(Timeline) timeline = safety_timeline(safety);
-    bool hopeful = false;
-    for (size_t i = 0; i < safety->count && !budget_stopped(safety->budget); i++)
-        if (finding_may_hold(&safety->findings[i]))
-            hopeful |= attempt_goal(safety, timeline, &safety->findings[i], effort / open + 1);
+    const size_t shares = MIN(open, effort / LEAST_SHARE + 1);
+    bool hopeful = shares < open;
+    for (size_t i = 0, given = 0; i < safety->count && given < shares && !budget_stopped(safety->budget);
+         i++) {
+        if (!finding_may_hold(&safety->findings[i])) continue;
+        hopeful |= attempt_goal(safety, timeline, &safety->findings[i], effort / shares + 1);
+        given++;
+    }
     return hopeful;
 }

@@ -16,11 +16,23 @@ static void check_head(Parser *parser, const Syntax *head) {
         diag_error(parser->diagnostics, use->at, "'%s' is used before its 'let'", head->text);
     if (g_hash_table_contains(parser->lets, head->text))
         diag_error(parser->diagnostics, head->at, "'%s' is defined twice", head->text);
-    for (size_t i = 0; i < head->count; i++)
-        for (size_t j = 0; j < i; j++)
-            if (g_str_equal(head->args[i]->text, head->args[j]->text))
-                diag_error(parser->diagnostics, head->args[i]->at, "two parameters are called '%s'",
-                           head->args[i]->text);
+}
+
+static int compare_parameters(const void *left, const void *right, void *head) {
+    const Syntax *const *names = ((const Syntax *)head)->args;
+    return strcmp(names[*(const uint32_t *)left]->text, names[*(const uint32_t *)right]->text);
+}
+
+static const uint32_t *sort_parameters(Parser *parser, const Syntax *head) {
+    uint32_t *places = ARENA_NEW(parser->arena, uint32_t, head->count);
+    for (uint32_t i = 0; i < head->count; i++) places[i] = i;
+    g_qsort_with_data(places, (int)head->count, sizeof *places, compare_parameters, (void *)head);
+    for (size_t i = 1; i < head->count; i++) {
+        const Syntax *name = head->args[places[i]];
+        if (g_str_equal(name->text, head->args[places[i - 1]]->text))
+            diag_error(parser->diagnostics, name->at, "two parameters are called '%s'", name->text);
+    }
+    return places;
 }
 
 /* "let" NAME [ "(" NAME {"," NAME} ")" ] "=" formula ";" */
@@ -34,6 +46,7 @@ static void definition(Parser *parser) {
     let->body = parse_formula(parser);
     parser_expect(parser, ";", "to end the 'let'");
     check_head(parser, let->head);
+    let->by_name = sort_parameters(parser, let->head);
     const Syntax *defined = parser_defined(parser, name);
     if (defined && (let->head->count || !is_number(let->body)))
         diag_error(parser->diagnostics, name.at, "-D sets numbers, and '%s' is not one", name.text);

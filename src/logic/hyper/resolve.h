@@ -5,10 +5,15 @@
 #include "logic/hyper/spelling.h"
 #include "logic/hyper/syntax.h"
 
-/* The parameters of a `let` and the names bound by `all` and `any`, innermost first. */
-typedef struct Scope {
+typedef struct Alias {
     const char *name;
     Frame frame;
+} Alias;
+
+/* The parameters of a `let`, or the name that `all` or `any` binds. */
+typedef struct Scope {
+    const Alias *aliases; /* in the order of their names */
+    size_t count;
     const struct Scope *outer;
 } Scope;
 

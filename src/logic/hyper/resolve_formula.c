@@ -47,7 +47,8 @@ static const Formula *chain(Resolver *resolver, Use use, FormulaOp op) {
     g_autofree const Formula **args = g_new(const Formula *, count);
     int64_t bound = -1;
     for (size_t i = 0; i < count && !resolver_failed(resolver); i++) {
-        const Scope agent = {use.node->text, over_agents ? resolver->spelling->team[i] : 0, use.scope};
+        const Scope agent = {&(Alias){use.node->text, over_agents ? resolver->spelling->team[i] : 0}, 1,
+                             use.scope};
         args[i] = resolve_formula(resolver, over_agents ? (Use){use.node->args[0], &agent} : use_arg(use, i));
         bound += op == FORMULA_CONCAT ? args[i]->bound + 1 : 0;
         /* A chain in a chain is copied into it. */

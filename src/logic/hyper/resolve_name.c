@@ -42,7 +42,7 @@ static void missing_trace(Resolver *resolver, Use use) {
     const Span at = use.node->at;
     if (model_has(resolver, word)) {
         diag_error(resolver->diagnostics, at, "'%s' needs a trace, as in %s_%s", word, word,
-                   use.scope ? use.scope->name : resolver->spec->binders[0].name);
+                   use.scope ? use.scope->aliases->name : resolver->spec->binders[0].name);
         return;
     }
     if (!last || !last[1]) {

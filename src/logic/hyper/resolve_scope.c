@@ -24,24 +24,32 @@ Use resolver_unfold(Resolver *resolver, Use use) {
         const Let *let = use.node->let;
         const size_t count = use.node->count;
         resolver_count(resolver, 1 + count, use.node->at);
-        Scope *parameters = count ? ARENA_NEW(resolver->arena, Scope, count) : NULL;
+        Alias *parameters = ARENA_NEW(resolver->arena, Alias, count);
         for (size_t i = 0; i < count; i++)
-            parameters[i] = (Scope){let->head->args[i]->text, resolve_trace(resolver, use_arg(use, i)),
-                                    i + 1 < count ? &parameters[i + 1] : NULL};
-        use = (Use){let->body, parameters};
+            parameters[i] = (Alias){let->head->args[let->by_name[i]]->text,
+                                    resolve_trace(resolver, use_arg(use, let->by_name[i]))};
+        const Scope scope = {parameters, count, NULL};
+        use = (Use){let->body, count ? arena_copy(resolver->arena, &scope, sizeof scope) : NULL};
     }
     return use;
 }
 
+static int compare_alias(const void *name, const void *alias) {
+    return strcmp(name, ((const Alias *)alias)->name);
+}
+
 bool resolver_find_trace(const Resolver *resolver, const Scope *scope, const char *name, Frame *frame) {
-    while (scope && !g_str_equal(scope->name, name)) scope = scope->outer;
-    if (scope) *frame = scope->frame;
-    return scope || spelling_find_trace(resolver->spelling, name, frame);
+    const Alias *alias = NULL;
+    for (; scope && !alias; scope = scope->outer)
+        alias = bsearch(name, scope->aliases, scope->count, sizeof *alias, compare_alias);
+    if (alias) *frame = alias->frame;
+    return alias || spelling_find_trace(resolver->spelling, name, frame);
 }
 
 void resolver_unknown_trace(Resolver *resolver, const Scope *scope, const char *name, Span at) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (; scope; scope = scope->outer) g_ptr_array_add(known, (void *)scope->name);
+    for (; scope; scope = scope->outer)
+        for (size_t i = 0; i < scope->count; i++) g_ptr_array_add(known, (void *)scope->aliases[i].name);
     for (size_t i = 0; i < resolver->spec->binder_count; i++)
         g_ptr_array_add(known, (void *)resolver->spec->binders[i].name);
     diag_unknown(resolver->diagnostics, at, "trace", name, (void *)known->pdata, known->len);

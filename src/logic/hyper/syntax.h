@@ -38,6 +38,7 @@ typedef struct Syntax Syntax;
 typedef struct Let {
     const Syntax *head; /* the name, with the parameters as its arguments */
     const Syntax *body;
+    const uint32_t *by_name; /* the parameters' places, in the order of their names */
 } Let;
 
 struct Syntax {

@@ -121,6 +121,34 @@ static void robots_in_separate_halls_never_meet(G_GNUC_UNUSED void **state) {
     assert_contains(text_at(&run, "evidence/invariant"), "by itself");
 }
 
+/* Each has a row to itself, but the last two may share one. */
+static Run verify_lanes(int robots, bool shared) {
+    g_autoptr(GString) map = g_string_new("size: [20, 20]\nmoves: [left, right, stay]\nagents:\n");
+    for (int i = 0; i < robots; i++) {
+        const bool intrudes = shared && i + 1 == robots;
+        g_string_append_printf(map, "  r%d: {initial: [%d, %d]}\n", i, intrudes ? 18 : 0, i - intrudes);
+    }
+    return verify("m.yaml", map->str, "-e 'forall agents. always apart(agents)' --timeout 60");
+}
+
+static void a_team_is_checked_pair_by_pair(G_GNUC_UNUSED void **state) {
+    g_auto(Run) separate = verify_lanes(12, false), shared = verify_lanes(12, true);
+    assert_int_equal(separate.status, 0);
+    assert_int_equal(size_at(&shared, "traces/11/steps"), 10);
+}
+
+static void many_claims_strengthen_one_another(G_GNUC_UNUSED void **state) {
+    enum { CLAIMS = 20 };
+    g_autoptr(GString) model = g_string_new(COUNTER "candidates { \"false\": !(n = 6), \"sign\": n >= 0,");
+    for (int i = 1; i <= CLAIMS; i++) g_string_append_printf(model, "\"c%d\": !(n = -%d),", i, i);
+    g_auto(Run) run = verify("m.mkn", g_string_append(model, "}")->str, "");
+    assert_int_equal(size_at(&run, "properties/0/traces/0/steps"), 4);
+    for (size_t i = 1; i <= CLAIMS + 1; i++) {
+        g_autofree char *path = g_strdup_printf("properties/%zu/verdict", i);
+        assert_string_equal(text_at(&run, path), "holds");
+    }
+}
+
 static void free_robots_meet_halfway(G_GNUC_UNUSED void **state) {
     const char *map = "size: [30, 30]\nagents: {a: {initial: [0, 0]}, b: {initial: [29, 29]}}\n";
     g_auto(Run) run = verify("m.yaml", map, "-e 'forall a, b. always pos_a != pos_b'");
@@ -184,6 +212,8 @@ int main(void) {
         cmocka_unit_test(robots_in_separate_halls_never_meet),
         cmocka_unit_test(dead_ends_that_cannot_be_found_give_no_false_proof),
         cmocka_unit_test(strides_end_exactly_on_a_multiple),
+        cmocka_unit_test(a_team_is_checked_pair_by_pair),
+        cmocka_unit_test(many_claims_strengthen_one_another),
         cmocka_unit_test(free_robots_meet_halfway),
         cmocka_unit_test(a_false_proof_is_caught),
         cmocka_unit_test(a_false_counterexample_is_caught),

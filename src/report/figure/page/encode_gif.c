@@ -6,8 +6,9 @@
 #include <string.h>
 
 enum {
-    COLOURS = 255, /* cgif needs one more, for "as in the frame before" */
+    COLOURS = 255, /* the index after them is transparent: "as in the frame before" */
     BINS = 1 << 18,
+    STRETCH = 256,  /* pixels that are compared at once */
     STEP_TIME = 40, /* in hundredths of a second */
     SHORTEST_TIME = 8,
     WHOLE_TIME = 1200,
@@ -21,7 +22,7 @@ typedef struct {
 } Bin;
 
 typedef struct {
-    uint8_t channels[COLOURS][3];
+    uint8_t channels[COLOURS + 1][3];
     uint16_t size;
     uint8_t nearest[BINS]; /* one more than the index, or 0 if not looked up yet */
 } Palette;
@@ -102,15 +103,30 @@ static void paint_frame(const Film *film, double step) {
     cairo_surface_flush(cairo_get_target(film->cairo));
 }
 
+/* Brings `shown` up to date, and leaves the pixels that were right already transparent. cgif can do this
+ * itself, but takes several times as long. */
+static void index_changes(const Film *film, Palette *palette, Colour *shown, uint8_t *indices) {
+    memset(indices, palette->size, film->count);
+    for (size_t from = 0; from < film->count; from += STRETCH) {
+        const size_t count = MIN(STRETCH, film->count - from);
+        if (memcmp(shown + from, film->pixels + from, count * sizeof(Colour)) == 0) continue;
+        for (size_t i = from; i < from + count; i++)
+            if (shown[i] != film->pixels[i]) indices[i] = index_of(palette, shown[i] = film->pixels[i]);
+    }
+}
+
 static bool add_frames(const Film *film, Palette *palette, CGIF *gif) {
     const GArray *frames = film->page->frames;
     g_autofree uint8_t *indices = g_malloc(film->count);
+    g_autofree Colour *shown = g_new(Colour, film->count);
     for (guint frame = 0; frame < frames->len; frame++) {
         paint_frame(film, g_array_index(frames, double, frame));
-        for (size_t i = 0; i < film->count; i++) indices[i] = index_of(palette, film->pixels[i]);
+        for (size_t i = 0; frame == 0 && i < film->count; i++) shown[i] = ~film->pixels[i];
+        index_changes(film, palette, shown, indices);
         CGIF_FrameConfig config = {.pImageData = indices,
-                                   .genFlags =
-                                       CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+                                   .attrFlags = frame ? CGIF_FRAME_ATTR_HAS_SET_TRANS : 0,
+                                   .transIndex = (uint8_t)palette->size,
+                                   .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
                                    .delay = delay_of(frames, frame)};
         if (cgif_addframe(gif, &config) != CGIF_OK) return false;
     }
@@ -137,7 +153,7 @@ static bool write_film(const Page *page, cairo_t *cairo, GByteArray *out) {
     paint_frame(&film, STEP_STILL);
     g_autofree Palette *palette = palette_of(film.pixels, film.count);
     config.pGlobalPalette = palette->channels[0];
-    config.numGlobalPaletteEntries = palette->size;
+    config.numGlobalPaletteEntries = palette->size + 1;
     CGIF *gif = cgif_newgif(&config);
     if (!gif) return false;
     bool added = add_frames(&film, palette, gif);

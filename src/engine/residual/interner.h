@@ -1,4 +1,0 @@
-/* Moved; include "base/interner.h". */
-#pragma once
-
-#include "base/interner.h"
