@@ -20,10 +20,9 @@ def files(side: int, count: int, body: str, rng: random.Random) -> Files:
     """The two who meet have the longest trips, in opposite directions, so the meeting decides the makespan."""
     rooms = Map.rooms(rng, side)
     rooms.mark("M", 0.55, 0.4, 2, 2)
-    cells = rng.sample(rooms.free_cells(), 3 * count)
     last = side - 2
-    cells[:6] = [(0, 0), (last, 1), (0, last), (last, last), (1, last), (last, 0)]
-    cells[6:] = [cell for cell in cells[6:] if cell not in cells[:6]]
+    cells = [(0, 0), (last, 1), (0, last), (last, last), (1, last), (last, 0)]
+    cells += rng.sample([cell for cell in rooms.free_cells() if cell not in cells], 3 * count - len(cells))
     agents = "".join(f"  r{k}: {{initial: {list(start)}, regions: {{first: {list(first)}, second: {list(second)}}}}}\n"
                      for k, (start, first, second) in enumerate(zip(cells[::3], cells[1::3], cells[2::3])))
     return {"model.yaml": rooms.model(f"agents:\n{agents}"),
