@@ -167,6 +167,10 @@ static bool read_operands(Options *options, char **operands, Diagnostics *diagno
     if (*operands && operands[1])
         return diag_error(diagnostics, NO_SPAN, "'%s' is one file too many; see hypertwtl --help",
                           operands[1]);
+    if (options->verb != VERB_SOLVE && (options->json || options->smt2 || options->product))
+        return diag_error(diagnostics, NO_SPAN, "--json, --smt2 and --product are for synth and verify");
+    if (options->verb != VERB_SOLVE && options->verb != VERB_PLOT && (options->plots || options->csv))
+        return diag_error(diagnostics, NO_SPAN, "--plot and --csv are for synth, verify and plot");
     if (options->verb == VERB_DEMO && !*operands)
         return diag_error(diagnostics, NO_SPAN, "demo needs a folder to write into");
     return options->verb != VERB_PLOT || options->plots ||

@@ -115,6 +115,12 @@ static void each_misuse_is_named(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void an_output_that_the_command_lacks_is_refused(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = run_program("explain -e true --json");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "are for synth and verify");
+}
+
 static void an_input_is_never_overwritten(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = run_program("synth %s -e true --csv %s", corridor(), corridor());
     assert_int_equal(run.status, 2);
@@ -147,6 +153,7 @@ int main(void) {
         cmocka_unit_test(the_command_chooses_the_missing_quantifier),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(each_misuse_is_named),
+        cmocka_unit_test(an_output_that_the_command_lacks_is_refused),
         cmocka_unit_test(an_input_is_never_overwritten),
         cmocka_unit_test(demo_keeps_what_the_user_changed),
         cmocka_unit_test(the_manual_has_every_option),

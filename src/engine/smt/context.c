@@ -44,12 +44,10 @@ static uint64_t resources_used(Z3_context z3, Z3_solver solver) {
 
 Z3_lbool smt_check(Smt *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count) {
     if (smt_exhausted(smt)) return Z3_L_UNDEF;
-    if (smt->most_effort) {
-        char limit[24];
-        g_snprintf(limit, sizeof limit, "%u",
-                   (unsigned)MIN((smt->most_effort - smt->effort) * RESOURCES_PER_EFFORT, G_MAXINT));
-        Z3_update_param_value(smt->z3, "rlimit", limit);
-    }
+    const Effort left = smt->most_effort ? smt->most_effort - smt->effort : 0; /* 0 lifts an earlier limit */
+    char limit[24];
+    g_snprintf(limit, sizeof limit, "%u", (unsigned)MIN(left * RESOURCES_PER_EFFORT, G_MAXINT));
+    Z3_update_param_value(smt->z3, "rlimit", limit);
     const uint64_t before = resources_used(smt->z3, solver);
     const Z3_lbool answer = Z3_solver_check_assumptions(smt->z3, solver, (unsigned)count, assumptions);
     const uint32_t used = (uint32_t)(resources_used(smt->z3, solver) - before); /* Z3 may report 32 bits */

@@ -19,5 +19,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smt, smt_free)
 
 /* Whether the budget has stopped or the effort is spent. */
 bool smt_exhausted(const Smt *smt);
-/* Z3_solver_check_assumptions within what is left of the effort. */
+/* Z3_solver_check_assumptions within what is left of the effort. Do not trust a solver again after
+ * Z3_L_UNDEF: Z3 4.8.12 may have lost the assertions that it was taking in. */
 Z3_lbool smt_check(Smt *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count);

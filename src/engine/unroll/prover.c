@@ -35,7 +35,6 @@ Z3_lbool prover_check(Prover *prover, Z3_solver solver) {
     Smt *smt = prover->smt;
     smt->effort = prover_effort(prover);
     smt->most_effort = prover->most_effort;
-    if (!smt->most_effort) Z3_update_param_value(smt->z3, "rlimit", "0"); /* lifts that of an earlier check */
     const Z3_lbool answer = smt_check(smt, solver, NULL, 0);
     prover->nanoseconds = smt->effort * 1000 + CHECK_NANOSECONDS;
     prover->checks++;
