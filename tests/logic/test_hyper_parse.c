@@ -70,6 +70,7 @@ static void lets_are_expanded_in_their_own_scope(G_GNUC_UNUSED void **state) {
           "exists a, b. H^5 [H^1 p_b]^[0,5]");
     reads("let inner = p_a; let outer(a) = inner & q_a; exists a, b. outer(b)", "exists a, b. p_a & q_b");
     reads("let swap(a, b) = x_a < x_b; exists a, b. swap(b, a)", "exists a, b. x_b < x_a");
+    reads("let m(z, k, s) = x_k < x_s & p_z; exists a, b, c. m(a, b, c)", "exists a, b, c. x_b < x_c & p_a");
     reads("let UP = \"up\"; let T = 2; H^T (action = UP) while x < bound(H^T p)",
           "forall run. H^2 (action_run = \"up\") while x_run < 2");
 }

@@ -63,6 +63,17 @@ Frames join_frames(const Expr *expr) {
     return frames;
 }
 
+bool join_reads_moves(const Expr *expr) {
+    g_autoptr(GPtrArray) parts = expr_parts(expr);
+    bool reads = false;
+    for (size_t i = 0; i < parts->len; i++) {
+        const Expr *part = parts->pdata[i];
+        reads |= part->op == EXPR_APART ||
+                 (part->op == EXPR_VAR && (part->variable == VAR_ACTION || part->variable == VAR_PASSAGE));
+    }
+    return reads;
+}
+
 /* dist <= k and dist < k, or the negation of k < dist or k <= dist */
 static void note_radius(Level *level, const Expr *conjunct) {
     const bool negated = conjunct->op == EXPR_NOT;
@@ -148,7 +159,7 @@ static void build_index(const Join *join, size_t frame) {
     const Level *level = &join->levels[frame];
     g_array_set_size(level->entries, 0);
     *join->work -= INDEX_WORK * (int64_t)join->choices[frame].count;
-    for (size_t i = 0; i < join->choices[frame].count; i++) {
+    for (size_t i = 0; i < join->choices[frame].count && !budget_stopped(join->problem->budget); i++) {
         join->steps[frame] = join->choices[frame].steps[i];
         if (all_true(join, level->filters))
             g_array_append_val(level->entries, ((Entry){goes_by_cell(level) ? (uint64_t)cell_of(join, frame)
@@ -231,29 +242,31 @@ bool join_run(Join *join, const Choices *choices, JoinVisitor *visit, void *cont
     join->work = work;
     for (size_t frame = 0; frame < join->count; frame++)
         if (has_index(join, frame)) build_index(join, frame);
-    return descend(join, 0);
+    return descend(join, 0) && !budget_stopped(join->problem->budget);
 }
 
-/* The steps from the initial states, or from all the reachable ones. */
-static GArray *steps_from(const Machine *machine, bool only_initial) {
+static GArray *steps_from(const Machine *machine, Offer offer, const Budget *budget) {
+    const bool only_initial = offer == OFFER_INITIAL_STEPS;
     g_autofree int32_t *distances =
         only_initial ? NULL : distances_from(machine, machine->initial, machine->initial_count, NULL);
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     GArray *steps = g_array_new(false, false, sizeof(Step));
-    for (size_t i = 0; i < (only_initial ? machine->initial_count : machine->state_count); i++)
-        if (only_initial || distances[i] != UNREACHABLE)
-            g_array_append_vals(steps, moves,
-                                machine_moves(machine, only_initial ? machine->initial[i] : i, moves));
+    const size_t states = only_initial ? machine->initial_count : machine->state_count;
+    for (size_t i = 0; i < states && (only_initial || !budget_stopped(budget)); i++) {
+        if (!only_initial && distances[i] == UNREACHABLE) continue;
+        const size_t count = machine_moves(machine, only_initial ? machine->initial[i] : i, moves);
+        g_array_append_vals(steps, moves, offer == OFFER_REACHABLE_STATES ? MIN(count, 1) : count);
+    }
     return steps;
 }
 
-GPtrArray *join_offer_all(const Problem *problem, bool only_initial, Choices *choices) {
+GPtrArray *join_offer_all(const Problem *problem, Offer offer, Choices *choices) {
     const Machine *const *machines = problem->machines;
     GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t frame = 0; frame < problem->spec->binder_count; frame++) {
         GArray *steps = frame && machines[frame] == machines[frame - 1]
                             ? g_array_ref(lists->pdata[frame - 1])
-                            : steps_from(machines[frame], only_initial);
+                            : steps_from(machines[frame], offer, problem->budget);
         g_ptr_array_add(lists, steps);
         choices[frame] = (Choices){(Step *)steps->data, steps->len};
     }

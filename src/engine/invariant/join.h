@@ -34,9 +34,17 @@ typedef struct Frames {
 } Frames;
 
 Frames join_frames(const Expr *expr);
-/* Offers each trace the steps from its initial states, or from all that it can reach. The choices last as
- * long as the result. */
-GPtrArray *join_offer_all(const Problem *problem, bool only_initial, Choices *choices);
+/* Whether it looks at more of a step than its state. */
+bool join_reads_moves(const Expr *expr);
+
+typedef enum Offer {
+    OFFER_INITIAL_STEPS,
+    OFFER_REACHABLE_STEPS,
+    OFFER_REACHABLE_STATES, /* one step from each */
+} Offer;
+
+/* The choices last as long as the result. At a limit the reachable ones are cut short. */
+GPtrArray *join_offer_all(const Problem *problem, Offer offer, Choices *choices);
 /* The problem's `always`, in a pool that may grow. */
 Always join_copy_always(const Problem *problem, ExprPool *pool);
 /* Joins that together find the tuples where `given` is true and `goal` is false. Both are in `pool`. */

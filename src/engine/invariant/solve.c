@@ -138,11 +138,13 @@ static void solve_always(const Problem *problem, Method method, Result *result) 
     Searches searches = {searching ? explorer_new(problem) : NULL, NULL};
     g_autoptr(Composition) composition = NULL;
     g_autoptr(Portfolio) portfolio = NULL;
+    /* A large model takes longer to encode for Z3 than to walk once. */
+    const Effort alone = searching ? MAX(SEARCH_ALONE, problem->machines[0]->state_count) : 0;
     for (Effort turn = FIRST_SEARCH; (searching || proving) && may_go_on(problem, result->effort);
          turn *= 2) {
         searching = searching && search(problem, &searches, turn, result);
         if (result->verdict != VERDICT_UNKNOWN || budget_stopped(problem->budget)) break;
-        if ((searching && turn < SEARCH_ALONE) || !proving) continue;
+        if ((searching && turn < alone) || !proving) continue;
         if (!composition)
             portfolio = portfolio_new((composition = composition_new(problem, REPEAT_NEVER))->safety, method);
         proving = prove(problem, portfolio, turn / 2, result);

@@ -18,9 +18,14 @@ struct Spread {
     size_t *offsets;      /* of each trace's bits within a strand's; then the size of a strand */
     Step *tuple;
     size_t ways_to_start;
-};
 
-static bool has_bit(const uint8_t *bits, size_t bit) { return bits[bit / 8] >> bit % 8 & 1; }
+    bool grows;   /* a layer includes the one before, as where traces can wait; so all later ones do */
+    bool repeats; /* the last layer is one that came before */
+    size_t clear; /* the goal is true at the steps below this */
+    size_t failing, failing_strand; /* the earliest step at which it is known to fail, or SIZE_MAX */
+    Step *failure;
+    size_t checked; /* during a check: its step */
+};
 
 static size_t first_bit(const Spread *spread, size_t strand, Frame frame) {
     return strand * spread->offsets[spread->count] + spread->offsets[frame];
@@ -94,7 +99,7 @@ static bool strands_are_exact(const Spread *spread) {
 static bool find_starts(Spread *spread, const Expr *start) {
     g_autofree const Expr **parts = g_new(const Expr *, spread->count);
     g_autofree Choices *choices = g_new(Choices, spread->count);
-    g_autoptr(GPtrArray) lists = join_offer_all(spread->problem, true, choices);
+    g_autoptr(GPtrArray) lists = join_offer_all(spread->problem, OFFER_INITIAL_STEPS, choices);
     if (!deal(spread, start, parts)) {
         g_autoptr(Join) join = join_new(spread->problem, start);
         return join_run(join, choices, add_start, spread, &(int64_t){START_WORK}) &&
@@ -118,7 +123,9 @@ Spread *spread_new(const Problem *problem) {
                        .layers = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
                        .seen = g_hash_table_new(g_bytes_hash, g_bytes_equal),
                        .offsets = g_new0(size_t, count + 1),
-                       .tuple = g_new(Step, count)};
+                       .tuple = g_new(Step, count),
+                       .failing = SIZE_MAX,
+                       .failure = g_new(Step, count)};
     for (Frame frame = 0; frame < count; frame++)
         spread->offsets[frame + 1] = spread->offsets[frame] + problem->machines[frame]->state_count;
     const Always always = join_copy_always(problem, spread->pool);
@@ -139,93 +146,140 @@ void spread_free(Spread *spread) {
     g_free(spread->allowed);
     g_free(spread->offsets);
     g_free(spread->tuple);
+    g_free(spread->failure);
     g_free(spread);
 }
 
-/* What a trace of a strand can do at a step. The caller frees the array. */
-static GArray *steps_at(const Spread *spread, size_t step, size_t strand, Frame frame) {
+static const uint8_t *layer_at(const Spread *spread, size_t step) {
+    return g_bytes_get_data(spread->layers->pdata[step - 1], NULL);
+}
+
+/* What a trace of a strand can do at a step, from the states that `old` lacks, if that is not NULL. */
+static GArray *steps_at(const Spread *spread, size_t step, size_t strand, Frame frame, const uint8_t *old) {
     if (!step) return g_array_ref(start_of(spread, strand, frame));
     const Machine *machine = spread->problem->machines[frame];
-    const uint8_t *bits = g_bytes_get_data(spread->layers->pdata[step - 1], NULL);
+    const uint8_t *bits = layer_at(spread, step);
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     GArray *steps = g_array_new(false, false, sizeof(Step));
-    for (size_t state = 0, first = first_bit(spread, strand, frame); state < machine->state_count; state++)
-        if (has_bit(bits, first + state))
-            g_array_append_vals(steps, moves, machine_moves(machine, state, moves));
+    const size_t first = first_bit(spread, strand, frame);
+    for (size_t bit = first; bit < first + machine->state_count; bit++) {
+        const unsigned rest = (bits[bit / 8] & ~(old ? old[bit / 8] : 0)) >> bit % 8;
+        if (rest & 1) g_array_append_vals(steps, moves, machine_moves(machine, bit - first, moves));
+        if (!rest) bit |= 7;
+    }
     filter(spread, steps, frame, spread->allowed[frame]);
     return steps;
 }
 
-static void report_failure(const Spread *spread, size_t strand, const Step *last, Result *result) {
+/* A step that leads to `state`. It is mostly from one that is new at that step, and those are few. */
+static Step step_to(const Spread *spread, size_t step, Frame frame, State state) {
+    for (const uint8_t *old = step > 1 ? layer_at(spread, step - 1) : NULL;; old = NULL) {
+        g_autoptr(GArray) steps = steps_at(spread, step, spread->failing_strand, frame, old);
+        for (size_t i = 0; i < steps->len; i++)
+            if (g_array_index(steps, Step, i).to == state) return g_array_index(steps, Step, i);
+    }
+}
+
+static void report_failure(const Spread *spread, Result *result) {
     result->verdict = VERDICT_VIOLATED;
     for (Frame frame = 0; frame < spread->count; frame++) {
         Step *run =
-            result_add_trace(result, spread->problem, frame, ROLE_COUNTEREXAMPLE, spread->layers->len + 1)
-                ->steps;
-        run[spread->layers->len] = last[frame];
-        for (size_t step = spread->layers->len; step-- > 0;) {
-            g_autoptr(GArray) steps = steps_at(spread, step, strand, frame);
-            const Step *link = (const Step *)steps->data;
-            while (link->to != run[step + 1].state) link++;
-            run[step] = *link;
-        }
+            result_add_trace(result, spread->problem, frame, ROLE_COUNTEREXAMPLE, spread->failing + 1)->steps;
+        run[spread->failing] = spread->failure[frame];
+        for (size_t step = spread->failing; step-- > 0;)
+            run[step] = step_to(spread, step, frame, run[step + 1].state);
     }
 }
 
-typedef struct Watch {
-    const Spread *spread;
-    size_t strand;
-    Result *result;
-} Watch;
-
-static bool on_failure(void *context, const Step *steps) {
-    const Watch *watch = context;
-    report_failure(watch->spread, watch->strand, steps, watch->result);
+static bool keep_failure(void *context, const Step *steps) {
+    Spread *spread = context;
+    memcpy(spread->failure, steps, spread->count * sizeof *steps);
+    spread->failing = spread->checked;
     return false;
 }
 
-/* Checks the strand at the last step so far, and marks where it goes next. False at a failure or a limit. */
-static bool advance_strand(const Spread *spread, size_t strand, uint8_t *next, int64_t *work,
-                           Result *result) {
-    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autofree Choices *choices = g_new(Choices, spread->count);
+/* The steps of each trace. Returns whether all have some. */
+static bool offer(const Spread *spread, size_t step, size_t strand, const uint8_t *old, GPtrArray *lists,
+                  int64_t *work) {
+    bool alive = true;
     for (Frame frame = 0; frame < spread->count; frame++) {
-        GArray *steps = steps_at(spread, spread->layers->len, strand, frame);
+        GArray *steps = steps_at(spread, step, strand, frame, old);
         g_ptr_array_add(lists, steps);
-        if (!steps->len) return true;
-        choices[frame] = (Choices){(const Step *)steps->data, steps->len};
-        *work -= (int64_t)(steps->len + spread->problem->machines[frame]->state_count / 16);
+        alive &= steps->len > 0;
+        *work -= (int64_t)(steps->len + spread->problem->machines[frame]->state_count / 32);
     }
-    for (size_t i = 0; i < spread->failures->len; i++)
-        if (!join_run(spread->failures->pdata[i], choices, on_failure, &(Watch){spread, strand, result},
-                      work))
-            return false;
-    for (Frame frame = 0; frame < spread->count; frame++)
-        for (size_t i = 0; i < choices[frame].count; i++) {
-            const size_t bit = first_bit(spread, strand, frame) + choices[frame].steps[i].to;
-            next[bit / 8] |= 1 << bit % 8;
-        }
-    return true;
+    return alive;
 }
 
+/* Moves `clear` or `failing` to that step, unless the work runs out. */
+static void check(Spread *spread, size_t step, int64_t *work) {
+    g_autofree Choices *choices = g_new(Choices, spread->count);
+    spread->checked = step;
+    for (size_t strand = 0; strand < strand_count(spread); strand++) {
+        g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+        if (!offer(spread, step, strand, NULL, lists, work)) continue;
+        for (Frame frame = 0; frame < spread->count; frame++) {
+            const GArray *steps = lists->pdata[frame];
+            choices[frame] = (Choices){(const Step *)steps->data, steps->len};
+        }
+        for (size_t i = 0; i < spread->failures->len; i++) {
+            if (join_run(spread->failures->pdata[i], choices, keep_failure, spread, work)) continue;
+            if (spread->failing == step) spread->failing_strand = strand;
+            return;
+        }
+    }
+    spread->clear = step + 1;
+}
+
+static void add_layer(Spread *spread, size_t bytes, int64_t *work) {
+    const size_t last = spread->layers->len;
+    const uint8_t *old = spread->grows ? layer_at(spread, last - 1) : NULL;
+    uint8_t *next = old ? g_memdup2(layer_at(spread, last), bytes) : g_malloc0(bytes);
+    for (size_t strand = 0; strand < strand_count(spread); strand++) {
+        g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+        if (!offer(spread, last, strand, old, lists, work) && !old) continue;
+        for (Frame frame = 0; frame < spread->count; frame++) {
+            const GArray *steps = lists->pdata[frame];
+            for (size_t i = 0; i < steps->len; i++) {
+                const size_t bit = first_bit(spread, strand, frame) + g_array_index(steps, Step, i).to;
+                next[bit / 8] |= 1 << bit % 8;
+            }
+        }
+    }
+    const uint8_t *before = last && !old ? layer_at(spread, last) : NULL;
+    for (size_t i = 0; before && i < bytes; i++)
+        if (before[i] & ~next[i]) before = NULL;
+    spread->grows = old || before;
+    GBytes *layer = g_bytes_new_take(next, bytes);
+    g_ptr_array_add(spread->layers, layer);
+    spread->repeats = !g_hash_table_add(spread->seen, layer);
+}
+
+/* Where layers grow, a failure stays one. So few of them are checked, and the first is found by bisection. */
 bool spread_advance(Spread *spread, Effort effort, Result *result) {
-    const size_t strands = strand_count(spread), bytes = first_bit(spread, strands, 0) / 8 + 1;
+    const size_t bytes = first_bit(spread, strand_count(spread), 0) / 8 + 1;
     int64_t work = (int64_t)effort * JOIN_WORK_PER_EFFORT;
-    while ((spread->layers->len + 1) * (bytes + 100) <= MOST_BYTES) {
-        if (--work < 0) return true;
-        g_autofree uint8_t *next = g_malloc0(bytes);
-        for (size_t strand = 0; strand < strands; strand++)
-            if (!advance_strand(spread, strand, next, &work, result))
-                return result->verdict == VERDICT_UNKNOWN;
-        GBytes *layer = g_bytes_new_take(g_steal_pointer(&next), bytes);
-        g_ptr_array_add(spread->layers, layer);
-        if (g_hash_table_add(spread->seen, layer)) continue;
+    while (spread->clear < spread->failing) {
+        if (--work < 0 || budget_stopped(spread->problem->budget)) return true;
+        const size_t last = spread->layers->len;
+        const bool ends = spread->repeats || (last + 1) * (bytes + 100) > MOST_BYTES;
+        if (spread->failing != SIZE_MAX)
+            check(spread, (spread->clear + spread->failing) / 2, &work);
+        else if (spread->clear <= last && (ends || !spread->grows || last >= 2 * spread->clear))
+            check(spread, last, &work);
+        else if (!ends)
+            add_layer(spread, bytes, &work);
+        else
+            break;
+    }
+    if (spread->failing != SIZE_MAX) {
+        report_failure(spread, result);
+    } else if (spread->repeats) {
         result->verdict = VERDICT_HOLDS;
         result_add_evidence(
             result, "invariant",
             result_text(result, "the states that each trace can be in at each step, which repeat by step %u",
                         spread->layers->len));
-        break;
     }
     return false;
 }

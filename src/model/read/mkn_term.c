@@ -45,6 +45,7 @@ static size_t word_length(const char *text) {
 }
 
 static bool looking_at(const MknParser *parser, const char *token) {
+    if (*parser->at != *token) return false;
     const size_t length = strlen(token);
     return strncmp(parser->at, token, length) == 0 &&
            (!g_ascii_isalpha(*token) || word_length(parser->at) == length);

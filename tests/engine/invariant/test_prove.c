@@ -121,6 +121,21 @@ static void robots_in_separate_halls_never_meet(G_GNUC_UNUSED void **state) {
     assert_contains(text_at(&run, "evidence/invariant"), "by itself");
 }
 
+/* The pairs of cells are too many for the first turn, and a goal on actions needs every step of a cell. */
+static void what_holds_of_any_two_cells_needs_no_search(G_GNUC_UNUSED void **state) {
+    const char *map = "size: [40, 40]\ninitial: [0, 0]\nobserve: {row: y}\n";
+    g_auto(Run) rows =
+        verify("m.yaml", map, "-e 'forall a, b. always row_a = row_b -> always dist(a, b) < 40'");
+    assert_contains(text_at(&rows, "evidence/invariant"), "by itself");
+    const char *const actions[] = {"up", "down", "left", "right", "stay"};
+    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
+        g_autofree char *formula = g_strdup_printf(
+            "-e 'forall a, b. always !(x_a = 20 & y_a = 20 & x_b = 30 & action_a = \"%s\")'", actions[i]);
+        g_auto(Run) run = verify("m.yaml", map, formula);
+        assert_int_equal(size_at(&run, "traces/0/steps"), 41);
+    }
+}
+
 /* Each has a row to itself, but the last two may share one. */
 static Run verify_lanes(int robots, bool shared) {
     g_autoptr(GString) map = g_string_new("size: [20, 20]\nmoves: [left, right, stay]\nagents:\n");
@@ -212,6 +227,7 @@ int main(void) {
         cmocka_unit_test(robots_in_separate_halls_never_meet),
         cmocka_unit_test(dead_ends_that_cannot_be_found_give_no_false_proof),
         cmocka_unit_test(strides_end_exactly_on_a_multiple),
+        cmocka_unit_test(what_holds_of_any_two_cells_needs_no_search),
         cmocka_unit_test(a_team_is_checked_pair_by_pair),
         cmocka_unit_test(many_claims_strengthen_one_another),
         cmocka_unit_test(free_robots_meet_halfway),
