@@ -57,6 +57,8 @@ static void bad_lets(G_GNUC_UNUSED void **state) {
            "unknown function or earlier 'let' 'misson'; did you mean 'mission'?"},
           {"let m(t) = p_t; exists real. m(@rael)", "unknown trace 'rael'; did you mean 'real'?"},
           {"let m = p_@r; exists agents. all r: m", "unknown trace 'r'"});
+    CHECK(ON_NO_MODEL,
+          {"exists agents. p_@rover", "unknown trace 'rover'; if it is an agent, name the model"});
     const SpecOptions defines = {.defines = (NamedNumber[]){{"Time", 3}}, .define_count = 1};
     CHECK_WITH(ON_GRID, &defines,
                {"@let TIME = 1; p", "unknown constant for -D 'Time'; did you mean 'TIME'?"},

@@ -138,6 +138,16 @@ static void assert_too_deep(const char *name, const char *start, const char *lin
     assert_contains(run.err, message);
 }
 
+static void a_bracket_after_an_operator_is_one_level(G_GNUC_UNUSED void **state) {
+    enum { LEVELS = 990 };
+    g_autoptr(GString) text = g_string_new(SECTIONS "candidates { \"c\": 0 < ");
+    for (int i = 0; i < LEVELS; i++) g_string_append(text, "n + 2 * (");
+    g_string_append_c(text, 'n');
+    for (int i = 0; i < LEVELS; i++) g_string_append_c(text, ')');
+    g_autoptr(Model) model = load_model("deep.mkn", g_string_append(text, "}")->str);
+    assert_int_equal(model->claim_count, 1);
+}
+
 static void deep_terms_are_refused(G_GNUC_UNUSED void **state) {
     assert_too_deep("deep.mcmt", SYSTEM "(query T ", "(not ", "nested more than 1000");
     assert_too_deep("deep.mkn", SECTIONS "candidates { \"c\": ", "(", "nested more than 1000");
@@ -151,6 +161,7 @@ int main(void) {
                                        cmocka_unit_test(mcmt_mistakes_have_positions),
                                        cmocka_unit_test(mkn_operators_group_as_in_mikino),
                                        cmocka_unit_test(mkn_mistakes_have_positions),
+                                       cmocka_unit_test(a_bracket_after_an_operator_is_one_level),
                                        cmocka_unit_test(deep_terms_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,6 +47,9 @@ bool resolver_find_trace(const Resolver *resolver, const Scope *scope, const cha
 }
 
 void resolver_unknown_trace(Resolver *resolver, const Scope *scope, const char *name, Span at) {
+    if (resolver->spelling->guessed && resolver->spelling->binds_team)
+        diag_error(resolver->diagnostics, at, "unknown trace '%s'; if it is an agent, name the model too",
+                   name);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (; scope; scope = scope->outer)
         for (size_t i = 0; i < scope->count; i++) g_ptr_array_add(known, (void *)scope->aliases[i].name);

@@ -188,7 +188,9 @@ static const Expr *chain(MknParser *parser, const Expr *left, Level level) {
         const bool gathers = infix->op == EXPR_ADD || infix->op == EXPR_AND || infix->level == DISJUNCTION;
         do {
             mkn_accept(parser, infix->token);
-            const Expr *right = operation(parser, infix->level + (infix->level != IMPLICATION));
+            const Expr *right = infix->level == IMPLICATION
+                                    ? operation(parser, IMPLICATION)
+                                    : chain(parser, operand(parser), infix->level + 1);
             if (!right) return NULL;
             if (left->sort.kind != right->sort.kind || !takes(infix, left->sort)) {
                 g_autofree char *what = g_strdup_printf("'%s'", infix->token);
