@@ -4,6 +4,7 @@
 #include "cli/monitor.h"
 #include "cli/options.h"
 #include <errno.h>
+#include <jansson.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,8 +14,16 @@
 static void exit_exhausted(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
                            const char *message, G_GNUC_UNUSED void *unused) {
     const bool exhausted = strstr(message, "allocat") || strstr(message, "creating thread");
-    fprintf(stderr, "hypertwtl: error: %s (%s)\n", exhausted ? "out of memory" : "internal fault", message);
+    fprintf(stderr, "hypertwtl: error: %s%s\n",
+            exhausted ? "out of memory" : "internal fault: ", exhausted ? "" : message);
     _exit(exhausted ? HYPERTWTL_UNKNOWN : HYPERTWTL_FAULT);
+}
+
+/* Jansson would report a failure as bad syntax, and GLib needs memory to report one. */
+static void *allocate_or_exit(size_t size) {
+    void *block = malloc(size);
+    if (!block) exit_exhausted(NULL, G_LOG_LEVEL_ERROR, "failed to allocate", NULL);
+    return block;
 }
 
 static void print_diagnostics(Diagnostics *diagnostics) {
@@ -112,8 +121,10 @@ static int run(Job *job, const Options *options) {
 }
 
 int main(G_GNUC_UNUSED int count, char **arguments) {
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, exit_exhausted,
-                      NULL);
+    const GLogLevelFlags fatal = G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION;
+    g_log_set_handler("GLib", fatal, exit_exhausted, NULL);
+    g_log_set_handler(NULL, fatal, exit_exhausted, NULL);
+    json_set_alloc_funcs(allocate_or_exit, free);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     g_auto(Diagnostics) diagnostics = {0};

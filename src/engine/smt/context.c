@@ -6,12 +6,19 @@ enum { CONTEXT_EFFORT = 7000, RESOURCES_PER_EFFORT = 4 };
 
 static void interrupt(void *z3) { Z3_interrupt(z3); }
 
+/* Callers look for other errors themselves. After this one any call may return NULL, so it is as fatal as
+ * GLib's own. */
+static void on_error(G_GNUC_UNUSED Z3_context z3, Z3_error_code code) {
+    if (code == Z3_MEMOUT_FAIL) g_error("Z3 failed to allocate");
+}
+
 Smt *smt_new(Budget *budget, Effort most_effort) {
     Z3_config config = Z3_mk_config();
     Smt *smt = g_new(Smt, 1);
     *smt = (Smt){Z3_mk_context(config), budget, CONTEXT_EFFORT, most_effort};
     Z3_del_config(config);
-    Z3_set_error_handler(smt->z3, NULL);
+    if (!smt->z3) on_error(NULL, Z3_MEMOUT_FAIL);
+    Z3_set_error_handler(smt->z3, on_error);
     budget_hook(budget, interrupt, smt->z3);
     return smt;
 }
