@@ -39,23 +39,32 @@ static void put_places(JsonWriter *json, const char *key, const Model *model, co
     put_close(json, ']');
 }
 
-static void put_coordinates(JsonWriter *json, const Grid *grid, Cell cell) {
-    put_integer(json, "x", grid_x(grid, cell));
-    put_integer(json, "y", grid_y(grid, cell));
+/* Nearly all of a large result, so it is spelt in one go. A grid's actions need no escapes. */
+static void put_grid_step(JsonWriter *json, const Grid *grid, Cell cell, const char *action) {
+    const int x = grid_x(grid, cell), y = grid_y(grid, cell);
+    char text[128];
+    char *end = spell_cell(stpcpy(text, "\"state\": \""), x, y);
+    end = spell_number(stpcpy(end, "\", \"x\": "), x);
+    end = spell_number(stpcpy(end, ", \"y\": "), y);
+    end = stpcpy(stpcpy(stpcpy(end, ", \"action\": \""), action), "\"");
+    g_string_append_len(put_raw(json, NULL), text, end - text);
     if (grid->cell_metres == 0) return;
-    double x, y;
-    grid_world(grid, cell, &x, &y);
-    append_decimal(put_raw(json, "world_x"), x);
-    append_decimal(put_raw(json, "world_y"), y);
+    double world_x, world_y;
+    grid_world(grid, cell, &world_x, &world_y);
+    append_decimal(put_raw(json, "world_x"), world_x);
+    append_decimal(put_raw(json, "world_y"), world_y);
 }
 
 static void put_step(JsonWriter *json, const Model *model, const Trace *trace, size_t step,
                      const char *action) {
     const Value pos = trace_value(trace, step, VAR_POS);
-    put_place(json, "state", model, pos);
-    if (model->grid) put_coordinates(json, model->grid, (Cell)pos);
-    put_string(json, "action", action);
-    if (model->grid && trace_value(trace, step, VAR_CRASHED)) put_boolean(json, "crashed", true);
+    if (model->grid) {
+        put_grid_step(json, model->grid, (Cell)pos, action);
+        if (trace_value(trace, step, VAR_CRASHED)) put_boolean(json, "crashed", true);
+    } else {
+        put_place(json, "state", model, pos);
+        put_string(json, "action", action);
+    }
     if (!model->shown_count) return;
     put_open(json, "values", '{');
     for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {

@@ -2,6 +2,7 @@
 
 #include "report/report.h"
 #include <math.h>
+#include <string.h>
 
 Verdict report_verdict(const Report *report) {
     Verdict verdict = VERDICT_HOLDS;
@@ -10,25 +11,33 @@ Verdict report_verdict(const Report *report) {
     return verdict;
 }
 
-void append_number(GString *out, int64_t number) {
-    char digits[20];
+char *spell_number(char *to, int64_t number) {
+    char digits[NUMBER_SIZE];
     size_t count = 0;
-    if (number < 0) g_string_append_c(out, '-');
+    if (number < 0) *to++ = '-';
     for (uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number; rest || !count; rest /= 10)
         digits[count++] = (char)('0' + rest % 10);
-    while (count) g_string_append_c(out, digits[--count]);
+    while (count) *to++ = digits[--count];
+    return to;
+}
+
+char *spell_cell(char *to, int x, int y) {
+    return spell_number(stpcpy(spell_number(stpcpy(to, "s_"), y), "_"), x);
+}
+
+void append_number(GString *out, int64_t number) {
+    char text[NUMBER_SIZE];
+    g_string_append_len(out, text, spell_number(text, number) - text);
 }
 
 void append_place(GString *out, const Model *model, Value pos) {
-    if (!model->grid) {
+    const Grid *grid = model->grid;
+    char text[2 * NUMBER_SIZE];
+    if (grid)
+        g_string_append_len(out, text,
+                            spell_cell(text, grid_x(grid, (Cell)pos), grid_y(grid, (Cell)pos)) - text);
+    else
         g_string_append(out, g_quark_to_string((Symbol)pos));
-        return;
-    }
-    g_string_append_c(out, 's');
-    g_string_append_c(out, '_');
-    append_number(out, grid_y(model->grid, (Cell)pos));
-    g_string_append_c(out, '_');
-    append_number(out, grid_x(model->grid, (Cell)pos));
 }
 
 void append_value(GString *out, const Model *model, VariableId variable, Value value) {
