@@ -1,5 +1,6 @@
 #include "engine/team/sketch.h"
 
+#include "engine/engine.h"
 #include "engine/team/loosen.h"
 
 enum { MOST_PINS = 24 };
@@ -86,7 +87,7 @@ static Result *search_alone(const Team *team, const Crew *crew, Ticks allowance)
     alone.spec = &spec;
     alone.machines = machines;
     alone.earliest = true;
-    return work_search(team->work, &alone, allowance);
+    return work_ask(team->work, search_solve, &alone, allowance);
 }
 
 void sketch_draw(Team *team, Crew *crew, Ticks allowance) {

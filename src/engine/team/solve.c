@@ -116,10 +116,11 @@ static void report_plan(const Planner *planner, Result *result) {
     }
 }
 
-/* Gives the search engine a turn at all the traces together. If it decides, its answer replaces `result`. */
-static bool search_together(const Planner *planner, Work *work, Ticks ticks, Result *result) {
-    g_autoptr(Result) answer = work_search(work, planner->problem, ticks);
-    if (answer->verdict == VERDICT_UNKNOWN) return false;
+/* Gives a general engine a turn at all the traces together. If it decides, its answer replaces `result`. */
+static bool solve_together(const Planner *planner, Work *work, EngineSolver *engine, Ticks ticks,
+                           Result *result) {
+    g_autoptr(Result) answer = work_ask(work, engine, planner->problem, ticks);
+    if (answer->verdict == VERDICT_UNKNOWN || answer->lower_bound != ABSENT) return false;
     const Result unused = *result;
     *result = *answer;
     *answer = unused;
@@ -136,7 +137,8 @@ static bool plan_by_turns(Planner *planner, Cast *cast, Work *work, Result *resu
         result->reason = plan(planner, cast, work);
         work->most = most;
         if (result->reason || is_decided(planner) || work_exhausted(work)) return true;
-        if (search_together(planner, work, turn / 2, result)) return false;
+        if (solve_together(planner, work, search_solve, turn / 2, result)) return false;
+        if (turn > FIRST_TURN && solve_together(planner, work, unroll_solve, turn / 4, result)) return false;
     }
 }
 

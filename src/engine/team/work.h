@@ -21,7 +21,8 @@ static inline bool work_past(const Work *work, Ticks limit) {
     return work->spent >= limit || work_exhausted(work);
 }
 
-/* What the search engine makes of a side question within that much work. The caller frees it. */
-Result *work_search(Work *work, const Problem *problem, Ticks allowance);
+/* What a general engine makes of a side question within that much work. The caller frees it. */
+Result *work_ask(Work *work, void (*engine)(const Problem *, Result *const *), const Problem *problem,
+                 Ticks allowance);
 
 typedef enum Outcome { OUTCOME_UNDECIDED, OUTCOME_SOLVED, OUTCOME_REFUTED } Outcome;

@@ -182,6 +182,17 @@ static void declines_what_ties_everybody(G_GNUC_UNUSED void **state) {
     assert_int_equal(done_of(&passed_on), 1);
 }
 
+/* The parts find only plans that are back too soon, and the joint search has too many moves. */
+static void asks_z3_about_a_stubborn_small_team(G_GNUC_UNUSED void **state) {
+    const char *model = "size: [5, 3]\nblocked: crash\nmoves: eight\nagents:\n"
+                        "  a: {initial: [4, 0]}\n  b: {initial: [4, 2]}\n"
+                        "  c: {initial: [0, 0]}\n  d: {initial: [0, 2], moves: four}\n";
+    const char *formula =
+        "let back = all r: [H^1 initial_r]^[0,5];\n"
+        "exists agents. ([H^1 dist(b, d) <= 1]^[0,5] before back) & back while apart(agents)";
+    assert_int_equal(earliest(model, formula), 5);
+}
+
 static void examples_have_their_plans(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *name;
@@ -207,6 +218,7 @@ int main(void) {
         cmocka_unit_test(gives_the_best_plan_so_far_at_a_limit),
         cmocka_unit_test(robots_with_time_to_spare_wait),
         cmocka_unit_test(declines_what_ties_everybody),
+        cmocka_unit_test(asks_z3_about_a_stubborn_small_team),
         cmocka_unit_test(examples_have_their_plans),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
