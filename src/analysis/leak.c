@@ -141,7 +141,7 @@ static void put_value(GString *out, const Grid *grid, Sort sort, Value value) {
     else if (sort.kind == SORT_INT)
         g_string_append_printf(out, "%" PRId64, value);
     else
-        g_string_append(out, sort.kind == SORT_SYMBOL ? g_quark_to_string((Symbol)value)
+        g_string_append(out, sort.kind == SORT_SYMBOL ? symbol_name((Symbol)value)
                              : value                  ? "true"
                                                       : "false");
 }

@@ -3,7 +3,7 @@
 /* NULL for a value that no constant has, such as an irrational number. */
 static const Expr *constant_in(ExprPool *exprs, Sort sort, const char *cell) {
     if (sort.kind == SORT_BOOL) return expr_bool(exprs, g_str_equal(cell, "true"));
-    if (sort.kind == SORT_SYMBOL) return expr_const(exprs, sort, g_quark_from_string(cell));
+    if (sort.kind == SORT_SYMBOL) return expr_const(exprs, sort, symbol_intern(cell));
     return expr_number(exprs, sort, cell);
 }
 

@@ -49,7 +49,9 @@ static size_t candidates(const Problem *problem, const Engine **found) {
 
 static const char *auto_refuses(const Problem *problem) {
     const Engine *found[G_N_ELEMENTS(engines)];
-    return candidates(problem, found) ? NULL : "has no engine for this property on this kind of model";
+    if (candidates(problem, found)) return NULL;
+    return problem->temporal ? "CTL and LTL need a finite model: a grid, a graph or a network"
+                             : "no engine decides this property on this kind of model";
 }
 
 /* One attempt at a single property, which replaces the last. False once more effort would not help. */

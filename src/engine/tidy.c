@@ -170,7 +170,7 @@ bool tidy_plan(const Problem *problem, Result *result) {
                      problem_leading_count(problem),
                      (size_t)result->done + 1,
                      .work_left = FREE_WORK + (int64_t)result->effort * WORK_PER_EFFORT / 8,
-                     .stay = g_quark_from_static_string("stay")};
+                     .stay = symbol_intern("stay")};
     size_t most_moves = 0;
     for (size_t frame = 0; frame < tidier.count; frame++)
         most_moves = MAX(most_moves, problem->machines[frame]->most_moves);

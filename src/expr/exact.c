@@ -52,7 +52,7 @@ char *exact_digits(const mpq_t number) {
 
 char *exact_text(Sort sort, const mpq_t number) {
     if (sort.kind == SORT_BOOL) return g_strdup(mpq_sgn(number) ? "true" : "false");
-    if (sort.kind == SORT_SYMBOL) return g_strdup(g_quark_to_string(mpz_get_ui(mpq_numref(number))));
+    if (sort.kind == SORT_SYMBOL) return g_strdup(symbol_name(mpz_get_ui(mpq_numref(number))));
     if (sort.kind != SORT_BITS) return exact_digits(number);
     GString *text = g_string_new("#b");
     for (uint32_t bit = sort.width; bit-- > 0;)
@@ -62,7 +62,7 @@ char *exact_text(Sort sort, const mpq_t number) {
 
 static Exact read_cell(Sort sort, const char *cell) {
     if (sort.kind == SORT_BOOL) return integer(strcmp(cell, "true") == 0);
-    return sort.kind == SORT_SYMBOL ? integer(g_quark_try_string(cell)) : exact_parse(cell);
+    return sort.kind == SORT_SYMBOL ? integer(symbol_find(cell)) : exact_parse(cell);
 }
 
 /* The number that the bits stand for in two's complement. */

@@ -4,12 +4,12 @@
  * step relation 0 is this state and 1 the next. A pool shares equal expressions, so `==` compares them. */
 #pragma once
 
+#include "base/symbol.h"
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef int64_t Value; /* a Boolean (0, 1), an integer, a Symbol or a cell */
-typedef GQuark Symbol; /* an interned name; never order results by its number */
 typedef uint32_t VariableId;
 typedef uint32_t Frame;
 

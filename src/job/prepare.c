@@ -84,6 +84,8 @@ bool job_model_ran_clean(Job *job) {
 static bool prepare_task(Job *job, Task *task) {
     if (!model_admits(job, task)) return false;
     const char *refusal = job->engine->refuses(&task->problem);
+    if (refusal && strcmp(job->engine->name, "auto") == 0)
+        return diag_error(&job->diagnostics, NO_SPAN, "%s", refusal);
     if (refusal)
         return diag_error(&job->diagnostics, NO_SPAN, "the %s engine %s", job->engine->name, refusal);
     return (!job->request.assume || assume_check_input(&task->problem, &job->diagnostics)) &&

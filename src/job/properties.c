@@ -128,7 +128,7 @@ static bool add_never(Job *job, const char *event) {
     const Vocabulary *known = vocabulary(job);
     for (size_t i = 0; i < known->event_count; i++) {
         if (strcmp(known->events[i], event) != 0) continue;
-        add_task(job, QUESTION_NEVER, NULL)->problem.event = g_quark_from_string(event);
+        add_task(job, QUESTION_NEVER, NULL)->problem.event = symbol_intern(event);
         return true;
     }
     const Source *source = option_source(job, "--never", event);

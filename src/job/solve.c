@@ -20,7 +20,7 @@ static void describe_question(const Job *job, const Task *task, size_t property,
     } else if (task->temporal) {
         result->formula = temporal_text(task->temporal);
     } else if (problem->question == QUESTION_NEVER) {
-        result->formula = result_text(result, "never %s", g_quark_to_string(problem->event));
+        result->formula = result_text(result, "never %s", symbol_name(problem->event));
     }
     if (problem->question == QUESTION_CLAIMS)
         result->name = job->model->claim_names[property];

@@ -75,7 +75,7 @@ static Follower *start(const Machine *base, PlanEnding ending, size_t initial_co
     Follower *self = g_new(Follower, 1);
     *self = (Follower){.base = base,
                        .ending = ending,
-                       .stay = g_quark_from_string("stay"),
+                       .stay = symbol_intern("stay"),
                        .nodes = g_array_new(false, false, sizeof(Node)),
                        .steps = g_array_new(false, false, sizeof(Step)),
                        .initial = g_new(State, initial_count)};

@@ -41,7 +41,7 @@ bool graph_add_state(Graph *graph, const char *name) {
     if (!g_hash_table_insert(graph->state_numbers, copy, GUINT_TO_POINTER(graph->states->len + 1)))
         return false;
     g_ptr_array_add(graph->names, copy);
-    append_state(graph, g_quark_from_string(name), graph->states->len);
+    append_state(graph, symbol_intern(name), graph->states->len);
     return true;
 }
 
@@ -102,20 +102,20 @@ static Symbol transit_name(Graph *graph, const GraphEdge *edge, size_t elapsed) 
     while (g_hash_table_contains(graph->state_numbers, name->str))
         g_string_append_printf(name, "#%u", graph->states->len);
     g_hash_table_insert(graph->state_numbers, arena_text(graph->arena, name->str, name->len), NULL);
-    return g_quark_from_string(name->str);
+    return symbol_intern(name->str);
 }
 
 static State add_transit(Graph *graph, const GraphEdge *edge, size_t elapsed) {
     const State state = graph->states->len;
     append_state(graph, transit_name(graph, edge, elapsed), edge->from);
-    if (edge->may_wait) add_step(graph, state, g_quark_from_string("stay"), state);
+    if (edge->may_wait) add_step(graph, state, symbol_intern("stay"), state);
     return state;
 }
 
 bool graph_add_edge(Graph *graph, GraphEdge edge) {
     graph->transit_count += edge.duration - 1;
     if (graph->transit_count > LIMIT_NODES) return false;
-    const Symbol action = edge.action ? g_quark_from_string(edge.action) : state_at(graph, edge.to)->name;
+    const Symbol action = edge.action ? symbol_intern(edge.action) : state_at(graph, edge.to)->name;
     State from = edge.from;
     for (size_t elapsed = 1; elapsed < edge.duration; elapsed++) {
         const State transit = add_transit(graph, &edge, elapsed);

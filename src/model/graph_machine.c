@@ -55,7 +55,7 @@ static uint32_t *sort_by_state(Graph *graph, GArray *items) {
 static void index_steps(Graph *graph) {
     g_autofree uint32_t *counts = g_new0(uint32_t, graph->states->len);
     for (size_t i = 0; i < graph->steps->len; i++) counts[g_array_index(graph->steps, Step, i).state]++;
-    const Symbol stay = g_quark_from_string("stay");
+    const Symbol stay = symbol_intern("stay");
     graph->machine.most_moves = 1;
     for (State state = 0; state < graph->states->len; state++) {
         if (!counts[state]) add_step(graph, state, stay, state);
@@ -90,7 +90,7 @@ static void declare_builtins(Graph *graph) {
         g_array_append_val(names, state_at(graph, state)->name);
     for (size_t i = 0; i < graph->steps->len; i++)
         g_array_append_val(actions, g_array_index(graph->steps, Step, i).action);
-    g_array_append_vals(actions, &(Symbol){g_quark_from_string("stay")}, 1);
+    g_array_append_vals(actions, &(Symbol){symbol_intern("stay")}, 1);
     add_symbolic(graph, "pos", names);
     add_symbolic(graph, "action", actions);
     signature_add(graph->signature, (Variable){.name = "initial", .sort = SORT(SORT_BOOL)});

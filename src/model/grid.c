@@ -56,7 +56,7 @@ GridMove grid_move(const Grid *grid, size_t index) {
     static const int right[MOST_GRID_MOVES] = {0, 0, -1, 1, 0, -1, 1, -1, 1};
     static const int up[MOST_GRID_MOVES] = {1, -1, 0, 0, 0, 1, 1, -1, -1};
     const int dx = right[index], dy = grid->y_up ? up[index] : -up[index];
-    return (GridMove){g_quark_from_string(grid_move_names[index]), dx, dy, dy * (int32_t)grid->stride + dx};
+    return (GridMove){symbol_intern(grid_move_names[index]), dx, dy, dy * (int32_t)grid->stride + dx};
 }
 
 void terrain_set_moves(Terrain *terrain, size_t count) {

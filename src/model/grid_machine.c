@@ -88,7 +88,7 @@ Machine *grid_machine_new(const Signature *signature, const Terrain *terrain, Ce
     static const MachineOps ops = {
         .moves = grid_moves, .value = grid_value, .region = grid_region, .free = grid_machine_free};
     GridMachine *self = g_new(GridMachine, 1);
-    *self = (GridMachine){.terrain = *terrain, .readings = readings, .stay = g_quark_from_string("stay")};
+    *self = (GridMachine){.terrain = *terrain, .readings = readings, .stay = symbol_intern("stay")};
     self->machine = (Machine){
         .ops = &ops,
         .signature = signature,

@@ -7,7 +7,7 @@
 
 static Signature *new_signature(void) {
     Symbol actions[MOST_GRID_MOVES];
-    for (size_t i = 0; i < MOST_GRID_MOVES; i++) actions[i] = g_quark_from_string(grid_move_names[i]);
+    for (size_t i = 0; i < MOST_GRID_MOVES; i++) actions[i] = symbol_intern(grid_move_names[i]);
     return grid_signature_new(actions, MOST_GRID_MOVES);
 }
 
@@ -91,7 +91,7 @@ void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis
 }
 
 void grid_model_observe_zones(GridModel *model, const char *name, const Zone *zones, size_t count) {
-    const Symbol none = g_quark_from_string("none");
+    const Symbol none = symbol_intern("none");
     g_autofree Symbol *seen = g_new(Symbol, count + 1);
     size_t seen_count = 0;
     for (size_t i = 0; i < count; i++)

@@ -54,7 +54,7 @@ static inline Value machine_pos(const Machine *machine, State state) {
 static inline const char *machine_state_name(const Machine *machine, State state,
                                              char buffer[CELL_NAME_SIZE]) {
     const Value pos = machine_pos(machine, state);
-    return machine->grid ? grid_cell_name(machine->grid, (Cell)pos, buffer) : g_quark_to_string((Symbol)pos);
+    return machine->grid ? grid_cell_name(machine->grid, (Cell)pos, buffer) : symbol_name((Symbol)pos);
 }
 
 /* With a terrain: the cells where a region, or VAR_INITIAL, is true. NULL for any other variable. */

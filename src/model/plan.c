@@ -79,7 +79,7 @@ static bool locate(const Walk *walk, size_t time) {
     if (walk->base->grid) return locate_on_grid(walk, time);
     const char *name = step_at(walk, time)->state;
     if (!name) return refuse(walk, time, "this model is no grid, so a step is a state's name");
-    walk->positions[time] = g_quark_from_string(name);
+    walk->positions[time] = symbol_intern(name);
     return true;
 }
 
@@ -88,7 +88,7 @@ static bool check_state_name(const Walk *walk, size_t time) {
     g_autofree const char **names = g_new(const char *, pos->symbol_count);
     for (size_t i = 0; i < pos->symbol_count; i++) {
         if (pos->symbols[i] == walk->positions[time]) return true;
-        names[i] = g_quark_to_string(pos->symbols[i]);
+        names[i] = symbol_name(pos->symbols[i]);
     }
     return !pos->symbol_count || diag_unknown(walk->diagnostics, span_of(walk, time), "state",
                                               step_at(walk, time)->state, names, pos->symbol_count);
@@ -119,8 +119,7 @@ static void add_fitting(const Walk *walk, size_t time, State state, Symbol actio
         if ((!action || walk->moves[i].action == action) &&
             (last || machine_pos(walk->base, walk->moves[i].to) == walk->positions[time + 1]))
             walk->moves[count++] = walk->moves[i];
-    if (!action && walk->base->grid)
-        count = steps_keep_waiting(walk->moves, count, g_quark_from_string("stay"));
+    if (!action && walk->base->grid) count = steps_keep_waiting(walk->moves, count, symbol_intern("stay"));
     g_array_append_vals(walk->steps, walk->moves, (guint)count);
 }
 
@@ -152,7 +151,7 @@ static bool explain_dead_end(const Walk *walk, size_t time) {
 static bool advance(const Walk *walk, size_t time) {
     const char *action = step_at(walk, time)->action;
     if (time + 1 < walk->plan->steps->len && !locate(walk, time + 1)) return false;
-    if (!any_fits(walk, time, action ? g_quark_from_string(action) : 0)) return explain_dead_end(walk, time);
+    if (!any_fits(walk, time, action ? symbol_intern(action) : 0)) return explain_dead_end(walk, time);
     walk->starts[time + 1] = walk->steps->len;
     g_array_set_size(walk->here, 0);
     g_hash_table_remove_all(walk->state_set);

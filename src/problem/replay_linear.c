@@ -78,7 +78,7 @@ static bool list_actions(const Problem *problem, const Trace *trace, GPtrArray *
     if (!start(&walk)) return false;
     for (size_t i = 0; i + (trace->loop == ABSENT) < trace->length; i++) {
         const size_t row = i + 1 < trace->length ? i + 1 : (size_t)trace->loop;
-        const Symbol name = g_quark_try_string(trace->table->events[i]);
+        const Symbol name = symbol_find(trace->table->events[i]);
         memcpy(states, next, components->len * sizeof *states);
         uint32_t action = 0;
         while (action < network->actions->len &&

@@ -23,7 +23,7 @@ static void open_line(JsonWriter *json, const char *key, char bracket) {
 
 static void put_place(JsonWriter *json, const char *key, const Model *model, Value pos) {
     if (!model->grid) {
-        put_string(json, key, g_quark_to_string((Symbol)pos));
+        put_string(json, key, symbol_name((Symbol)pos));
         return;
     }
     GString *text = put_raw(json, key);
@@ -70,7 +70,7 @@ static void put_step(JsonWriter *json, const Model *model, const Trace *trace, s
     for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
         const Value value = trace_value(trace, step, shown->variable);
         if (signature_variable(model->vocabulary.signature, shown->variable)->sort.kind == SORT_SYMBOL)
-            put_string(json, shown->name, g_quark_to_string((Symbol)value));
+            put_string(json, shown->name, symbol_name((Symbol)value));
         else
             append_value(put_raw(json, shown->name), model, shown->variable, value);
     }
@@ -106,7 +106,7 @@ static void put_trace(JsonWriter *json, const Model *model, const Trace *trace) 
         if (trace->table)
             put_row(json, trace->table, step);
         else
-            put_step(json, model, trace, step, g_quark_to_string(trace->steps[step].action));
+            put_step(json, model, trace, step, symbol_name(trace->steps[step].action));
         put_close(json, '}');
     }
     put_close(json, ']');

@@ -13,7 +13,7 @@ Value result_reader_place(ResultReader *reader, const json_t *container, const j
     const char *text = json_string_value(name);
     Value cell = 0;
     if (!text) return 0;
-    if (!reader->model->grid) return g_quark_from_string(text);
+    if (!reader->model->grid) return symbol_intern(text);
     if (!vocabulary->cell_named(vocabulary->context, text, &cell))
         json_reader_fail(&reader->json, container,
                          "'%s' is no cell of this map; is the result from another model?", text);
@@ -56,7 +56,7 @@ static bool find_move(ResultReader *reader, const Trace *trace, const json_t *st
     const Place wanted = next ? place_of(reader, next) : (Place){0};
     const size_t count = machine_moves(trace->machine, trace->steps[index].state, moves);
     for (size_t i = 0; i < count && !reader->json.failed; i++)
-        if (strcmp(g_quark_to_string(moves[i].action), action) == 0 &&
+        if (strcmp(symbol_name(moves[i].action), action) == 0 &&
             (!next || is_at(trace->machine, moves[i].to, wanted))) {
             trace->steps[index] = moves[i];
             return true;

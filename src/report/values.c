@@ -37,13 +37,13 @@ void append_place(GString *out, const Model *model, Value pos) {
         g_string_append_len(out, text,
                             spell_cell(text, grid_x(grid, (Cell)pos), grid_y(grid, (Cell)pos)) - text);
     else
-        g_string_append(out, g_quark_to_string((Symbol)pos));
+        g_string_append(out, symbol_name((Symbol)pos));
 }
 
 void append_value(GString *out, const Model *model, VariableId variable, Value value) {
     switch (signature_variable(model->vocabulary.signature, variable)->sort.kind) {
     case SORT_BOOL: g_string_append(out, value ? "true" : "false"); break;
-    case SORT_SYMBOL: g_string_append(out, g_quark_to_string((Symbol)value)); break;
+    case SORT_SYMBOL: g_string_append(out, symbol_name((Symbol)value)); break;
     case SORT_CELL: append_place(out, model, value); break;
     default: append_number(out, value);
     }

@@ -10,7 +10,7 @@ static Verdict scripted_verdict;
 static Step scripted_step(const Machine *machine, State state, char letter) {
     Step moves[MOST_GRID_MOVES];
     for (size_t i = machine_moves(machine, state, moves); i-- > 0;)
-        if (g_quark_to_string(moves[i].action)[0] == letter) return moves[i];
+        if (symbol_name(moves[i].action)[0] == letter) return moves[i];
     return (Step){state, moves[0].action, state + 2};
 }
 
@@ -48,7 +48,7 @@ static char *shown(const char *formula, Verdict verdict, const char *plans) {
     for (size_t k = 0; k < result->traces->len; k++) {
         if (k) g_string_append_c(text, ',');
         for (size_t i = 0; i < result_trace(result, k)->length; i++)
-            g_string_append_c(text, g_quark_to_string(result_trace(result, k)->steps[i].action)[0]);
+            g_string_append_c(text, symbol_name(result_trace(result, k)->steps[i].action)[0]);
     }
     return g_string_free(text, false);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static void add_symbolic(Signature *signature, const char *name, const char *first, const char *second) {
-    const Symbol symbols[] = {g_quark_from_string(first), g_quark_from_string(second)};
+    const Symbol symbols[] = {symbol_intern(first), symbol_intern(second)};
     signature_add(signature,
                   (Variable){.name = name, .sort = SORT(SORT_SYMBOL), .symbols = symbols, .symbol_count = 2});
 }

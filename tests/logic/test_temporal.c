@@ -7,7 +7,7 @@
 
 static Signature *make_signature(void) {
     Signature *signature = signature_new();
-    const Symbol actions[] = {g_quark_from_string("up"), g_quark_from_string("stay")};
+    const Symbol actions[] = {symbol_intern("up"), symbol_intern("stay")};
     signature_add(signature, (Variable){"pos", SORT(SORT_SYMBOL), .symbol_count = 0});
     signature_add(signature, (Variable){"action", SORT(SORT_SYMBOL), actions, .symbol_count = 2});
     signature_alias(signature, "A", VAR_ACTION);

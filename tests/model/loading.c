@@ -38,7 +38,7 @@ const char *describe_moves(const Machine *machine, State state) {
     for (size_t i = 0, count = machine_moves(machine, state, moves); i < count; i++) {
         const bool crashed =
             machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = moves[i].to});
-        g_string_append_printf(text, "%s%s:%s%s", i ? " " : "", g_quark_to_string(moves[i].action),
+        g_string_append_printf(text, "%s%s:%s%s", i ? " " : "", symbol_name(moves[i].action),
                                machine_state_name(machine, moves[i].to, buffer), crashed ? "!" : "");
     }
     return g_intern_string(text->str);
@@ -53,7 +53,7 @@ const char *describe_value(const Machine *machine, const char *variable, State s
     assert_true(signature_find(machine->signature, variable, &id));
     const Value value = machine_value(machine, id, (Step){.state = state});
     if (signature_variable(machine->signature, id)->sort.kind == SORT_SYMBOL)
-        return g_quark_to_string((Symbol)value);
+        return symbol_name((Symbol)value);
     g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, value);
     return g_intern_string(text);
 }

@@ -4,7 +4,7 @@
 enum { MOST_PRINTED_STATES = 200, MOST_DRAWN_STATES = 30, MOST_PRINTED_ACTIONS = 60 };
 
 static const char *action_name(const Network *network, uint32_t action) {
-    return g_quark_to_string(network_action(network, action)->name);
+    return symbol_name(network_action(network, action)->name);
 }
 
 static const char *owner_name(const Network *network, const Lemma *lemma) {

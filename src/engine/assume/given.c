@@ -49,12 +49,11 @@ static bool claim_event(const Reading *r, Symbol event, bool *alphabet) {
         if (!is_own(r, a, event)) continue;
         if (alphabet && alphabet[a])
             return diag_error(r->diagnostics, r->value,
-                              "'%s' fires together with another event of this automaton",
-                              g_quark_to_string(event));
+                              "'%s' fires together with another event of this automaton", symbol_name(event));
         if (alphabet) alphabet[a] = true;
         found = true;
     }
-    return found || diag_error(r->diagnostics, r->value, "'%s' is no event of %s", g_quark_to_string(event),
+    return found || diag_error(r->diagnostics, r->value, "'%s' is no event of %s", symbol_name(event),
                                network_component(r->network, r->given.component)->name);
 }
 
@@ -101,7 +100,7 @@ static bool read_automaton(Reading *r, const char *path) {
     g_autoptr(Lts) lts = lts_new(r->network->actions->len);
     for (guint e = 0; e < file->events->len; e++) {
         const char *event = file->events->pdata[e];
-        if (event[0] != '_' && !claim_event(r, g_quark_from_string(event), lts->alphabet)) return false;
+        if (event[0] != '_' && !claim_event(r, symbol_intern(event), lts->alphabet)) return false;
     }
     const Machine *machine = model_machine(model, WHOLE_MODEL, budget);
     if (!machine) return network_ran_clean(model, r->diagnostics);

@@ -156,7 +156,7 @@ static GArray *nameable_events(const Learner *learner, const Dossier *d) {
     for (uint32_t a = 0; a < learner->action_count; a++) {
         const NetAction *action = network_action(learner->network, a);
         for (size_t e = 0; d->alphabet[a] && e < action->event_count; e++)
-            if (g_quark_to_string(action->events[e])[0] != '_') g_array_append_val(events, action->events[e]);
+            if (symbol_name(action->events[e])[0] != '_') g_array_append_val(events, action->events[e]);
     }
     return events;
 }

@@ -125,8 +125,7 @@ static void write_node(const Shape *s, Z3_model model, uint32_t n, GString *out)
     if (label >= FIRST_LITERAL) {
         const uint32_t literal = label - FIRST_LITERAL;
         if (literal % 2) g_string_append_c(out, '!');
-        temporal_print_name(g_quark_to_string(g_array_index(s->separation->events, Symbol, literal / 2)),
-                            out);
+        temporal_print_name(symbol_name(g_array_index(s->separation->events, Symbol, literal / 2)), out);
         return;
     }
     g_string_append_printf(out, "(%s", label < UNTIL ? signs[label] : "");

@@ -92,7 +92,7 @@ static State find_cycle(const Path *path, const Temporal *claim) {
 /* Waits if the state lets it. Returns whether it did. */
 static bool take_any_step(Path *path, bool must_wait) {
     steps_keep_waiting(path->moves, machine_moves(path->machine, path->end, path->moves),
-                       g_quark_from_string("stay"));
+                       symbol_intern("stay"));
     const bool waits = path->moves[0].to == path->end;
     if (waits || !must_wait) take(path, path->moves[0]);
     return waits;

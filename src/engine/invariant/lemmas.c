@@ -133,7 +133,7 @@ static void make_guesses(Lemmas *lemmas, const GPtrArray *cells) {
             guess(lemmas, *cell == 't' ? variable : expr_not(pool, variable), expr_bool(pool, true));
             continue;
         }
-        const Expr *value = sort.kind == SORT_SYMBOL ? expr_const(pool, sort, g_quark_from_string(cell))
+        const Expr *value = sort.kind == SORT_SYMBOL ? expr_const(pool, sort, symbol_intern(cell))
                                                      : expr_number(pool, sort, cell);
         if (value) guess(lemmas, variable, value);
         if (sort_is_number(sort)) guess_bounds(lemmas, variable, value);

@@ -115,7 +115,7 @@ static void add_counterexample(const Inquiry *inquiry) {
     if (loops) trace->loop = (Time)run->loop;
     table->events = ARENA_NEW(result->arena, const char *, trace->length);
     for (uint32_t i = 0; i < schedule_length(run); i++)
-        table->events[i] = g_quark_to_string(network_action(inquiry->network, schedule_action(run, i))->name);
+        table->events[i] = symbol_name(network_action(inquiry->network, schedule_action(run, i))->name);
     g_autoptr(GString) cell = g_string_new(NULL);
     for (guint c = 0; c < columns->len; c++) {
         const NetColumn *column = &g_array_index(columns, NetColumn, c);

@@ -42,7 +42,7 @@ static void solver_init(Solver *solver, const SearchRules *rules, const Problem 
                        .trace_count = count,
                        .runs = g_new(GArray *, count + 1),
                        .most_ticks = limited ? problem->most_effort * TICKS_PER_EFFORT : UINT64_MAX,
-                       .stay = g_quark_from_static_string("stay")};
+                       .stay = symbol_intern("stay")};
     for (size_t frame = 0; frame <= count; frame++)
         solver->runs[frame] = g_array_new(false, false, sizeof(Step));
     solver->atlas = atlas_new(solver);

@@ -210,7 +210,7 @@ static char *cell_at(Query *query, VariableId id, size_t step, bool is_last) {
     Timeline *timeline = query->timeline;
     const Variable *variable = system_variable(timeline->system, id);
     const bool unused = variable->is_input && is_last;
-    if (unused && !step && variable->symbol_count) return g_strdup(g_quark_to_string(variable->symbols[0]));
+    if (unused && !step && variable->symbol_count) return g_strdup(symbol_name(variable->symbols[0]));
     return translate_value(timeline->translator, query->model,
                            timeline_step(timeline, step - (unused && step))[id], variable->sort);
 }

@@ -154,7 +154,7 @@ char *translate_value(Translator *translator, Z3_model model, Z3_ast term, Sort 
     const size_t number = mpz_get_ui(mpq_numref(exact.number));
     /* Out of range only where nothing constrains it, as an input of the last step. */
     return g_strdup(number < translator->symbols->len
-                        ? g_quark_to_string(g_array_index(translator->symbols, Symbol, number))
+                        ? symbol_name(g_array_index(translator->symbols, Symbol, number))
                         : "");
 }
 

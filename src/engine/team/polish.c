@@ -54,7 +54,7 @@ static void straighten(Polisher *polisher, const Crew *crew) {
 
 static bool find_wait(const Polisher *polisher, Frame frame, State state, Step *wait) {
     Step *moves = polisher->team->moves;
-    const Symbol stay = g_quark_from_static_string("stay");
+    const Symbol stay = symbol_intern("stay");
     bool found = false;
     for (size_t i = machine_moves(team_machine(polisher->team, frame), state, moves); i--;)
         if (moves[i].to == state && (!found || moves[i].action == stay)) *wait = moves[i], found = true;

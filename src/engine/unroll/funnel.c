@@ -53,7 +53,7 @@ Funnel *funnel_new(Prover *prover, const Reachable *graph, Time last, EdgeFilter
 
 const EdgeId *funnel_idle_run(const Funnel *funnel, Arena *arena) {
     const Reachable *graph = funnel->graph;
-    const Symbol stay = g_quark_from_static_string("stay");
+    const Symbol stay = symbol_intern("stay");
     EdgeId *run = ARENA_NEW(arena, EdgeId, funnel->steps->len);
     for (Time step = 0; step < (Time)funnel->steps->len; step++) {
         size_t count;

@@ -6,7 +6,7 @@ static bool is_still(const EdgeKind *kind) { return !kind->shift[AXIS_X] && !kin
 
 /* That the copy moves, or means to stay. On a grid the action then says how far it goes. */
 static Wire is_unhindered(const Copy *copy, Time step) {
-    const Symbol stay = g_quark_from_static_string("stay");
+    const Symbol stay = symbol_intern("stay");
     const Alternatives *kinds = &copy->places[step].kinds;
     g_autoptr(GArray) hindered = wire_list_new();
     for (size_t i = 0; i < kinds->count; i++) {

@@ -71,7 +71,7 @@ static void put_number(const Printer *printer, const Expr *number) {
 static void put_constant(const Printer *printer, const Expr *constant) {
     switch (constant->sort.kind) {
     case SORT_BOOL: put(printer, constant->value ? "true" : "false"); break;
-    case SORT_SYMBOL: put_quoted(printer, g_quark_to_string((Symbol)constant->value)); break;
+    case SORT_SYMBOL: put_quoted(printer, symbol_name((Symbol)constant->value)); break;
     case SORT_CELL: put_quoted(printer, g_hash_table_lookup(printer->spelling->cells, constant)); break;
     default: put_number(printer, constant);
     }

@@ -14,7 +14,7 @@ static bool model_has(const Resolver *resolver, const char *name) {
 }
 
 static bool is_symbol(const Signature *signature, const char *name) {
-    const Symbol symbol = g_quark_try_string(name);
+    const Symbol symbol = symbol_find(name);
     for (VariableId id = 0; symbol && id < signature_size(signature); id++) {
         const Variable *variable = signature_variable(signature, id);
         for (size_t i = 0; i < variable->symbol_count; i++)
@@ -131,14 +131,14 @@ static void check_symbol(Resolver *resolver, const Syntax *symbol, Symbol value,
     for (size_t i = 0; i < variable->symbol_count; i++)
         if (variable->symbols[i] == value) return;
     g_autofree const char **known = g_new(const char *, variable->symbol_count);
-    for (size_t i = 0; i < variable->symbol_count; i++) known[i] = g_quark_to_string(variable->symbols[i]);
+    for (size_t i = 0; i < variable->symbol_count; i++) known[i] = symbol_name(variable->symbols[i]);
     g_autofree char *kind = g_strconcat("value of ", spelling_variable(resolver->spelling, id), NULL);
     diag_unknown(resolver->diagnostics, symbol->at, kind, symbol->text, known, variable->symbol_count);
 }
 
 const Expr *resolve_symbol(Resolver *resolver, const Syntax *symbol, const Expr *other) {
     if (other && other->sort.kind == SORT_CELL) return resolve_cell(resolver, symbol);
-    const Symbol value = g_quark_from_string(symbol->text);
+    const Symbol value = symbol_intern(symbol->text);
     const bool fits = other && other->sort.kind == SORT_SYMBOL;
     if (fits && other->op == EXPR_VAR && !resolver->spelling->guessed)
         check_symbol(resolver, symbol, value, other->variable);

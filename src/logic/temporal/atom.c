@@ -110,7 +110,7 @@ static bool parse_side(TemporalParser *parser, Side *side) {
 static bool resolve_symbol(TemporalParser *parser, Side *symbol, const Expr *other) {
     const Vocabulary *vocabulary = parser->vocabulary;
     const Lexeme *name = symbol->first;
-    Value value = g_quark_from_string(name->text);
+    Value value = symbol_intern(name->text);
     if (!other || (other->sort.kind != SORT_SYMBOL && other->sort.kind != SORT_CELL))
         return (symbol->expr = named_value(parser, name)) != NULL;
     if (other->sort.kind == SORT_CELL) {
@@ -121,7 +121,7 @@ static bool resolve_symbol(TemporalParser *parser, Side *symbol, const Expr *oth
         g_autofree const char **known = g_new(const char *, variable->symbol_count);
         size_t i = 0;
         for (; i < variable->symbol_count && variable->symbols[i] != value; i++)
-            known[i] = g_quark_to_string(variable->symbols[i]);
+            known[i] = symbol_name(variable->symbols[i]);
         if (i == variable->symbol_count)
             return diag_unknown(parser->diagnostics, name->at, "symbol", name->text, known, i);
     }
@@ -205,7 +205,7 @@ static const Temporal *parse_name(TemporalParser *parser) {
     if (parser->over_events) {
         if (!resolve_event(parser, name)) return NULL;
         node.op = TEMPORAL_EVENT;
-        node.event = g_quark_from_string(name->text);
+        node.event = symbol_intern(name->text);
     } else if (parser->vocabulary) {
         if (!(node.atom = named_value(parser, name))) return NULL;
         if (node.atom->sort.kind != SORT_BOOL) {

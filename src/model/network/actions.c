@@ -55,7 +55,7 @@ static void add_action(Network *network, const NetRule *rule, uint32_t variant) 
     NetAction action = {NET_STEP, .rule = rule};
     for (size_t i = 0; i < rule->part_count; i++) {
         const char *event = network->events->pdata[rule->parts[i].event];
-        const Symbol symbol = g_quark_from_string(event);
+        const Symbol symbol = symbol_intern(event);
         if ((rule->parts[i].variant & ~variant) || network_fires(&action, symbol)) continue;
         g_array_append_val(events, symbol);
         action.events = (const Symbol *)(void *)events->data;
@@ -68,7 +68,7 @@ static void add_action(Network *network, const NetRule *rule, uint32_t variant) 
         action.visible |= event[0] != '_';
     }
     action.events = arena_copy(network->arena, events->data, events->len * sizeof(Symbol));
-    action.name = name->len ? g_quark_from_string(name->str) : 0;
+    action.name = name->len ? symbol_intern(name->str) : 0;
     g_array_append_val(network->actions, action);
 }
 
@@ -109,7 +109,7 @@ static void add_delay(Network *network) {
     g_autoptr(GString) name = g_string_new("_delay");
     while (g_ptr_array_find_with_equal_func(network->events, name->str, g_str_equal, NULL))
         g_string_append_c(name, '_');
-    const NetAction delay = {NET_DELAY, .name = g_quark_from_string(name->str)};
+    const NetAction delay = {NET_DELAY, .name = symbol_intern(name->str)};
     network->delay = network->actions->len;
     g_array_append_val(network->actions, delay);
 }

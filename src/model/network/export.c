@@ -13,7 +13,7 @@ static void write_location(const Network *network, const Machine *machine, State
         g_string_append_printf(out, "%s%s", separator, (const char *)network->labels->pdata[l]);
         separator = ",";
     }
-    g_string_append_printf(out, "} # %s\n", g_quark_to_string((Symbol)machine_pos(machine, state)));
+    g_string_append_printf(out, "} # %s\n", symbol_name((Symbol)machine_pos(machine, state)));
 }
 
 bool network_export(const Model *model, Budget *budget, GString *out) {
@@ -23,7 +23,7 @@ bool network_export(const Model *model, Budget *budget, GString *out) {
     const Variable *actions = signature_variable(network->signature, VAR_ACTION);
     g_string_append(out, "system:product\n\n");
     for (size_t a = 0; a + 1 < actions->symbol_count; a++) /* the last is `stay` */
-        g_string_append_printf(out, "event:%s\n", g_quark_to_string(actions->symbols[a]));
+        g_string_append_printf(out, "event:%s\n", symbol_name(actions->symbols[a]));
     g_string_append(out, "\nprocess:product\n");
     for (State state = 0; state < machine->state_count && !budget_stopped(budget); state++)
         write_location(network, machine, state, out);
@@ -31,7 +31,7 @@ bool network_export(const Model *model, Budget *budget, GString *out) {
         const LtsRow row = network_machine_row(machine, state);
         for (size_t e = 0; e < row.count; e++)
             g_string_append_printf(out, "edge:product:s%u:s%u:%s\n", state, row.at[e].target,
-                                   g_quark_to_string(network_action(network, row.at[e].action)->name));
+                                   symbol_name(network_action(network, row.at[e].action)->name));
     }
     return !budget_stopped(budget);
 }

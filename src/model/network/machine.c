@@ -31,7 +31,7 @@ static Symbol state_name(const ProductMachine *self, State state) {
         if (column->variable) g_string_append_printf(name, "%s=", column->name);
         network_print_column(column, self->components, lts_state(self->product, state)->words, name);
     }
-    const Symbol symbol = g_quark_from_string(name->str);
+    const Symbol symbol = symbol_intern(name->str);
     self->names[state] = symbol;
     return symbol;
 }
@@ -92,7 +92,7 @@ Machine *network_machine_new(const Network *network, Budget *budget) {
     *self = (ProductMachine){{&ops, network->signature, .most_moves = 1},
                              network,
                              network_unfold(network, budget),
-                             .stay = g_quark_from_static_string("stay")};
+                             .stay = symbol_intern("stay")};
     self->product = lts_product(self->components, budget);
     if (!explore(self, budget)) {
         free_machine(&self->machine);

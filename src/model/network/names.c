@@ -36,7 +36,7 @@ static void add_process(const Namer *namer, const NetProcess *process) {
     const guint count = process->locations->len;
     g_autofree char *name = qualified(namer, process->name, process->file);
     g_autofree Symbol *locations = g_new(Symbol, count);
-    for (guint l = 0; l < count; l++) locations[l] = g_quark_from_string(network_location(process, l)->name);
+    for (guint l = 0; l < count; l++) locations[l] = symbol_intern(network_location(process, l)->name);
     const Variable variable = {name, SORT(SORT_SYMBOL), locations, .symbol_count = count};
     const NetColumn column = {add_value(network, variable), .process = process};
     g_array_append_val(network->columns, column);
@@ -69,8 +69,8 @@ static GArray *action_names(const Network *network) {
         for (size_t i = 0; i < network_action(network, a)->event_count; i++)
             g_hash_table_add(seen, GUINT_TO_POINTER(network_action(network, a)->events[i]));
     for (guint e = 0; e < network->events->len; e++)
-        list_once(names, seen, g_quark_from_string(network->events->pdata[e]));
-    const Symbol stay = g_quark_from_static_string("stay");
+        list_once(names, seen, symbol_intern(network->events->pdata[e]));
+    const Symbol stay = symbol_intern("stay");
     return g_array_append_val(names, stay);
 }
 

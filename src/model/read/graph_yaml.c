@@ -14,7 +14,7 @@ static bool read_value(const GraphReader *reader, State state, const Node *name)
                                       (!node->count || text_to_real((Text){node->text, node->count}, &real))))
         return document_expected(reader->document, node,
                                  "true, false, an integer of up to 18 digits, or a symbol");
-    return graph_read_value(reader, state, name, SORT_SYMBOL, g_quark_from_string(node->text));
+    return graph_read_value(reader, state, name, SORT_SYMBOL, symbol_intern(node->text));
 }
 
 static bool read_state(const GraphReader *reader, State state, const Node *name) {

@@ -128,7 +128,7 @@ static bool join(const CellReader *reader, const Terrain *terrain, const Node *a
                  Step *step) {
     const GridMove *move = terrain_move_to(terrain, step->state, step->to);
     if (move || step->state == step->to) {
-        step->action = move ? move->action : g_quark_from_string("stay");
+        step->action = move ? move->action : symbol_intern("stay");
         return true;
     }
     g_autofree char *reason = terrain_describe_refusal(terrain, step->state, step->to);

@@ -109,7 +109,7 @@ static bool read_zones(CellReader *reader, const char *name, const Node *list, u
             !cells_read(reader, cells, model->open, &zones[i].cells) ||
             !cells_keep(reader, cells, unclaimed, &zones[i].cells))
             return false;
-        zones[i].name = g_quark_from_string(node_key(list, i)->text);
+        zones[i].name = symbol_intern(node_key(list, i)->text);
         cell_set_paint(&zones[i].cells, unclaimed, 0);
     }
     for (size_t i = 0; i < list->count; i++) cell_set_paint(&zones[i].cells, unclaimed, 1);

@@ -133,7 +133,7 @@ static bool define_enumeration(Reader *reader, const Sexpr *args, G_GNUC_UNUSED 
                           ARENA_NEW(reader->arena, Symbol, values->count),
                           values->count};
     for (size_t i = 0; i < values->count; i++) {
-        sort->symbols[i] = g_quark_from_string(values->items[i].atom);
+        sort->symbols[i] = symbol_intern(values->items[i].atom);
         if (!declare(reader, reader->constants, &values->items[i],
                      expr_const(reader->model->pool, sort->sort, sort->symbols[i])))
             return false;

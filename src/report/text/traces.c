@@ -67,7 +67,7 @@ static void describe_step(GString *cell, const Model *model, const Trace *trace,
     if (model->grid && trace_value(trace, step, VAR_CRASHED))
         g_string_append(cell, " crashed");
     else if (model->grid || now.action != machine_pos(trace->machine, now.to))
-        g_string_append_printf(cell, " %s", g_quark_to_string(now.action));
+        g_string_append_printf(cell, model->grid ? " %s" : " (%s)", symbol_name(now.action));
     for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
         if (!is_zoned(model, shown->variable)) continue;
         g_string_append_printf(cell, ", %s ", shown->name);

@@ -22,7 +22,7 @@ Asked *ask(const Model *model, EngineSolver *engine, const char *question, const
                      .result = result_new()};
     Problem *problem = &asked->problem;
     if (g_str_has_prefix(question, "never ")) {
-        problem->event = g_quark_from_string(question + strlen("never "));
+        problem->event = symbol_intern(question + strlen("never "));
     } else {
         g_auto(Diagnostics) diagnostics = {0};
         g_autoptr(Source) source = source_new("formula", question, strlen(question), &diagnostics);

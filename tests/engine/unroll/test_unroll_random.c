@@ -54,7 +54,7 @@ static char *graph_as_system(const Machine *machine) {
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     for (State state = 0; state < machine->state_count; state++) {
         const size_t count = machine_moves(machine, state, moves);
-        for (size_t i = 0; i < count && moves[i].action != g_quark_from_static_string("stay"); i++) {
+        for (size_t i = 0; i < count && moves[i].action != symbol_intern("stay"); i++) {
             g_string_append(out, "\n(and");
             write_state(out, machine, state, "state.");
             write_state(out, machine, moves[i].to, "next.");

@@ -141,19 +141,19 @@ static void add_observed(const Gatherer *gatherer, bool observed) {
 static bool names_state(const Plot *plot, Value symbol) {
     State state = 0;
     return plot->model->kind == MODEL_GRAPH &&
-           graph_find_state((const Graph *)plot->model, g_quark_to_string((Symbol)symbol), &state);
+           graph_find_state((const Graph *)plot->model, symbol_name((Symbol)symbol), &state);
 }
 
 /* A graph's state; none on the way along an edge. */
 static const char *read_state(const Gatherer *gatherer, const Track *track, G_GNUC_UNUSED size_t which,
                               Time step) {
     const Value pos = track_value(track, VAR_POS, step);
-    return names_state(gatherer->plot, pos) ? g_quark_to_string((Symbol)pos) : NULL;
+    return names_state(gatherer->plot, pos) ? symbol_name((Symbol)pos) : NULL;
 }
 
 /* Whether any action says more than where it leads. */
 static bool actions_tell(const Plot *plot) {
-    const Symbol stay = g_quark_from_static_string("stay");
+    const Symbol stay = symbol_intern("stay");
     for (const Track *track = plot->tracks; track < plot->tracks + plot->track_count; track++)
         for (Time step = 0; step <= track->last; step++)
             if (track_step(track, step).action != stay && !names_state(plot, track_step(track, step).action))

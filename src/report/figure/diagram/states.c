@@ -23,7 +23,7 @@ G_GNUC_PRINTF(2, 3) static bool claim(const Writer *writer, const char *format, 
 }
 
 static const char *name_of(const Excerpt *excerpt, int index) {
-    return g_quark_to_string((Symbol)machine_pos(excerpt->machine, excerpt_state(excerpt, index)));
+    return symbol_name((Symbol)machine_pos(excerpt->machine, excerpt_state(excerpt, index)));
 }
 
 /* A proposition that is named as its state is not said twice. */
@@ -72,7 +72,7 @@ static char *label_between(const Writer *writer, int from, int to, Symbol only) 
         const Hop hop = g_array_index(hops, Hop, i);
         if (hop.to != excerpt_state(writer->excerpt, to) || (only && hop.action != only)) continue;
         any = true;
-        const char *action = g_quark_to_string(hop.action);
+        const char *action = symbol_name(hop.action);
         if (strcmp(action, name_of(writer->excerpt, to)) == 0 || strcmp(action, "stay") == 0) action = "";
         g_autofree char *words = hop.duration > 1
                                      ? g_strdup_printf("%s%s(%zu)", action, *action ? " " : "", hop.duration)

@@ -100,8 +100,7 @@ static void add_zones(const Plot *plot, Ground *ground) {
     for (size_t i = 0; i < plot_observer_count(plot); i++) {
         const Observer *observer = &grid->observers[i];
         for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
-            add_area(ground,
-                     (Area){AREA_ZONE, g_quark_to_string(zone->name), zone->cells, NO_AGENT, i, false});
+            add_area(ground, (Area){AREA_ZONE, symbol_name(zone->name), zone->cells, NO_AGENT, i, false});
     }
 }
 
