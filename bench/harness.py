@@ -11,5 +11,5 @@ class Case:
     name: str
     files: Callable[[random.Random], Files]  # called only if the case is chosen
     arguments: str  # split as by a shell, and run in the folder of the files
-    verdict: Optional[Literal["holds", "violated"]]  # None: run without --json, and expect exit status 0
+    verdict: Optional[Literal["holds", "violated", "unknown"]]  # None: run without --json, and expect exit status 0
     done: Optional[int] = None  # the least deadline, where it is known whatever the seed

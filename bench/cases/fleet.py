@@ -1,5 +1,6 @@
 """A fleet whose product is out of reach: robots that all trade crates, and pass one baton round a ring."""
 import random
+from dataclasses import replace
 from functools import partial
 from typing import Iterator
 
@@ -53,8 +54,10 @@ def case(count: int, engine: str, flawed: bool = False) -> Case:
 
 
 def cases() -> Iterator[Case]:
-    """The product grows fourfold with each robot, so that engine gets the small fleet alone."""
+    """The product grows fourfold with each robot: it runs out of memory on the fleet that assume proves."""
     yield case(6, "product")
+    large = case(24, "product")
+    yield replace(large, arguments=f"{large.arguments} --memory 300", verdict="unknown")
     yield case(6, "assume")
     yield case(24, "assume")
     yield case(24, "assume", flawed=True)

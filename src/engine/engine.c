@@ -1,7 +1,7 @@
 #include "engine/engine.h"
 
-#include "engine/crowd.h"
 #include "engine/ctl/ctl.h"
+#include "engine/suits.h"
 #include <string.h>
 
 enum { FIRST_TURN = 3000000, TURN_GROWTH = 4, LATER_ENGINE_SHARE = 3 };
@@ -10,20 +10,21 @@ static EngineRefusal auto_refuses;
 static EngineSolver auto_solve;
 
 static const Engine engines[] = {
-    {"auto", "choose among the others", TURN_NONE, auto_refuses, auto_solve},
-    {"team", "many robots that keep apart", TURN_CROWD, team_refuses, team_solve},
-    {"search", "guided search of a finite model", TURN_SHARED, search_refuses, search_solve},
-    {"z3", "unroll to the time bound and ask Z3", TURN_SHARED, unroll_refuses, unroll_solve},
-    {"prove", "bmc, kind and pdr side by side", TURN_WHOLE, prove_refuses, prove_solve},
-    {"bmc", "a shortest counterexample to an invariant", TURN_NONE, bmc_refuses, bmc_solve},
-    {"kind", "k-induction", TURN_NONE, kind_refuses, kind_solve},
-    {"pdr", "an inductive invariant from Z3's Spacer", TURN_NONE, pdr_refuses, pdr_solve},
-    {"ctl", "bdd while its diagrams stay small, then label", TURN_WHOLE, ctl_refuses, ctl_solve},
-    {"bdd", "CTL with binary decision diagrams", TURN_NONE, ctl_refuses, bdd_solve},
-    {"label", "CTL by labelling each state", TURN_NONE, ctl_refuses, label_solve},
-    {"product", "minimise and compose a network", TURN_SHARED, product_refuses, product_solve},
-    {"assume", "circular assume-guarantee reasoning on a network", TURN_SHARED, assume_refuses, assume_solve},
-    {"ltl", "LTL on a grid or a graph", TURN_WHOLE, ltl_refuses, ltl_solve},
+    {"auto", "choose among the others", TURN_NONE, auto_refuses, auto_solve, NULL},
+    {"team", "many robots that keep apart", TURN_WHOLE, team_refuses, team_solve, team_suits},
+    {"search", "guided search of a finite model", TURN_SHARED, search_refuses, search_solve, NULL},
+    {"z3", "unroll to the time bound and ask Z3", TURN_SHARED, unroll_refuses, unroll_solve, unroll_suits},
+    {"prove", "bmc, kind and pdr side by side", TURN_WHOLE, prove_refuses, prove_solve, NULL},
+    {"bmc", "a shortest counterexample to an invariant", TURN_NONE, bmc_refuses, bmc_solve, NULL},
+    {"kind", "k-induction", TURN_NONE, kind_refuses, kind_solve, NULL},
+    {"pdr", "an inductive invariant from Z3's Spacer", TURN_NONE, pdr_refuses, pdr_solve, NULL},
+    {"ctl", "bdd while its diagrams stay small, then label", TURN_WHOLE, ctl_refuses, ctl_solve, NULL},
+    {"bdd", "CTL with binary decision diagrams", TURN_NONE, ctl_refuses, bdd_solve, NULL},
+    {"label", "CTL by labelling each state", TURN_NONE, ctl_refuses, label_solve, NULL},
+    {"product", "minimise and compose a network", TURN_SHARED, product_refuses, product_solve, NULL},
+    {"assume", "circular assume-guarantee reasoning on a network", TURN_SHARED, assume_refuses, assume_solve,
+     NULL},
+    {"ltl", "LTL on a grid or a graph", TURN_WHOLE, ltl_refuses, ltl_solve, NULL},
 };
 
 const Engine *engine_list(size_t *count) {
@@ -42,7 +43,7 @@ static size_t candidates(const Problem *problem, const Engine **found) {
     for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
         const Engine *engine = &engines[i];
         if (engine->turn == TURN_NONE || engine->refuses(problem)) continue;
-        if (engine->turn != TURN_CROWD || problem_is_crowded(problem)) found[count++] = engine;
+        if (!engine->suits || engine->suits(problem)) found[count++] = engine;
     }
     return count;
 }

@@ -22,7 +22,6 @@ typedef void EngineSolver(const Problem *problem, Result *const *results);
 typedef enum Turn {
     TURN_NONE,   /* only when asked for by name */
     TURN_WHOLE,  /* a specialist: it may spend all the effort */
-    TURN_CROWD,  /* likewise, but only where many traces meet, or some keep apart */
     TURN_SHARED, /* it takes turns of growing effort with the others */
 } Turn;
 
@@ -31,6 +30,7 @@ typedef struct Engine {
     Turn turn;
     EngineRefusal *refuses;
     EngineSolver *solve;
+    bool (*suits)(const Problem *problem); /* whether `auto` should try it; NULL: always */
 } Engine;
 
 /* Each is defined in its own folder. `prove` runs bmc, kind and pdr side by side. */

@@ -1,6 +1,8 @@
-#include "engine/crowd.h"
+#include "engine/suits.h"
 
-enum { FEW_TRACES = 3 };
+#include "engine/engine.h"
+
+enum { FEW_TRACES = 3, MOST_UNROLLED_CELLS = 200 * 200 };
 
 static bool expr_keeps_apart(const Expr *expr, GHashTable *seen) {
     if (!g_hash_table_add(seen, (void *)expr)) return false;
@@ -16,7 +18,12 @@ static bool keeps_apart(const Formula *formula, GHashTable *seen) {
     return formula->state && expr_keeps_apart(formula->state, seen);
 }
 
-bool problem_is_crowded(const Problem *problem) {
+bool team_suits(const Problem *problem) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     return problem->spec->binder_count > FEW_TRACES || keeps_apart(problem->spec->body, seen);
+}
+
+bool unroll_suits(const Problem *problem) {
+    const Grid *grid = problem->model->grid;
+    return !grid || grid->cell_count <= MOST_UNROLLED_CELLS || search_refuses(problem);
 }
