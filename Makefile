@@ -5,6 +5,7 @@ CFLAGS  ?= -O2 -g1
 Z3_LIBS ?= -lz3
 
 MODULES  := glib-2.0 yaml-0.1 jansson cairo pangocairo libpng cgif gmp
+DEFERRED := z3 bdd gmp cairo pango-1.0 pangocairo-1.0 gobject-2.0 png16 cgif
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla $(WERROR)
 INCLUDES  = -Isrc -Iinclude -D_GNU_SOURCE -DHYPERTWTL_VERSION='"$(VERSION)"' \
             $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(Z3_FLAGS) $(MODULE_FLAGS)))
@@ -25,8 +26,14 @@ PROGRAM         := $(BUILD)/hypertwtl
 .PHONY: all demo bench clean
 all: $(PROGRAM)
 
-$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+# Linked twice: the first program shows which functions the second takes from the deferred libraries.
+$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY) mk/defer-libraries
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(PROGRAM_OBJECTS) $(LIBRARY) $(LIBRARIES) -o $@-eager
+	@mk/defer-libraries $@-eager $(DEFERRED) >$(BUILD)/deferred.c
+	@$(COMPILE) -fno-lto -c $(BUILD)/deferred.c -o $(BUILD)/deferred.o
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(PROGRAM_OBJECTS) $(BUILD)/deferred.o $(LIBRARY) $(LIBRARIES) -o $@
+	@rm $@-eager
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 	@rm -f $@

@@ -28,7 +28,7 @@ size_t buddy_nodes_made(void) {
 /* A collection marks the slots of BuDDy's stack that are reserved but not yet written, and these start as
  * whatever malloc left. An operation that goes through every variable fills them with real nodes. */
 static void fill_stack(int variables) {
-    BDD all = bddtrue;
+    BDD all = bdd_true();
     for (int variable = variables; variable-- > 0;) buddy_assign(&all, bdd_and(bdd_ithvar(variable), all));
     bdd_not(all);
     bdd_delref(all);

@@ -42,8 +42,8 @@ static Key spread(State state) {
 /* The set of the keys, which it reorders, over every `stride`th variable from this one. It holds a reference.
  */
 static BDD diagram_of_keys(Diagrams *self, Key *keys, size_t count, int variable, int stride) {
-    if (!count) return bddfalse;
-    if (variable >= 2 * self->bits) return bddtrue;
+    if (!count) return bdd_false();
+    if (variable >= 2 * self->bits) return bdd_true();
     if (count > KEYS_BETWEEN_CHECKS) check_limits(self);
     const int bit = 2 * self->bits - 1 - variable;
     size_t zeros = 0;
@@ -73,12 +73,12 @@ static BDD diagram_of_set(Diagrams *self, const StateWord *set) {
 
 /* Adds the states whose first `depth` bits are `prefix`. */
 static void add_members(const Diagrams *self, BDD diagram, int depth, State prefix, StateWord *set) {
-    if (diagram == bddfalse) return;
+    if (diagram == bdd_false()) return;
     if (depth == self->bits) {
         state_set_put(set, prefix, true);
         return;
     }
-    const bool tests = diagram != bddtrue && bdd_var(diagram) == 2 * depth;
+    const bool tests = diagram != bdd_true() && bdd_var(diagram) == 2 * depth;
     add_members(self, tests ? bdd_low(diagram) : diagram, depth + 1, 2 * prefix, set);
     add_members(self, tests ? bdd_high(diagram) : diagram, depth + 1, 2 * prefix + 1, set);
 }
@@ -92,7 +92,7 @@ static void encode_machine(Diagrams *self) {
     self->relation_nodes = (size_t)bdd_nodecount(self->relation);
     self->reachable = diagram_of_set(self, NULL);
     self->to_next = bdd_newpair();
-    self->next_variables = bddtrue;
+    self->next_variables = bdd_true();
     for (int bit = self->bits; bit-- > 0;) {
         bdd_setpair(self->to_next, 2 * bit, 2 * bit + 1);
         buddy_assign(&self->next_variables, bdd_and(bdd_ithvar(2 * bit + 1), self->next_variables));
@@ -109,7 +109,7 @@ static void step_back(Diagrams *self, BDD *set) {
 /* The least fixpoint. Only the states that joined last can bring in more. */
 static BDD some_until(Diagrams *self, BDD before, BDD goal) {
     BDD open = bdd_addref(bdd_apply(before, goal, bddop_diff)), joined = bdd_addref(goal);
-    while (joined != bddfalse && open != bddfalse) {
+    while (joined != bdd_false() && open != bdd_false()) {
         self->visits += (size_t)sqrt((double)self->relation_nodes);
         step_back(self, &joined);
         buddy_assign(&joined, bdd_and(joined, open));
@@ -123,7 +123,7 @@ static BDD some_until(Diagrams *self, BDD before, BDD goal) {
 
 /* The greatest fixpoint. */
 static BDD some_always(Diagrams *self, BDD inside) {
-    BDD kept = bdd_addref(inside), before = bddfalse;
+    BDD kept = bdd_addref(inside), before = bdd_false();
     while (kept != before) {
         self->visits += self->relation_nodes;
         buddy_assign(&before, kept);
@@ -140,7 +140,7 @@ static BDD diagram_of(Diagrams *self, const Temporal *formula);
 static BDD evaluate(Diagrams *self, const Temporal *formula) {
     if (formula->op == TEMPORAL_ATOM) return diagram_of_set(self, labelling_of(self->labelling, formula));
     BDD left = diagram_of(self, formula->left);
-    const BDD right = formula->right ? diagram_of(self, formula->right) : bddfalse;
+    const BDD right = formula->right ? diagram_of(self, formula->right) : bdd_false();
     switch (formula->op) {
     case TEMPORAL_NOT: return bdd_addref(bdd_apply(self->reachable, left, bddop_diff));
     case TEMPORAL_AND: return bdd_addref(bdd_and(left, right));
