@@ -114,5 +114,6 @@ bool diag_unknown(Diagnostics *diagnostics, Span at, const char *kind, const cha
 void diag_clear(Diagnostics *diagnostics) {
     g_free(diagnostics->error);
     if (diagnostics->warnings) g_string_free(diagnostics->warnings, true);
+    if (diagnostics->inputs) g_ptr_array_unref(diagnostics->inputs);
     *diagnostics = (Diagnostics){0};
 }

@@ -7,6 +7,7 @@
 struct Diagnostics {
     char *error;       /* the first one, or NULL; ends in a newline */
     GString *warnings; /* or NULL */
+    GPtrArray *inputs; /* the path of every file that was read, which no output may replace; or NULL */
 };
 
 /* Returns false, so that a reader can `return diag_error(…)`. */

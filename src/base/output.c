@@ -18,6 +18,10 @@ static char *resolved(const char *path) {
 }
 
 bool output_check(const char *path, Diagnostics *diagnostics) {
+    for (size_t i = 0; diagnostics->inputs && i < diagnostics->inputs->len; i++)
+        if (output_same_file(diagnostics->inputs->pdata[i], path))
+            return diag_error(diagnostics, NO_SPAN, "'%s' is an input of this run, and is not overwritten",
+                              path);
     struct stat status;
     if (stat(path, &status) == 0) {
         if (S_ISDIR(status.st_mode)) return cannot_write(path, EISDIR, diagnostics);

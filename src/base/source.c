@@ -83,6 +83,8 @@ static void read_stream(FILE *file, GString *bytes) {
 static GString *read_file(const char *path, Span named_at, Diagnostics *diagnostics) {
     g_autoptr(GString) bytes = NULL;
     struct stat status;
+    if (!diagnostics->inputs) diagnostics->inputs = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(diagnostics->inputs, g_strdup(path));
     FILE *file = fopen(path, "rb");
     if (file && fstat(fileno(file), &status) == 0 && status.st_size <= LIMIT_FILE_BYTES)
         read_stream(file, bytes = g_string_sized_new((gsize)status.st_size));

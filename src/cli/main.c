@@ -97,8 +97,8 @@ static int solve(Job *job, const Options *options) {
 }
 
 static bool plot(Job *job, const Options *options) {
-    return job_read_model(job) && check_outputs(job, options) &&
-           (!options->operand || job_load_results(job, options->operand)) && write_files(job, options);
+    return job_read_model(job) && (!options->operand || job_load_results(job, options->operand)) &&
+           check_outputs(job, options) && write_files(job, options);
 }
 
 static int run(Job *job, const Options *options) {

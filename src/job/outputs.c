@@ -39,23 +39,8 @@ const char *hypertwtl_json(HypertwtlJob *job) {
     return job->json ? job->json : (job->json = render(job, report_json));
 }
 
-static bool lists_file(const char *const *list, bool after_equals, const char *path) {
-    for (; list && *list; list++) {
-        const char *equals = after_equals ? strchr(*list, '=') : NULL;
-        if (output_same_file(equals ? equals + 1 : *list, path)) return true;
-    }
-    return false;
-}
-
 bool job_check_output(Job *job, const char *path) {
-    const HypertwtlRequest *request = &job->request;
     if (job->prepared) g_clear_pointer(&job->diagnostics.error, g_free);
-    if (lists_file(request->models, false, path) ||
-        lists_file((const char *[]){request->formula_file, NULL}, false, path) ||
-        lists_file(request->given, true, path) || lists_file(request->begin, true, path) ||
-        lists_file(request->assume, true, path))
-        return diag_error(&job->diagnostics, NO_SPAN, "'%s' is an input of this run, and is not overwritten",
-                          path);
     return output_check(path, &job->diagnostics);
 }
 

@@ -1,6 +1,7 @@
 /* The program when time, memory or its output runs out. */
 #include "support/support.h"
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -80,12 +81,32 @@ static void a_lost_answer_is_no_verdict(G_GNUC_UNUSED void **state) {
     assert_int_equal(run.status, 2);
 }
 
+static void limit_address_space(G_GNUC_UNUSED void *unused) {
+    setrlimit(RLIMIT_AS, &(struct rlimit){100 << 20, 100 << 20});
+}
+
+static void a_failed_allocation_is_unknown(G_GNUC_UNUSED void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* the sanitizer itself needs terabytes of addresses */
+#endif
+    const char *model =
+        scratch_file("vast.yaml", "size: [4096, 4096]\ninitial: [0, 0]\nregions: {D: [4095, 4095]}\n");
+    const char *command[] = {PROGRAM_PATH, "synth", model, "-e", "[D]^[0,9000]", NULL};
+    g_autofree char *error = NULL;
+    int status;
+    assert_true(g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, limit_address_space,
+                             NULL, NULL, &error, &status, NULL));
+    assert_contains(error, "out of memory");
+    assert_int_equal(WEXITSTATUS(status), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_timeout_stops_whatever_is_running),
         cmocka_unit_test(the_memory_limit_is_named),
         cmocka_unit_test(an_interrupt_stops_as_cleanly),
         cmocka_unit_test(a_lost_answer_is_no_verdict),
+        cmocka_unit_test(a_failed_allocation_is_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,6 +125,10 @@ static void an_input_is_never_overwritten(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = run_program("synth %s -e true --csv %s", corridor(), corridor());
     assert_int_equal(run.status, 2);
     assert_contains(run.err, "is an input of this run");
+    const char *map = scratch_file("named.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
+    const char *model = scratch_file("names.yaml", "map_file: named.map\ninitial: [0, 0]\n");
+    g_auto(Run) indirect = run_program("synth %s -e true --csv %s", model, map);
+    assert_contains(indirect.err, "is an input of this run");
 }
 
 static void demo_keeps_what_the_user_changed(G_GNUC_UNUSED void **state) {

@@ -76,7 +76,7 @@ static bool visit(void *context, const Step *steps) {
 /* One that is cut short starts again in the next turn. */
 static bool expand(Explorer *explorer) {
     explorer->parent = explorer->expanded ? explorer->expanded - 1 : NO_TUPLE;
-    g_autoptr(GPtrArray) lists =
+    G_GNUC_UNUSED g_autoptr(GPtrArray) lists =
         explorer->expanded ? NULL : join_offer_all(explorer->problem, OFFER_INITIAL_STEPS, explorer->choices);
     if (!lists) offer_moves(explorer, explorer->parent);
     if (!join_run(lists ? explorer->first : explorer->later, explorer->choices, visit, explorer,
@@ -109,7 +109,7 @@ static void report_failure(const Explorer *explorer, Result *result) {
     uint32_t tuple = explorer->parent;
     for (size_t step = explorer->step; step-- > 0;) {
         tuple = tuples_parent(explorer->tuples, tuple);
-        g_autoptr(GPtrArray) lists =
+        G_GNUC_UNUSED g_autoptr(GPtrArray) lists =
             step ? NULL : join_offer_all(explorer->problem, OFFER_INITIAL_STEPS, explorer->choices);
         if (step) offer_moves(explorer, tuple);
         join_run(step ? explorer->later : explorer->first, explorer->choices, keep_link,
@@ -131,7 +131,7 @@ static bool rule_out(void *may_be_plain, G_GNUC_UNUSED const Step *steps) {
 static bool is_plain(Explorer *explorer, int64_t work) {
     const bool by_step =
         join_reads_moves(explorer->always.goal) || join_reads_moves(explorer->always.assumption);
-    G_GNUC_UNUSED g_autoptr(GPtrArray) lists = join_offer_all(
+    G_GNUC_UNUSED G_GNUC_UNUSED g_autoptr(GPtrArray) lists = join_offer_all(
         explorer->problem, by_step ? OFFER_REACHABLE_STEPS : OFFER_REACHABLE_STATES, explorer->choices);
     g_autoptr(GPtrArray) failures =
         join_failures(explorer->problem, explorer->pool, explorer->always.goal, explorer->always.assumption);
