@@ -10,7 +10,7 @@ static GStringChunk *texts;
 static const char **pages[UINT32_MAX / PAGE_SYMBOLS + 1]; /* a page never moves, so readers need no lock */
 
 static Symbol lookup(const char *name) {
-    return numbers ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name)) : 0;
+    return numbers && name ? GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name)) : 0;
 }
 
 Symbol symbol_find(const char *name) {
@@ -21,7 +21,7 @@ Symbol symbol_find(const char *name) {
 Symbol symbol_intern(const char *name) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     Symbol symbol = lookup(name);
-    if (symbol) return symbol;
+    if (symbol || !name) return symbol;
     if (!numbers) {
         numbers = g_hash_table_new(g_str_hash, g_str_equal);
         texts = g_string_chunk_new(TEXT_BLOCK);

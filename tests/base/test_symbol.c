@@ -10,6 +10,7 @@ static void names_keep_their_numbers_as_the_table_grows(G_GNUC_UNUSED void **sta
         g_snprintf(name, sizeof name, "n%d", i);
         assert_string_equal(symbol_name(symbol_intern(name)), name);
     }
+    assert_int_equal(symbol_intern(NULL) | symbol_find(NULL), 0);
     assert_int_equal(symbol_intern("n0"), first);
     assert_int_equal(symbol_find("n0"), first);
     assert_string_equal(symbol_name(first), "n0");

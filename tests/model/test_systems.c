@@ -82,6 +82,7 @@ static void mcmt_mistakes_have_positions(G_GNUC_UNUSED void **state) {
         {"(define-state-type S ((x Integer)))", "1:26", "unknown sort 'Integer'"},
         {"(define-state-type S ((x Int) (x Int)))", "1:32", "already defined"},
         {"(define-state-type S ((x (_ BitVec 0))))", "1:36", "from 1 to 4096"},
+        {"(define-enumeration E (a (b)))", "1:26", "expected a name"},
         {"(define-enumeration E (a)) (define-enumeration F (c))\n(define-constant k (= a c))", "2:25",
          "same enumeration"},
     };
