@@ -1,7 +1,8 @@
 #include "model/grid.h"
 
+#include "base/digits.h"
 #include <math.h>
-#include <stdio.h>
+#include <string.h>
 
 void grid_world(const Grid *grid, Cell cell, double *x, double *y) {
     const int from_bottom = grid->height - 1 - grid_flip(grid, grid_y(grid, cell));
@@ -22,7 +23,8 @@ bool grid_cell_at_world(const Grid *grid, double x, double y, Cell *cell) {
 }
 
 const char *grid_cell_name(const Grid *grid, Cell cell, char name[CELL_NAME_SIZE]) {
-    snprintf(name, CELL_NAME_SIZE, "s_%d_%d", grid_y(grid, cell), grid_x(grid, cell));
+    char *column = stpcpy(spell_number(stpcpy(name, "s_"), grid_y(grid, cell)), "_");
+    *spell_number(column, grid_x(grid, cell)) = '\0';
     return name;
 }
 

@@ -1,4 +1,5 @@
 /* The result's JSON, as schema/result.schema.json describes it. */
+#include "base/digits.h"
 #include "report/json_writer.h"
 #include "report/report.h"
 #include "report/values.h"
@@ -42,8 +43,8 @@ static void put_places(JsonWriter *json, const char *key, const Model *model, co
 /* Nearly all of a large result, so it is spelt in one go. A grid's actions need no escapes. */
 static void put_grid_step(JsonWriter *json, const Grid *grid, Cell cell, const char *action) {
     const int x = grid_x(grid, cell), y = grid_y(grid, cell);
-    char text[128];
-    char *end = spell_cell(stpcpy(text, "\"state\": \""), x, y);
+    char text[128], name[CELL_NAME_SIZE];
+    char *end = stpcpy(stpcpy(text, "\"state\": \""), grid_cell_name(grid, cell, name));
     end = spell_number(stpcpy(end, "\", \"x\": "), x);
     end = spell_number(stpcpy(end, ", \"y\": "), y);
     end = stpcpy(stpcpy(stpcpy(end, ", \"action\": \""), action), "\"");

@@ -1,8 +1,8 @@
 #include "report/values.h"
 
+#include "base/digits.h"
 #include "report/report.h"
 #include <math.h>
-#include <string.h>
 
 Verdict report_verdict(const Report *report) {
     Verdict verdict = VERDICT_HOLDS;
@@ -11,33 +11,15 @@ Verdict report_verdict(const Report *report) {
     return verdict;
 }
 
-char *spell_number(char *to, int64_t number) {
-    char digits[NUMBER_SIZE];
-    size_t count = 0;
-    if (number < 0) *to++ = '-';
-    for (uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number; rest || !count; rest /= 10)
-        digits[count++] = (char)('0' + rest % 10);
-    while (count) *to++ = digits[--count];
-    return to;
-}
-
-char *spell_cell(char *to, int x, int y) {
-    return spell_number(stpcpy(spell_number(stpcpy(to, "s_"), y), "_"), x);
-}
-
 void append_number(GString *out, int64_t number) {
     char text[NUMBER_SIZE];
     g_string_append_len(out, text, spell_number(text, number) - text);
 }
 
 void append_place(GString *out, const Model *model, Value pos) {
-    const Grid *grid = model->grid;
-    char text[2 * NUMBER_SIZE];
-    if (grid)
-        g_string_append_len(out, text,
-                            spell_cell(text, grid_x(grid, (Cell)pos), grid_y(grid, (Cell)pos)) - text);
-    else
-        g_string_append(out, symbol_name((Symbol)pos));
+    char name[CELL_NAME_SIZE];
+    g_string_append(out,
+                    model->grid ? grid_cell_name(model->grid, (Cell)pos, name) : symbol_name((Symbol)pos));
 }
 
 void append_value(GString *out, const Model *model, VariableId variable, Value value) {

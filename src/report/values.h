@@ -3,12 +3,6 @@
 
 #include "problem/result.h"
 
-enum { NUMBER_SIZE = 21 };
-
-/* Each returns the end of what it wrote, which has no NUL. */
-char *spell_number(char *to, int64_t number);
-char *spell_cell(char *to, int x, int y);
-
 void append_number(GString *out, int64_t number);
 /* A VAR_POS value: `s_2_5` on a grid, else the state's name. */
 void append_place(GString *out, const Model *model, Value pos);

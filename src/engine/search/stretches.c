@@ -1,6 +1,6 @@
 #include "engine/search/stretches.h"
 
-#include "expr/evaluate.h"
+#include "model/machine_evaluate.h"
 
 /* Each state of a crash is marked like its cell. */
 static void mark_cell(const Machine *machine, Cell cell, Canvas *starts) {
@@ -40,16 +40,6 @@ void stretches_mark(const Machine *machine, const Expr *expr, Frame frame, Canva
         canvas_add_run(starts, 0, machine->state_count);
 }
 
-typedef struct Place {
-    const Machine *machine;
-    State state;
-} Place;
-
-static Value read_place(const void *context, VariableId variable, G_GNUC_UNUSED Frame frame) {
-    const Place *place = context;
-    return machine_value(place->machine, variable, (Step){.state = place->state});
-}
-
 Value state_value(const Machine *machine, const Expr *expr, State state) {
-    return expr_evaluate(expr, read_place, &(Place){machine, state});
+    return machine_evaluate(machine, expr, (Step){.state = state});
 }

@@ -3,7 +3,7 @@
 #include "engine/unroll/delays.h"
 #include "engine/unroll/timeline.h"
 #include "engine/unroll/wave.h"
-#include "expr/evaluate.h"
+#include "model/machine_evaluate.h"
 
 enum { MOST_LEGS = 4000, MOST_WAVE_ENTRIES = 20 << 20, EXPR_NANOSECONDS = 30 };
 
@@ -26,17 +26,12 @@ typedef struct Sample {
     Step step;
 } Sample;
 
-static Value read_sample(const void *context, VariableId variable, G_GNUC_UNUSED Frame frame) {
-    const Sample *sample = context;
-    return machine_value(sample->query->graph->machine, variable, sample->step);
-}
-
 /* Whether other traces could make the expression have that value. */
 static bool may_be(const Sample *sample, const Expr *expr, bool value) {
     const Frames *frames = frames_read(sample->query->frames, expr);
     prover_spend(sample->query->prover, EXPR_NANOSECONDS);
     if (frames->count == 0 || (frames->count == 1 && frames->list[0] == sample->query->frame))
-        return expr_evaluate(expr, read_sample, sample) == value;
+        return machine_evaluate(sample->query->graph->machine, expr, sample->step) == value;
     if (frames->count == 1 || !is_connective(expr)) return true;
     if (expr->op == EXPR_NOT) return may_be(sample, expr->args[0], !value);
     const bool one_suffices = (expr->op == EXPR_OR) == value;
