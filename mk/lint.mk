@@ -5,12 +5,12 @@ TIDY_JOBS := $(patsubst %,tidy/%,$(filter %.c,$(TIDY)))
 
 .PHONY: lint format tidy $(TIDY_JOBS)
 lint:
-	clang-format --dry-run --Werror $(CODE)
+	@clang-format --dry-run --Werror $(CODE)
 	mk/check-layers
 	@$(MAKE) $(JOBS) --output-sync tidy
 
 format:
-	clang-format -i $(CODE)
+	@clang-format -i $(CODE)
 
 tidy: $(TIDY_JOBS)
 $(TIDY_JOBS): tidy/%:

@@ -1,9 +1,9 @@
 #include "analysis/inquiry.h"
 
+#include "check/check.h"
 #include "engine/engine.h"
 #include "engine/tidy.h"
 #include "logic/hyper/print.h"
-#include "problem/replay.h"
 #include <string.h>
 
 enum { QUESTION_EFFORT = 100 }; /* what asking costs, beside the engine's own count */
@@ -26,7 +26,8 @@ Result *inquire(Inquiry *inquiry, SideQuestion question) {
     Result *answer = engine_ask(&problem);
     inquiry->left -= QUESTION_EFFORT + (int64_t)answer->effort;
     if (question.shown && !answer->fault) tidy_plan(&problem, answer);
-    if (!problem.machines && !answer->fault) replay(&problem, 0, answer); /* tables are not replayed later */
+    if (!problem.machines && !answer->fault)
+        check_answer(&problem, 0, answer); /* tables are not replayed later */
     if (answer->fault || (question.earliest && answer->lower_bound != ABSENT))
         answer->verdict = VERDICT_UNKNOWN;
     return answer;

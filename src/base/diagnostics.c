@@ -1,11 +1,11 @@
 #include "base/diagnostics.h"
 
+#include "base/edit_distance.h"
 #include <string.h>
 
 enum {
     CONTEXT = 60,             /* characters shown on each side of the caret */
     LONGEST_MESSAGE = 1000,   /* characters, since a message may quote a name of any length */
-    LONGEST_COMPARED = 64,    /* bytes of a name that a suggestion looks at */
     FEW_NAMES = 12,           /* so few are listed when none is near */
     WARNING_BYTES = 16 << 10, /* further warnings are dropped */
 };
@@ -76,22 +76,6 @@ void diag_warning(Diagnostics *diagnostics, Span at, const char *format, ...) {
     va_end(arguments);
     if (!strstr(diagnostics->warnings->str, warning->str))
         g_string_append(diagnostics->warnings, warning->str);
-}
-
-/* Levenshtein's distance, blind to letter case. */
-static size_t edit_distance(const char *a, const char *b) {
-    size_t row[LONGEST_COMPARED + 1];
-    const size_t height = strnlen(a, LONGEST_COMPARED), width = strnlen(b, LONGEST_COMPARED);
-    for (size_t j = 0; j <= width; j++) row[j] = j;
-    for (size_t i = 0; i < height; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < width; j++) {
-            const size_t replaced = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[j]));
-            diagonal = row[j + 1];
-            row[j + 1] = MIN(replaced, MIN(row[j], diagonal) + 1);
-        }
-    }
-    return row[width];
 }
 
 bool diag_unknown(Diagnostics *diagnostics, Span at, const char *kind, const char *name,

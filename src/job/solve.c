@@ -1,8 +1,8 @@
 /* Solves each task, checks the answer, and adds what helps to understand it. */
 #include "analysis/analysis.h"
+#include "check/check.h"
 #include "engine/tidy.h"
 #include "job/job.h"
-#include "problem/replay.h"
 #include <math.h>
 #include <sys/resource.h>
 
@@ -57,13 +57,14 @@ static void add_statistics(const Job *job, const Problem *problem, double starte
 
 static void check_and_explain(const Job *job, const Problem *problem, size_t property, Result *result) {
     result->earliest = problem->earliest && result->verdict == VERDICT_HOLDS && result->lower_bound == ABSENT;
-    if (!result->fault) replay(problem, property, result);
-    if (result->fault || problem->question != QUESTION_HYPER || result->verdict == VERDICT_UNKNOWN) return;
-    if (tidy_plan(problem, result)) replay(problem, property, result);
+    check_shape(problem, result);
     if (result->fault) return;
+    tidy_plan(problem, result);
+    check_answer(problem, property, result);
+    if (result->fault || problem->question != QUESTION_HYPER || result->verdict == VERDICT_UNKNOWN) return;
     const size_t proving = result->traces->len;
     analysis_run(problem, job->request.relax, result);
-    if (problem->machines && !result->fault) replay_example(problem, result, proving);
+    if (problem->machines && !result->fault) check_example(problem, result, proving);
 }
 
 static GPtrArray *new_results(const Task *task) {

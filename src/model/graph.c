@@ -130,6 +130,8 @@ void graph_set_title(Graph *graph, const char *title) {
     graph->model.name = arena_text(graph->arena, title, strlen(title));
 }
 
+void graph_set_step(Graph *graph, double seconds) { graph->model.step_seconds = seconds; }
+
 void graph_set_ctl(Graph *graph, Span formula, GPtrArray *sources) {
     graph->model.ctl = formula;
     graph->sources = g_ptr_array_ref(sources);

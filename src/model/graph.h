@@ -35,6 +35,7 @@ typedef struct GraphEdge {
 bool graph_add_edge(Graph *graph, GraphEdge edge);
 
 void graph_set_title(Graph *graph, const char *title);
+void graph_set_step(Graph *graph, double seconds);
 /* The formula that comes with the model. The graph keeps a reference to `sources`, which hold its text. */
 void graph_set_ctl(Graph *graph, Span formula, GPtrArray *sources);
 

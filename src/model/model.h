@@ -31,8 +31,9 @@ struct Model {
     const Grid *grid; /* for MODEL_GRID */
     const ShownValue *shown;
     size_t shown_count;
-    Command command; /* what a dts.txt asks for */
-    Span ctl;        /* the formula in a ddctl file, or NO_SPAN */
+    double step_seconds; /* how long a step takes, for logs with times; or 0 */
+    Command command;     /* what a dts.txt asks for */
+    Span ctl;            /* the formula in a ddctl file, or NO_SPAN */
     /* A symbolic file's own properties, in its order. */
     const char *const *claim_names;
     size_t claim_count;

@@ -11,6 +11,7 @@ Result *result_new(void) {
         .bound = ABSENT,
         .relaxation = ABSENT,
         .traces = g_ptr_array_new(),
+        .notes = g_ptr_array_new_with_free_func(g_free),
         .evidence = g_array_new(false, false, sizeof(Evidence)),
         .statistics = g_array_new(false, false, sizeof(Statistic)),
         .phases = g_array_new(false, false, sizeof(Phase)),
@@ -22,6 +23,7 @@ Result *result_new(void) {
 void result_free(Result *result) {
     if (!result) return;
     g_ptr_array_unref(result->traces);
+    g_ptr_array_unref(result->notes);
     g_array_unref(result->evidence);
     g_array_unref(result->statistics);
     g_array_unref(result->phases);
@@ -70,6 +72,13 @@ void result_add_evidence(Result *result, const char *name, const char *text) {
     g_array_append_val(result->evidence, evidence);
 }
 
+void result_add_note(Result *result, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(result->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
 void result_add_statistic(Result *result, const char *name, double value) {
     const Statistic statistic = {result_text(result, "%s", name), value};
     g_array_append_val(result->statistics, statistic);
@@ -89,4 +98,9 @@ const char *verdict_name(Verdict verdict) {
 const char *role_name(Role role) {
     static const char *const names[] = {"witness", "counterexample", "example", "refutation", "induction"};
     return names[role];
+}
+
+const char *checked_name(Checked checked) {
+    static const char *const names[] = {"nothing", "runs", "answer"};
+    return names[checked];
 }

@@ -14,6 +14,13 @@ typedef enum Role {
     ROLE_INDUCTION, /* states that break an induction step, and need not be reachable */
 } Role;
 
+/* How much of an answer the checker has confirmed. */
+typedef enum Checked {
+    CHECKED_NOTHING,
+    CHECKED_RUNS,   /* those shown are runs of the model; what the quantifiers say of others is not checked */
+    CHECKED_ANSWER, /* the verdict follows */
+} Checked;
+
 enum { ABSENT = -1 };
 
 /* A run that is no run of a Machine, as text: of a symbolic system, or of a network that was not composed. */
@@ -103,6 +110,11 @@ typedef struct Result {
     const char **trace_names; /* of every binder */
     size_t trace_name_count;
 
+    GPtrArray *notes; /* sentences that say how far the verdict reaches */
+
+    /* From the checker. */
+    Checked checked;
+
     /* From the analysis. */
     GArray *phases, *differences;
     Leak *leak;
@@ -124,6 +136,8 @@ Trace *result_add_trace(Result *result, const Problem *problem, Frame frame, Rol
 /* Gives the trace a table for the caller to fill. */
 Table *result_add_table(Result *result, Trace *trace, size_t column_count);
 void result_add_evidence(Result *result, const char *name, const char *text);
+/* A whole sentence. */
+void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void result_add_statistic(Result *result, const char *name, double value);
 
 static inline Trace *result_trace(const Result *result, size_t index) { return result->traces->pdata[index]; }
@@ -132,3 +146,4 @@ bool result_shows(const Result *result, Role role);
 
 const char *verdict_name(Verdict verdict);
 const char *role_name(Role role);
+const char *checked_name(Checked checked);

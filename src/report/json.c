@@ -200,6 +200,7 @@ static void put_stats(JsonWriter *json, const Result *result) {
 static void put_result(JsonWriter *json, const Report *report, const Result *result) {
     put_string(json, "name", result->name);
     put_string(json, "verdict", verdict_name(result->verdict));
+    if (result->verdict != VERDICT_UNKNOWN) put_string(json, "checked", checked_name(result->checked));
     put_time(json, "bound", result->bound);
     put_time(json, "done", result->done);
     if (result->done != ABSENT) put_boolean(json, "earliest", result->earliest);
@@ -210,6 +211,11 @@ static void put_result(JsonWriter *json, const Report *report, const Result *res
     put_line(json, "objective", result->objective);
     put_line(json, "reason", result->reason);
     put_line(json, "known", result->known);
+    if (result->notes->len) {
+        open_line(json, "notes", '[');
+        for (size_t i = 0; i < result->notes->len; i++) put_string(json, NULL, result->notes->pdata[i]);
+        put_close(json, ']');
+    }
     if (result->trace_name_count) {
         open_line(json, "quantified", '[');
         for (size_t i = 0; i < result->trace_name_count; i++) put_string(json, NULL, result->trace_names[i]);

@@ -36,7 +36,8 @@ static void a_plan_as_json_and_csv(G_GNUC_UNUSED void **state) {
         run_program("%s -e 'exists a. [parcel_a]^[0,3]' --json --csv %s", corridor(), scratch_path("a.csv"));
     assert_string_equal(
         run.out,
-        "{\"format\": 1, \"verdict\": \"holds\", \"bound\": 3, \"done\": 2, \"earliest\": true,\n"
+        "{\"format\": 1, \"verdict\": \"holds\", \"checked\": \"answer\", \"bound\": 3, \"done\": 2, "
+        "\"earliest\": true,\n"
         " \"formula\": \"exists a. [parcel_a]^[0,3]\",\n"
         " \"quantified\": [\"a\"],\n"
         " \"phases\": [\n"

@@ -1,10 +1,10 @@
 /* Every CTL engine against the textbook fixpoints, on seeded graphs and grids; and the paths that they show.
  */
+#include "check/check.h"
 #include "engine/ctl/ctl.h"
 #include "model/distance.h"
 #include "model/loading.h"
 #include "model/random_models.h"
-#include "problem/replay.h"
 #include <string.h>
 
 static bool holds_next(const Machine *machine, Paths paths, const bool *set, State state) {
@@ -106,7 +106,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Posed, posed_free)
 static Result *solve(const Posed *posed, EngineSolver *solver) {
     Result *result = result_new();
     solver(&posed->problem, &result);
-    replay(&posed->problem, 0, result);
+    check_answer(&posed->problem, 0, result);
     if (result->fault) fail_msg("%s: %s", posed->source->text, result->fault);
     return result;
 }
@@ -193,10 +193,10 @@ static void replay_catches_wrong_answers(G_GNUC_UNUSED void **state) {
     g_autoptr(Posed) posed = pose(model, "AG safe");
     g_autoptr(Result) turned = solve(posed, ctl_solve), cut = solve(posed, ctl_solve);
     turned->verdict = VERDICT_HOLDS;
-    replay(&posed->problem, 0, turned);
+    check_answer(&posed->problem, 0, turned);
     assert_contains(turned->fault, "the other verdict");
     result_trace(cut, 0)->length--;
-    replay(&posed->problem, 0, cut);
+    check_answer(&posed->problem, 0, cut);
     assert_contains(cut->fault, "does not show");
 }
 

@@ -67,6 +67,12 @@ bool document_real(const Document *document, const Node *node, const char *what,
            document_expected(document, node, what);
 }
 
+bool document_seconds(const Document *document, const Node *node, double *value) {
+    static const char what[] = "a number of seconds above 0";
+    return document_real(document, node, what, value) &&
+           (*value > 0 || document_expected(document, node, what));
+}
+
 bool document_boolean(const Document *document, const Node *node, bool *value) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (size_t i = 0; node->kind == NODE_SCALAR && i < G_N_ELEMENTS(words); i++) {

@@ -57,6 +57,8 @@ const char *document_text(const Document *document, const Node *node, const char
 bool document_integer(const Document *document, const Node *node, const char *what, int64_t least,
                       int64_t most, int64_t *value);
 bool document_real(const Document *document, const Node *node, const char *what, double *value);
+/* A length of time above 0. */
+bool document_seconds(const Document *document, const Node *node, double *value);
 bool document_boolean(const Document *document, const Node *node, bool *value);
 /* The index of a scalar among `names`. */
 bool document_choice(const Document *document, const Node *node, const char *what, const char *const *names,

@@ -62,8 +62,8 @@ static bool read_edge(const GraphReader *reader, const Node *node) {
 }
 
 static bool read_graph(const GraphReader *reader) {
-    enum { STATES, INITIAL, EDGES, NAME, KEY_COUNT };
-    static const char *const keys[KEY_COUNT] = {"states", "initial", "edges", "name"};
+    enum { STATES, INITIAL, EDGES, NAME, STEP, KEY_COUNT };
+    static const char *const keys[KEY_COUNT] = {"states", "initial", "edges", "name", "step"};
     const Document *document = reader->document;
     const Node *root = &document->root, *fields[KEY_COUNT];
     if (!document_fields(document, root, "a graph", keys, KEY_COUNT, fields) ||
@@ -73,6 +73,9 @@ static bool read_graph(const GraphReader *reader) {
         return false;
     for (size_t i = 0; fields[EDGES] && i < fields[EDGES]->count; i++)
         if (!read_edge(reader, &fields[EDGES]->items[i])) return false;
+    double seconds = 0;
+    if (fields[STEP] && !document_seconds(document, fields[STEP], &seconds)) return false;
+    graph_set_step(reader->graph, seconds);
     return graph_read_title(reader);
 }
 

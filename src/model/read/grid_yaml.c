@@ -8,11 +8,11 @@
 #include "model/read/text.h"
 #include <string.h>
 
-enum { MAP, SIZE, MAP_FILE, SCENARIO, LEGEND, ORIGIN, CELL_SIZE, OBSERVE, AGENTS, NAME, INITIAL };
+enum { MAP, SIZE, MAP_FILE, SCENARIO, LEGEND, ORIGIN, CELL_SIZE, OBSERVE, AGENTS, NAME, STEP, INITIAL };
 
-static const char *const keys[] = {"map",     "size",      "map_file",  "scenario", "legend",
-                                   "origin",  "cell_size", "observe",   "agents",   "name",
-                                   "initial", "regions",   "obstacles", "moves",    "blocked"};
+static const char *const keys[] = {"map",       "size",      "map_file", "scenario", "legend", "origin",
+                                   "cell_size", "observe",   "agents",   "name",     "step",   "initial",
+                                   "regions",   "obstacles", "moves",    "blocked"};
 
 typedef struct GridFile {
     const Document *document;
@@ -165,6 +165,7 @@ static bool read_contents(const GridFile *file, CellReader *reader, size_t agent
     if (fields[AGENTS] && !grid_read_agents(reader, fields[AGENTS])) return false;
     if (!fields[INITIAL] && !model->agents->len)
         return document_require(document, &document->root, "initial");
+    if (fields[STEP] && !document_seconds(document, fields[STEP], &model->model.step_seconds)) return false;
     if (!fields[NAME]) return true;
     if (!document_text(document, fields[NAME], "a title")) return false;
     model->model.name = arena_text(model->arena, fields[NAME]->text, fields[NAME]->count);

@@ -59,6 +59,8 @@ static void write_timing(GString *out, const Result *result) {
 void text_reasons(const Model *model, const Result *result, GString *out) {
     if (result->vacuous)
         g_string_append(out, "It holds only vacuously: the premise of its implication is never true.\n");
+    for (size_t i = 0; i < result->notes->len; i++)
+        g_string_append_printf(out, "%s\n", (const char *)result->notes->pdata[i]);
     if (result->leak) write_leak(out, model, result->leak);
     if (result->shortfall) write_shortfall(out, result->shortfall, result->vacuous);
     if (result->relaxation != ABSENT)

@@ -4,12 +4,12 @@
  *     HYPERTWTL_CASES=5000 HYPERTWTL_SEED=1000 build/tests/engine/hyper/test_engines_agree
  *
  * HYPERTWTL_ENGINE=NAME leaves out the others, but for z3 as the yardstick of large cases. */
+#include "check/check.h"
 #include "engine/hyper/brute_force.h"
 #include "engine/hyper/prepared.h"
 #include "engine/hyper/random_case.h"
 #include "engine/tidy.h"
 #include "model/plan.h"
-#include "problem/replay.h"
 #include "support/setting.h"
 #include "support/support.h"
 
@@ -109,7 +109,7 @@ static const char *verdict_fault(const Trial *trial, const Result *result) {
 }
 
 static const char *answer_fault(const Trial *trial, Result *result) {
-    if (!result->fault) replay(&trial->problem, 0, result);
+    if (!result->fault) check_answer(&trial->problem, 0, result);
     const char *fault = verdict_fault(trial, result);
     return fault || result->verdict == VERDICT_UNKNOWN ? fault : proof_fault(trial, result);
 }

@@ -1,8 +1,8 @@
 /* Invariants and `always` as a user meets them, and the checks that guard the answers. */
+#include "check/check.h"
 #include "engine/engine.h"
 #include "engine/invariant/certify.h"
 #include "model/loading.h"
-#include "problem/replay.h"
 
 #define COUNTER "svars { n: int } init { n = 0 } trans { 'n = n + 2 } "
 
@@ -205,12 +205,12 @@ static void a_false_counterexample_is_caught(G_GNUC_UNUSED void **state) {
     for (size_t step = 0; step < G_N_ELEMENTS(faults); step++) {
         const char *cell = trace->table->cells[step];
         trace->table->cells[step] = "7";
-        replay_system(&problem, 0, result);
+        check_system(&problem, 0, result);
         assert_contains(result->fault, faults[step]);
         trace->table->cells[step] = cell;
     }
     trace->length--;
-    replay_system(&problem, 0, result);
+    check_system(&problem, 0, result);
     assert_contains(result->fault, "does not end");
 }
 

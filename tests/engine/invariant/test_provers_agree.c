@@ -2,6 +2,7 @@
  * a longer hunt:
  *
  *     HYPERTWTL_CASES=500 HYPERTWTL_SEED=1000 build/tests/engine/invariant/test_provers_agree */
+#include "check/check.h"
 #include "engine/engine.h"
 #include "engine/hyper/random_case.h"
 #include "engine/invariant/small_system.h"
@@ -10,7 +11,6 @@
 #include "expr/evaluate.h"
 #include "model/distance.h"
 #include "model/loading.h"
-#include "problem/replay.h"
 #include "support/setting.h"
 
 #define PICK(random, options) ((options)[g_rand_int_range(random, 0, G_N_ELEMENTS(options))])
@@ -55,7 +55,7 @@ static void judge(const Trial *trial, const char *engine, Verdict verdict, size_
 
 static void judge_result(const Trial *trial, const char *engine, const Problem *problem, size_t property,
                          Result *result, int expected) {
-    if (!result->fault) replay(problem, property, result);
+    if (!result->fault) check_answer(problem, property, result);
     judge(trial, engine, result->verdict, result->traces->len ? result_trace(result, 0)->length : 0,
           result->fault, expected);
 }

@@ -1,7 +1,7 @@
 #include "engine/linear/asking.h"
 
+#include "check/check.h"
 #include "model/read/read.h"
-#include "problem/replay.h"
 #include <string.h>
 
 Model *network_from(const char *const *texts, size_t count) {
@@ -37,7 +37,7 @@ Asked *ask(const Model *model, EngineSolver *engine, const char *question, const
         problem->machines = &asked->machine;
     }
     engine(problem, &asked->result);
-    if (!asked->result->fault) replay(problem, 0, asked->result);
+    if (!asked->result->fault) check_answer(problem, 0, asked->result);
     if (asked->result->fault) fail_msg("%s: %s", question, asked->result->fault);
     return asked;
 }

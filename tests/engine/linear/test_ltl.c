@@ -1,8 +1,8 @@
 /* The ltl engine on graphs and grids. */
+#include "check/check.h"
 #include "engine/linear/asking.h"
 #include "engine/linear/plain_ltl.h"
 #include "model/loading.h"
-#include "problem/replay.h"
 
 enum { CASES = 400, FORMULAS_PER_GRAPH = 4, ATOMS = 3, MOST_STATES = 6 };
 
@@ -88,7 +88,7 @@ static void many_fairness_premises_are_one_phase(G_GNUC_UNUSED void **state) {
 static void replay_refuses_a_run_that_satisfies_the_formula(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model = load_model("room.yaml", ROOM);
     g_autoptr(Asked) idle = ask(model, ltl_solve, "F G", NULL), other = ask(model, ltl_solve, "G S", NULL);
-    replay(&other->problem, 0, idle->result);
+    check_answer(&other->problem, 0, idle->result);
     assert_contains(idle->result->fault, "satisfies the formula");
 }
 

@@ -1,7 +1,7 @@
 /* Networks as a user meets them: the examples, given assumptions, the export, and the replay. */
+#include "check/check.h"
 #include "engine/linear/asking.h"
 #include "engine/product/reduce.h"
-#include "problem/replay.h"
 
 #include <string.h>
 
@@ -100,10 +100,10 @@ static void replay_refuses_what_is_no_fair_run(G_GNUC_UNUSED void **state) {
                      wrong = ask(echoes, product_solve, "never pong", NULL);
     const Trace *trace = result_trace(unfair->result, 0);
     for (size_t i = 0; i < trace->length; i++) trace->table->events[i] = "a";
-    replay(&unfair->problem, 0, unfair->result);
+    check_answer(&unfair->problem, 0, unfair->result);
     assert_contains(unfair->result->fault, "not fair");
     result_trace(wrong->result, 0)->table->cells[2] = "2";
-    replay(&wrong->problem, 0, wrong->result);
+    check_answer(&wrong->problem, 0, wrong->result);
     assert_contains(wrong->result->fault, "no run of the network");
 }
 

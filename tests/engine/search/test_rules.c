@@ -1,9 +1,9 @@
 /* No rule of the search engine may change an answer: each is held against the engine with all of them off,
  * on seeded problems shaped so that the rules come into play. */
+#include "check/check.h"
 #include "engine/search/grammar.h"
 #include "engine/search/solving.h"
 #include "model/plan.h"
-#include "problem/replay.h"
 #include "support/support.h"
 
 enum { RULE_COUNT = 7, PLAIN_EFFORT = 20000 };
@@ -95,7 +95,7 @@ static const char *fault_under(const SearchRules *rules, const Problem *problem,
     if (result->verdict != expected->verdict) return "wrong verdict";
     if (problem->earliest ? result->done != expected->done : result->done < expected->done)
         return "wrong deadline";
-    replay(problem, 0, result);
+    check_answer(problem, 0, result);
     if (result->fault) return g_intern_string(result->fault);
     return !result->traces->len || result_trace(result, 0)->role == ROLE_EXAMPLE ||
                    runs_prove(problem, result)
@@ -182,7 +182,7 @@ static void test_the_alibi_of_a_given_plan_satisfies_the_body(G_GNUC_UNUSED void
         g_autoptr(Machine) given = random_walker(problem.machines[0], random);
         problem.machines = (const Machine *[]){given, problem.machines[1]};
         g_autoptr(Result) result = solve_by(&SEARCH_RULES, &problem);
-        replay_example(&problem, result, 0);
+        check_example(&problem, result, 0);
         if (result->fault) fail_msg("%s:\n%s\n%s", result->fault, model, formula);
         shown += result->verdict == VERDICT_HOLDS && result->traces->len;
     }

@@ -1,8 +1,8 @@
 /* Each rule earns its place: a question on a map of rooms is answered within an effort that is not enough
  * without that rule. Effort is counted work, so this does not depend on the machine. */
+#include "check/check.h"
 #include "engine/search/solving.h"
 #include "model/plan.h"
-#include "problem/replay.h"
 #include "problem/word.h"
 #include "support/support.h"
 
@@ -37,7 +37,7 @@ static Job *pose(const char *keys, const char *formula) {
 static Result *solve_checked(const Problem *problem) {
     Result *result = solve_by(&SEARCH_RULES, problem);
     assert_int_not_equal(result->verdict, VERDICT_UNKNOWN);
-    replay(problem, 0, result);
+    check_answer(problem, 0, result);
     assert_null(result->fault);
     return result;
 }

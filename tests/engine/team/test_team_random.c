@@ -1,8 +1,8 @@
 /* The team engine against the search engine. `test_team_random FIRST COUNT` runs other seeds. */
+#include "check/check.h"
 #include "engine/engine.h"
 #include "engine/team/random_team.h"
 #include "model/read/read.h"
-#include "problem/replay.h"
 #include "support/support.h"
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ typedef struct Tally {
 static Result *solve(EngineSolver *solver, const Problem *problem) {
     Result *result = result_new();
     solver(problem, &result);
-    replay(problem, 0, result);
+    check_answer(problem, 0, result);
     return result;
 }
 

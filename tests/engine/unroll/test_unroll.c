@@ -1,6 +1,6 @@
 /* The z3 engine on cases that call for one of its ideas each, within a fixed effort. */
+#include "check/check.h"
 #include "engine/hyper/prepared.h"
-#include "problem/replay.h"
 #include "support/support.h"
 
 enum { MOST_EFFORT = 3000000 };
@@ -23,7 +23,7 @@ static Answer ask_within(Effort most_effort, bool earliest, const char *name, co
     problem.most_effort = most_effort;
     problem.earliest = earliest;
     unroll_solve(&problem, &answer.result);
-    replay(&problem, 0, answer.result);
+    check_answer(&problem, 0, answer.result);
     assert_null(answer.result->fault);
     return answer;
 }

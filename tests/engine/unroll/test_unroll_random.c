@@ -1,10 +1,10 @@
 /* What only the z3 engine does, against brute force on seeded random cases: symbolic systems, SMT-LIB, and
  * giving up at any point. HYPERTWTL_CASES and HYPERTWTL_SEED work as in test_engines_agree.c. */
+#include "check/check.h"
 #include "engine/hyper/brute_force.h"
 #include "engine/hyper/prepared.h"
 #include "engine/hyper/random_case.h"
 #include "engine/smt/context.h"
-#include "problem/replay.h"
 #include "support/setting.h"
 #include "support/support.h"
 
@@ -23,7 +23,7 @@ static void check_cases(Check *check, guint32 usual_count) {
 }
 
 static void expect_answer(const RandomCase *text, const Problem *problem, Result *result, Time expected) {
-    replay(problem, 0, result);
+    check_answer(problem, 0, result);
     const Time done = result->verdict == VERDICT_VIOLATED ? NEVER : result->done;
     if (done == expected && !result->fault) return;
     fail_msg("done %d, not %d (%s)\n%s\n%s", done, expected, result->fault ? result->fault : "no fault",
@@ -64,7 +64,7 @@ static char *graph_as_system(const Machine *machine) {
     return g_string_free(g_string_append(out, "))\n"), false);
 }
 
-static bool check_system(const RandomCase *text, const Problem *finite, Time expected) {
+static bool agrees_as_system(const RandomCase *text, const Problem *finite, Time expected) {
     if (finite->model->kind != MODEL_GRAPH ||
         g_regex_match_simple("action|apart|\"", text->formula->str, 0, 0))
         return false;
@@ -102,7 +102,7 @@ static bool check_effort(const RandomCase *text, const Problem *problem, Time ex
 }
 
 static void a_graph_as_a_symbolic_system_has_the_same_answers(G_GNUC_UNUSED void **state) {
-    check_cases(check_system, 10);
+    check_cases(agrees_as_system, 10);
 }
 static void the_smt2_text_has_the_same_verdict(G_GNUC_UNUSED void **state) { check_cases(check_smt2, 8); }
 static void too_little_effort_gives_no_wrong_answer(G_GNUC_UNUSED void **state) {

@@ -1,9 +1,9 @@
 /* The replay of counterexamples to LTL and --never. A network's table is walked on its components, with
  * nothing hidden, reduced or composed, and the formula is evaluated on the run itself. */
+#include "check/check.h"
 #include "logic/temporal/lasso_value.h"
 #include "model/machine_evaluate.h"
 #include "model/network/network.h"
-#include "problem/replay.h"
 
 #include <string.h>
 
@@ -116,7 +116,7 @@ static const char *check_network_run(const Problem *problem, const Trace *trace)
                : "the counterexample does not end with the event";
 }
 
-void replay_linear(const Problem *problem, Result *result) {
+void check_linear(const Problem *problem, Result *result) {
     if (result->verdict != VERDICT_VIOLATED) return;
     const Trace *trace = result->traces->len == 1 ? result_trace(result, 0) : NULL;
     if (!trace || !trace->length || trace->loop >= (Time)trace->length ||

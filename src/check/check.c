@@ -1,4 +1,4 @@
-#include "problem/replay.h"
+#include "check/check.h"
 
 static bool is_initial(const Machine *machine, State state) {
     for (size_t i = 0; i < machine->initial_count; i++)
@@ -27,7 +27,7 @@ static size_t first_wrong_step(const Trace *trace) {
     return closes ? trace->length : last;
 }
 
-void replay_runs(Result *result, size_t first) {
+void check_runs(Result *result, size_t first) {
     for (size_t i = first; i < result->traces->len && !result->fault; i++) {
         const Trace *trace = result_trace(result, i);
         if (!trace->steps) continue;
@@ -38,15 +38,22 @@ void replay_runs(Result *result, size_t first) {
     }
 }
 
-void replay(const Problem *problem, size_t property, Result *result) {
-    replay_runs(result, 0);
+void check_shape(const Problem *problem, Result *result) {
+    check_runs(result, 0);
+    if (!result->fault && result->verdict != VERDICT_UNKNOWN && problem->question == QUESTION_HYPER &&
+        problem->machines)
+        check_hyper(problem, result);
+}
+
+void check_answer(const Problem *problem, size_t property, Result *result) {
+    check_runs(result, 0);
     if (result->fault || result->verdict == VERDICT_UNKNOWN) return;
     if (problem->model->kind == MODEL_SYSTEM || problem->question == QUESTION_ALWAYS)
-        replay_system(problem, property, result);
+        check_system(problem, property, result);
     else if (problem->question == QUESTION_HYPER)
-        replay_hyper(problem, result);
+        check_hyper(problem, result);
     else if (problem->question == QUESTION_CTL)
-        replay_ctl(problem, result);
+        check_ctl(problem, result);
     else
-        replay_linear(problem, result);
+        check_linear(problem, result);
 }

@@ -5,17 +5,19 @@
 #include "problem/result.h"
 
 /* Checks that each trace on a machine is a run of it, lassos included, and then calls one of the below. */
-void replay(const Problem *problem, size_t property, Result *result);
+void check_answer(const Problem *problem, size_t property, Result *result);
 
+/* Only that the traces are runs, and are those that the verdict calls for. */
+void check_shape(const Problem *problem, Result *result);
 /* Only that the traces from index `first` on are runs. */
-void replay_runs(Result *result, size_t first);
+void check_runs(Result *result, size_t first);
 
 /* QUESTION_HYPER on a finite model. */
-void replay_hyper(const Problem *problem, Result *result);
+void check_hyper(const Problem *problem, Result *result);
 /* Its example and refutation, which the analysis has added from index `first` on. */
-void replay_example(const Problem *problem, Result *result, size_t first);
+void check_example(const Problem *problem, Result *result, size_t first);
 /* Every question on a symbolic model, and QUESTION_ALWAYS on any. */
-void replay_system(const Problem *problem, size_t property, Result *result);
-void replay_ctl(const Problem *problem, Result *result);
+void check_system(const Problem *problem, size_t property, Result *result);
+void check_ctl(const Problem *problem, Result *result);
 /* QUESTION_LTL and QUESTION_NEVER. */
-void replay_linear(const Problem *problem, Result *result);
+void check_linear(const Problem *problem, Result *result);

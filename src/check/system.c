@@ -1,8 +1,8 @@
 /* Replays tables against a symbolic system in exact arithmetic. What depends on an irrational number or on a
  * division by zero is left open, and so is that a repeated state has no successor. */
-#include "expr/exact.h"
 #include "model/system/system.h"
-#include "problem/replay.h"
+#include "check/check.h"
+#include "expr/exact.h"
 #include "problem/word.h"
 
 static const char *cell(const Trace *trace, size_t step, VariableId variable) {
@@ -118,7 +118,7 @@ static const char *formula_fault(const Problem *problem, const Result *result) {
     return left_open ? NULL : fault;
 }
 
-void replay_system(const Problem *problem, size_t property, Result *result) {
+void check_system(const Problem *problem, size_t property, Result *result) {
     result->fault = problem->spec ? formula_fault(problem, result)
                                   : claim_fault(model_claim(problem->model, property), result);
 }

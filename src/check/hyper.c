@@ -1,4 +1,4 @@
-#include "problem/replay.h"
+#include "check/check.h"
 
 #include "problem/word.h"
 
@@ -52,16 +52,18 @@ static const char *counterexample_fault(const Problem *problem, const Result *re
                                                                : "the counterexample satisfies the formula";
 }
 
-void replay_hyper(const Problem *problem, Result *result) {
+void check_hyper(const Problem *problem, Result *result) {
     const bool holds = result->verdict == VERDICT_HOLDS;
     if (holds && (result->done < 0 || result->done > problem->spec->body->bound))
         result->fault = "the deadline lies outside the time bound";
     else if (holds == (problem->spec->binders[0].quantifier == EXISTS))
         result->fault = holds ? witness_fault(problem, result) : counterexample_fault(problem, result);
+    if (result->traces->len)
+        result->checked = result->traces->len == problem->spec->binder_count ? CHECKED_ANSWER : CHECKED_RUNS;
 }
 
-void replay_example(const Problem *problem, Result *result, size_t first) {
-    replay_runs(result, first);
+void check_example(const Problem *problem, Result *result, size_t first) {
+    check_runs(result, first);
     if (result->fault || problem->spec->timing.present || result->relaxation != ABSENT) return;
     g_autoptr(TraceWord) example = trace_word_new(problem, result, ROLE_EXAMPLE, ROLE_EXAMPLE);
     if (!example) return;

@@ -1,7 +1,7 @@
 /* Evaluates the formula again as it was written, not in its normal form, and holds the verdict and the path
  * against that. */
+#include "check/check.h"
 #include "problem/labelling.h"
-#include "problem/replay.h"
 
 typedef enum Outcome { FAILS, HOLDS, OPEN } Outcome;
 
@@ -36,7 +36,7 @@ static bool shows(Labelling *labelling, const Temporal *formula, bool holds, con
            along(labelling, formula, trace) == (holds ? HOLDS : FAILS);
 }
 
-void replay_ctl(const Problem *problem, Result *result) {
+void check_ctl(const Problem *problem, Result *result) {
     g_auto(Labelling) labelling = labelling_start(problem);
     const Temporal *formula = temporal_root(problem->temporal);
     const StateWord *satisfying = labelling_of(&labelling, formula);
