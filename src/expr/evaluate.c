@@ -2,16 +2,22 @@
 
 #include <stdlib.h>
 
-static bool all_differ(const Expr *apart, VariableId variable, VariableReader *read, const void *context) {
+/* Whether no two of the traces collide in that variable. Those that share a passage may follow each other. */
+static bool none_collide(const Expr *apart, VariableId variable, VariableReader *read, const void *context) {
     const unsigned bits = g_bit_storage(apart->count) + 1;
     const size_t mask = ((size_t)1 << bits) - 1;
     uint64_t *seen = g_newa0(uint64_t, mask + 1); /* open addressing on value + 1; a few thousand at most */
+    Frame *first = g_newa(Frame, mask + 1);
     for (size_t i = 0; i < apart->count; i++) {
-        const uint64_t key = (uint64_t)read(context, variable, apart->args[i]->frame) + 1;
+        const Frame frame = apart->args[i]->frame;
+        const uint64_t key = (uint64_t)read(context, variable, frame) + 1;
         size_t slot = key * 0x9E3779B97F4A7C15U >> (64 - bits);
-        for (; seen[slot]; slot = (slot + 1) & mask)
-            if (seen[slot] == key) return false;
+        while (seen[slot] && seen[slot] != key) slot = (slot + 1) & mask;
+        if (seen[slot] && (variable == VAR_POS ||
+                           read(context, VAR_ORIGIN, frame) != read(context, VAR_ORIGIN, first[slot])))
+            return false;
         seen[slot] = key;
+        first[slot] = frame;
     }
     return true;
 }
@@ -41,7 +47,7 @@ Value expr_evaluate(const Expr *expr, VariableReader *read, const void *context)
     case EXPR_SUB: return ARG(0) - ARG(1);
     case EXPR_DIST: return separation(expr, VAR_X, read, context) + separation(expr, VAR_Y, read, context);
     case EXPR_APART:
-        return all_differ(expr, VAR_POS, read, context) && all_differ(expr, VAR_PASSAGE, read, context);
+        return none_collide(expr, VAR_POS, read, context) && none_collide(expr, VAR_PASSAGE, read, context);
     default: g_assert_not_reached(); /* expr/exact.h evaluates the operators of symbolic systems */
     }
 #undef ARG

@@ -18,7 +18,11 @@ enum {
     VAR_POS, /* SORT_CELL on a grid, else SORT_SYMBOL */
     VAR_ACTION,
     VAR_INITIAL,
-    VAR_PASSAGE, /* has no name; equal for two steps that swap places or cross diagonally */
+    /* These three have no name. A robot on a graph's long edge is on its way between two nodes; anywhere else
+     * both are its own place. Two steps collide head-on if they share a passage and differ in origin. */
+    VAR_ORIGIN,
+    VAR_DESTINATION,
+    VAR_PASSAGE, /* equal for steps between the same two places, either way, and for diagonals that cross */
     VAR_X,
     VAR_Y,
     VAR_CRASHED,

@@ -8,6 +8,8 @@ Signature *grid_signature_new(const Symbol *actions, size_t action_count) {
                         .symbols = actions,
                         .symbol_count = action_count},
         [VAR_INITIAL] = {.name = "initial", .sort = SORT(SORT_BOOL)},
+        [VAR_ORIGIN] = {.sort = SORT(SORT_INT)},
+        [VAR_DESTINATION] = {.sort = SORT(SORT_INT)},
         [VAR_PASSAGE] = {.sort = SORT(SORT_INT)},
         [VAR_X] = {.name = "x", .sort = SORT(SORT_INT)},
         [VAR_Y] = {.name = "y", .sort = SORT(SORT_INT)},

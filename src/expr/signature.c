@@ -61,3 +61,19 @@ const char *const *signature_names(const Signature *signature, size_t *count) {
     *count = signature->names->len;
     return (const char *const *)signature->names->pdata;
 }
+
+/* What to compare with `other` in place of `side`. */
+static const Expr *side_against(const Signature *signature, ExprPool *pool, const Expr *side,
+                                const Expr *other) {
+    if (side->op != EXPR_VAR || other->op != EXPR_CONST || other->sort.kind != SORT_SYMBOL) return side;
+    const Variable *variable = signature_variable(signature, side->variable);
+    for (const MemberTest *test = variable->tests; test < variable->tests + variable->test_count; test++)
+        if (test->symbol == other->value) return expr_var(pool, side->sort, test->variable, side->frame);
+    return side;
+}
+
+const Expr *signature_equality(const Signature *signature, ExprPool *pool, const Expr *left,
+                               const Expr *right) {
+    return expr_binary(pool, EXPR_EQ, side_against(signature, pool, left, right),
+                       side_against(signature, pool, right, left));
+}

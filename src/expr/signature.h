@@ -3,13 +3,21 @@
 
 #include "expr/expr.h"
 
+/* For a value that is a set of symbols and equals each of them: the variable to compare with that symbol. */
+typedef struct MemberTest {
+    Symbol symbol;
+    VariableId variable;
+} MemberTest;
+
 typedef struct Variable {
-    const char *name; /* NULL for VAR_PASSAGE */
+    const char *name; /* NULL for those that only `apart` reads */
     Sort sort;
     const Symbol *symbols; /* the values of a SORT_SYMBOL */
     size_t symbol_count;
-    bool is_input;          /* chosen afresh at each step of a symbolic system */
-    const Expr *definition; /* a named predicate: the name stands for this expression in frame 0 */
+    bool is_input;           /* chosen afresh at each step of a symbolic system */
+    const Expr *definition;  /* a named predicate: the name stands for this expression in frame 0 */
+    const MemberTest *tests; /* borrowed */
+    size_t test_count;
 } Variable;
 
 typedef struct Signature Signature;
@@ -27,3 +35,7 @@ const Variable *signature_variable(const Signature *signature, VariableId variab
 size_t signature_size(const Signature *signature);
 /* Every name, aliases too, in the order of their arrival. */
 const char *const *signature_names(const Signature *signature, size_t *count);
+
+/* What `left = right` means in a formula, where a side may be a variable with member tests. */
+const Expr *signature_equality(const Signature *signature, ExprPool *pool, const Expr *left,
+                               const Expr *right);

@@ -69,6 +69,23 @@ CellSet cell_set_within(Arena *arena, const CellSet *set, const uint8_t *mask) {
     return copy_runs(arena, (const CellRun *)kept->data, kept->len);
 }
 
+CellSet cell_set_minus(Arena *arena, const CellSet *set, const CellSet *removed) {
+    g_autoptr(GArray) kept = cell_runs_new();
+    size_t next = 0; /* the first run of `removed` that may still matter */
+    for (size_t i = 0; i < set->run_count; i++) {
+        Cell at = set->runs[i].first;
+        const Cell end = at + set->runs[i].length;
+        for (; next < removed->run_count && removed->runs[next].first < end; next++) {
+            const CellRun gap = removed->runs[next];
+            if (gap.first > at) cell_runs_add(kept, at, gap.first - at);
+            at = MAX(at, gap.first + gap.length);
+            if (at > end) break;
+        }
+        if (at < end) cell_runs_add(kept, at, end - at);
+    }
+    return copy_runs(arena, (const CellRun *)kept->data, kept->len);
+}
+
 void cell_set_paint(const CellSet *set, uint8_t *mask, uint8_t value) {
     for (size_t i = 0; i < set->run_count; i++) memset(mask + set->runs[i].first, value, set->runs[i].length);
 }

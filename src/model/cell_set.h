@@ -33,5 +33,6 @@ int cell_run_compare(const void *left, const void *right);
 CellSet cell_set_of(Arena *arena, GArray *runs);
 /* The cells of the set whose byte in `mask` is 1. It shares the set's runs if that is all of them. */
 CellSet cell_set_within(Arena *arena, const CellSet *set, const uint8_t *mask);
+CellSet cell_set_minus(Arena *arena, const CellSet *set, const CellSet *removed);
 /* Sets the byte of each cell. */
 void cell_set_paint(const CellSet *set, uint8_t *mask, uint8_t value);

@@ -32,8 +32,8 @@ void graph_free(Graph *graph) {
     g_free(graph);
 }
 
-static void append_state(Graph *graph, Symbol name, State source) {
-    g_array_append_vals(graph->states, &(GraphState){.name = name, .source = source}, 1);
+static void append_state(Graph *graph, Symbol name, State source, State target) {
+    g_array_append_vals(graph->states, &(GraphState){.name = name, .source = source, .target = target}, 1);
 }
 
 bool graph_add_state(Graph *graph, const char *name) {
@@ -41,7 +41,7 @@ bool graph_add_state(Graph *graph, const char *name) {
     if (!g_hash_table_insert(graph->state_numbers, copy, GUINT_TO_POINTER(graph->states->len + 1)))
         return false;
     g_ptr_array_add(graph->names, copy);
-    append_state(graph, symbol_intern(name), graph->states->len);
+    append_state(graph, symbol_intern(name), graph->states->len, graph->states->len);
     return true;
 }
 
@@ -107,7 +107,7 @@ static Symbol transit_name(Graph *graph, const GraphEdge *edge, size_t elapsed) 
 
 static State add_transit(Graph *graph, const GraphEdge *edge, size_t elapsed) {
     const State state = graph->states->len;
-    append_state(graph, transit_name(graph, edge, elapsed), edge->from);
+    append_state(graph, transit_name(graph, edge, elapsed), edge->from, edge->to);
     if (edge->may_wait) add_step(graph, state, symbol_intern("stay"), state);
     return state;
 }

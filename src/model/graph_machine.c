@@ -20,6 +20,10 @@ static int compare_columns(const void *left, const void *right) {
     return (a->column > b->column) - (a->column < b->column);
 }
 
+static Value passage_between(State one, State other) {
+    return (Value)MIN(one, other) << 32 | MAX(one, other);
+}
+
 static Value graph_value(const Machine *machine, VariableId variable, Step step) {
     const Graph *graph = graph_of(machine);
     const GraphState *state = state_at(graph, step.state);
@@ -27,7 +31,9 @@ static Value graph_value(const Machine *machine, VariableId variable, Step step)
     case VAR_POS: return state->name;
     case VAR_ACTION: return step.action;
     case VAR_INITIAL: return state->initial;
-    case VAR_PASSAGE: return (Value)MIN(step.state, step.to) << 32 | MAX(step.state, step.to);
+    case VAR_ORIGIN: return state->source;
+    case VAR_DESTINATION: return state->target;
+    case VAR_PASSAGE: return passage_between(state->source, state_at(graph, step.to)->target);
     default: break;
     }
     const Fact key = {.column = variable - FIRST_COLUMN};
@@ -94,7 +100,8 @@ static void declare_builtins(Graph *graph) {
     add_symbolic(graph, "pos", names);
     add_symbolic(graph, "action", actions);
     signature_add(graph->signature, (Variable){.name = "initial", .sort = SORT(SORT_BOOL)});
-    signature_add(graph->signature, (Variable){.sort = SORT(SORT_INT)});
+    for (VariableId id = VAR_ORIGIN; id <= VAR_PASSAGE; id++)
+        signature_add(graph->signature, (Variable){.sort = SORT(SORT_INT)});
 }
 
 static void declare_columns(Graph *graph) {

@@ -18,7 +18,7 @@ typedef struct Column {
 
 typedef struct GraphState {
     Symbol name;
-    State source; /* itself, or where the edge starts that it lies on */
+    State source, target; /* itself, or the ends of the edge that it lies on */
     bool initial;
 } GraphState;
 

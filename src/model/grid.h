@@ -14,14 +14,14 @@ typedef struct Region {
 
 typedef struct Zone {
     Symbol name;
-    CellSet cells; /* without those of earlier zones */
+    CellSet cells;
 } Zone;
 
 /* An entry of `observe`. One that sees `x` or `y` is an alias of VAR_X or VAR_Y, and has no zones. */
 typedef struct Observer {
     const char *name;
     VariableId variable;
-    const Zone *zones;
+    const Zone *zones; /* the cells of each value that it can see, so they do not overlap */
     size_t zone_count;
 } Observer;
 

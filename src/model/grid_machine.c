@@ -61,7 +61,9 @@ static Value grid_value(const Machine *machine, VariableId variable, Step step) 
     const Grid *grid = machine->grid;
     const Cell cell = cell_of(grid, step.state);
     switch (variable) {
-    case VAR_POS: return cell;
+    case VAR_POS:
+    case VAR_ORIGIN:
+    case VAR_DESTINATION: return cell;
     case VAR_ACTION: return step.action;
     case VAR_PASSAGE: return passage(grid, cell, cell_of(grid, step.to));
     case VAR_X: return grid_x(grid, cell);

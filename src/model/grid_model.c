@@ -90,20 +90,47 @@ void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis
     g_array_append_vals(model->observers, &(Observer){.name = keep_name(model, name), .variable = axis}, 1);
 }
 
-void grid_model_observe_zones(GridModel *model, const char *name, const Zone *zones, size_t count) {
-    const Symbol none = symbol_intern("none");
+/* A variable that is the name of the zone that has the cell, and `elsewhere` in none. */
+static VariableId add_zone_variable(GridModel *model, Variable variable, const Zone *zones, size_t count,
+                                    Symbol elsewhere) {
     g_autofree Symbol *seen = g_new(Symbol, count + 1);
-    size_t seen_count = 0;
     for (size_t i = 0; i < count; i++)
-        if (zones[i].name != none) seen[seen_count++] = zones[i].name;
-    seen[seen_count++] = none;
-    const VariableId variable = signature_add(
-        model->signature,
-        (Variable){.name = name, .sort = SORT(SORT_SYMBOL), .symbols = seen, .symbol_count = seen_count});
-    g_array_append_vals(model->observers, &(Observer){keep_name(model, name), variable, zones, count}, 1);
-    const ZoneMap map = zone_map_of(model->arena, zones, count, none);
-    g_hash_table_insert(model->zone_maps, GUINT_TO_POINTER(variable),
-                        arena_copy(model->arena, &map, sizeof map));
+        if (zones[i].name != elsewhere) seen[variable.symbol_count++] = zones[i].name;
+    seen[variable.symbol_count++] = elsewhere;
+    variable.sort = SORT(SORT_SYMBOL);
+    variable.symbols = seen;
+    const VariableId id = signature_add(model->signature, variable);
+    const ZoneMap map = zone_map_of(model->arena, zones, count, elsewhere);
+    g_hash_table_insert(model->zone_maps, GUINT_TO_POINTER(id), arena_copy(model->arena, &map, sizeof map));
+    return id;
+}
+
+/* A variable that equals the zone's name just where the observer's value does. */
+static VariableId add_zone_test(GridModel *model, const char *name, const ZoneOverlay *overlay, Zone zone) {
+    g_autofree char *denial = g_strconcat("not ", symbol_name(zone.name), NULL);
+    const Variable variable = {.name = name};
+    if (zone.name != symbol_intern("none"))
+        return add_zone_variable(model, variable, &zone, 1, symbol_intern(denial));
+    g_autoptr(GArray) runs = cell_runs_new();
+    for (const Zone *part = overlay->parts; part < overlay->parts + overlay->part_count; part++)
+        g_array_append_vals(runs, part->cells.runs, (guint)part->cells.run_count);
+    const CellSet watched = cell_set_of(model->arena, runs);
+    const Zone others = {symbol_intern(denial), cell_set_minus(model->arena, &watched, &zone.cells)};
+    return add_zone_variable(model, variable, &others, 1, zone.name);
+}
+
+void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOverlay *overlay) {
+    MemberTest *tests = ARENA_NEW(model->arena, MemberTest, overlay->sharing_count);
+    for (size_t i = 0; i < overlay->sharing_count; i++)
+        tests[i] =
+            (MemberTest){overlay->sharing[i].name, add_zone_test(model, name, overlay, overlay->sharing[i])};
+    const Variable seen = {.name = name, .tests = tests, .test_count = overlay->sharing_count};
+    const Observer observer = {.name = keep_name(model, name),
+                               .variable = add_zone_variable(model, seen, overlay->parts, overlay->part_count,
+                                                             symbol_intern("none")),
+                               .zones = overlay->parts,
+                               .zone_count = overlay->part_count};
+    g_array_append_val(model->observers, observer);
 }
 
 /* Reads the regions of `owner` as `agent` sees them: without its own walls. */

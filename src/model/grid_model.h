@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/zones.h"
 
 /* The model itself, or one of its agents. */
 typedef struct GridAgent {
@@ -48,8 +49,8 @@ GridAgent *grid_model_add_agent(GridModel *model, const char *name);
 void grid_model_add_region(GridModel *model, const char *name, CellSet cells);
 /* An observer of VAR_X or VAR_Y. */
 void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis);
-/* `zones` do not overlap, and lie in the model's arena. */
-void grid_model_observe_zones(GridModel *model, const char *name, const Zone *zones, size_t count);
+/* The overlay lies in the model's arena. */
+void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOverlay *overlay);
 
 /* Takes the model. */
 Model *grid_model_finish(GridModel *model);

@@ -231,14 +231,26 @@ static const Expr *same_cell(const Encoder *encoders, const Expr *equality) {
     return expr_apply(encoders->pool, EXPR_AND, both, 2);
 }
 
-static const Expr *all_differ(const Encoder *encoders, const Expr *apart, VariableId id) {
+static const Expr *same_value(ExprPool *pool, const Expr *const *values, size_t i, size_t j) {
+    return expr_binary(pool, EXPR_EQ, values[j], values[i]);
+}
+
+/* On a grid, those that share a passage and an origin share a cell too, so origins can be left out. */
+static const Expr *none_collide(const Encoder *encoders, const Expr *apart, VariableId id) {
     ExprPool *pool = encoders->pool;
-    g_autofree const Expr **values = g_new(const Expr *, apart->count);
+    const bool may_follow = id == VAR_PASSAGE && !encoders->machine->grid;
+    g_autofree const Expr **values = g_new(const Expr *, apart->count),
+                          **origins = g_new(const Expr *, apart->count);
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
     for (size_t i = 0; i < apart->count; i++) {
-        values[i] = value_of(&encoders[apart->args[i]->frame], id);
-        for (size_t j = 0; j < i; j++)
-            g_ptr_array_add(pairs, (void *)expr_not(pool, expr_binary(pool, EXPR_EQ, values[j], values[i])));
+        const Encoder *encoder = &encoders[apart->args[i]->frame];
+        values[i] = value_of(encoder, id);
+        origins[i] = may_follow ? value_of(encoder, VAR_ORIGIN) : NULL;
+        for (size_t j = 0; j < i; j++) {
+            const Expr *clear = expr_not(pool, same_value(pool, values, i, j));
+            if (may_follow) clear = expr_binary(pool, EXPR_OR, clear, same_value(pool, origins, i, j));
+            g_ptr_array_add(pairs, (void *)clear);
+        }
     }
     return expr_join(pool, EXPR_AND, pairs);
 }
@@ -253,8 +265,8 @@ static const Expr *over_coordinates(void *context, const Expr *expr) {
         return expr_binary(pool, EXPR_ADD, separation(encoders, expr, VAR_X),
                            separation(encoders, expr, VAR_Y));
     case EXPR_APART:
-        return expr_binary(pool, EXPR_AND, all_differ(encoders, expr, VAR_POS),
-                           all_differ(encoders, expr, VAR_PASSAGE));
+        return expr_binary(pool, EXPR_AND, none_collide(encoders, expr, VAR_POS),
+                           none_collide(encoders, expr, VAR_PASSAGE));
     default: return NULL;
     }
 }

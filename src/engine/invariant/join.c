@@ -282,6 +282,16 @@ Always join_copy_always(const Problem *problem, ExprPool *pool) {
                     expr_replace(pool, always->goal, keep_all, NULL)};
 }
 
+static const Expr *agree_in(ExprPool *pool, VariableId variable, Frame a, Frame b) {
+    return expr_binary(pool, EXPR_EQ, expr_var(pool, SORT(SORT_INT), variable, a),
+                       expr_var(pool, SORT(SORT_INT), variable, b));
+}
+
+static const Expr *head_on(ExprPool *pool, Frame a, Frame b) {
+    const Expr *same_passage = agree_in(pool, VAR_PASSAGE, a, b);
+    return expr_binary(pool, EXPR_AND, same_passage, expr_not(pool, agree_in(pool, VAR_ORIGIN, a, b)));
+}
+
 /* Adds conjunctions, one of which is true just when `expr` is false. Equalities among them make joins fast.
  */
 static void ways_to_fail(ExprPool *pool, const Expr *expr, GPtrArray *ways) {
@@ -289,13 +299,10 @@ static void ways_to_fail(ExprPool *pool, const Expr *expr, GPtrArray *ways) {
     if (few && expr->op == EXPR_AND) {
         for (size_t i = 0; i < expr->count; i++) ways_to_fail(pool, expr->args[i], ways);
     } else if (few && expr->op == EXPR_APART) {
-        const Sort sort = expr->args[0]->sort;
         for (size_t i = 0; i < expr->count; i++)
             for (size_t j = 0; j < i; j++) {
-                const Expr *passages[] = {expr_var(pool, sort, VAR_PASSAGE, expr->args[j]->frame),
-                                          expr_var(pool, sort, VAR_PASSAGE, expr->args[i]->frame)};
                 g_ptr_array_add(ways, (void *)expr_binary(pool, EXPR_EQ, expr->args[j], expr->args[i]));
-                g_ptr_array_add(ways, (void *)expr_apply(pool, EXPR_EQ, passages, 2));
+                g_ptr_array_add(ways, (void *)head_on(pool, expr->args[j]->frame, expr->args[i]->frame));
             }
     } else {
         const Expr *way = expr->op == EXPR_OR ? expr_bool(pool, true) : expr_not(pool, expr);

@@ -61,8 +61,9 @@ static void note_usage(const Masks *masks, const Expr *expr, Usage *usage) {
         g_array_append_val(usage->reads, ((Read){expr->variable, expr->frame}));
     for (size_t i = 0; i < expr->count; i++) {
         note_usage(masks, expr->args[i], usage);
-        if (expr->op == EXPR_APART && expr->args[i]->frame != masks->frame)
-            g_array_append_val(usage->reads, ((Read){VAR_PASSAGE, expr->args[i]->frame}));
+        const Frame frame = expr->args[i]->frame;
+        if (expr->op == EXPR_APART && frame != masks->frame)
+            g_array_append_vals(usage->reads, ((Read[]){{VAR_PASSAGE, frame}, {VAR_ORIGIN, frame}}), 2);
     }
 }
 

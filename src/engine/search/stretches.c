@@ -15,6 +15,12 @@ static void mark_set(const Machine *machine, const CellSet *set, Canvas *starts)
     }
 }
 
+/* Its value, or the test for one of its zones, which has the same name. */
+static bool is_seen_by(const Machine *machine, VariableId variable, const Observer *observer) {
+    return variable > VAR_CRASHED &&
+           g_str_equal(signature_variable(machine->signature, variable)->name, observer->name);
+}
+
 /* False if its value may change anywhere. */
 static bool mark_on_terrain(const Machine *machine, VariableId variable, Canvas *starts) {
     const Grid *grid = machine->grid;
@@ -26,7 +32,7 @@ static bool mark_on_terrain(const Machine *machine, VariableId variable, Canvas 
         mark_cell(machine, row, starts);
     for (const Observer *observer = grid->observers; observer < grid->observers + grid->observer_count;
          observer++)
-        for (size_t i = 0; observer->variable == variable && i < observer->zone_count; i++) {
+        for (size_t i = 0; i < observer->zone_count && is_seen_by(machine, variable, observer); i++) {
             mark_set(machine, &observer->zones[i].cells, starts);
             marked = true;
         }

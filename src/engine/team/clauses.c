@@ -6,7 +6,7 @@ enum { CONFLICTS_BEFORE_SIMPLIFYING = 10000 }; /* on easy cores it takes longer 
 /* A node that takes a place, or two in a row that take a passage. */
 typedef struct Claim {
     Frame frame;
-    SpotId place;
+    uint32_t origin;   /* of a passage */
     Z3_ast denials[2]; /* their negations; the second is NULL for a place */
 } Claim;
 
@@ -46,15 +46,19 @@ static void end_clause(Clauses *clauses) {
 
 static void file_claims(Clauses *clauses, const Diagram *diagram, const Z3_ast *denials, size_t member) {
     const Frame frame = diagram->crew->frames[member];
+    const Machine *machine = team_machine(clauses->team, frame);
     for (size_t node = 0; node < diagram->node_count; node++)
         for (size_t arc = diagram->first_arcs[node]; arc < diagram->first_arcs[node + 1]; arc++) {
             const SpotId *spots = diagram->spots + (arc * diagram->crew->size + member) * MARK_KINDS;
             const SpotId place = spots[MARK_PLACE], passage = spots[MARK_PASSAGE];
             if (place && arc == diagram->first_arcs[node])
-                *PILE_PUSH(&clauses->claims[place]) = (Claim){frame, place, {denials[node], NULL}};
-            if (passage)
-                *PILE_PUSH(&clauses->claims[passage]) =
-                    (Claim){frame, place, {denials[node], denials[diagram->targets[arc]]}};
+                *PILE_PUSH(&clauses->claims[place]) = (Claim){frame, 0, {denials[node], NULL}};
+            if (!passage) continue;
+            const Step step = diagram->steps[arc * diagram->crew->size + member];
+            const uint32_t origin =
+                machine->grid ? place : (uint32_t)machine_value(machine, VAR_ORIGIN, step);
+            *PILE_PUSH(&clauses->claims[passage]) =
+                (Claim){frame, origin, {denials[node], denials[diagram->targets[arc]]}};
         }
 }
 
@@ -113,12 +117,13 @@ static void deny(Clauses *clauses, const Claim *claim) {
     add_literal(clauses, claim->denials[1]);
 }
 
-static int by_frame(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
-    return (int)((const Claim *)left)->frame - (int)((const Claim *)right)->frame;
+static int by_origin(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    return (int)((const Claim *)left)->origin - (int)((const Claim *)right)->origin;
 }
 
-static int by_place(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
-    return (int)((const Claim *)left)->place - (int)((const Claim *)right)->place;
+static int by_frame(const void *left, const void *right, void *unused) {
+    const int order = (int)((const Claim *)left)->frame - (int)((const Claim *)right)->frame;
+    return order ? order : by_origin(left, right, unused);
 }
 
 /* Replaces the claims that are equal in that order by one that they all imply. */
@@ -132,7 +137,7 @@ static void merge_claims(Clauses *clauses, Claims *claims, GCompareDataFunc orde
         Claim merged = items[first];
         if (end > first + 1) {
             Z3_ast any = new_variable(clauses);
-            merged = (Claim){merged.frame, merged.place, {Z3_mk_not(clauses->smt->z3, any), NULL}};
+            merged = (Claim){merged.frame, merged.origin, {Z3_mk_not(clauses->smt->z3, any), NULL}};
             for (size_t i = first; i < end; i++) {
                 deny(clauses, &items[i]);
                 add_literal(clauses, any);
@@ -161,9 +166,10 @@ static void guard_spot(Clauses *clauses, SpotId id) {
     Claims *claims = &clauses->claims[id];
     if (!claims->count || claims->items[0].frame == claims->items[claims->count - 1].frame) return;
     const bool by_direction = spot->kind == MARK_PASSAGE && are_all_rivals(rules, spot, claims);
-    merge_claims(clauses, claims, by_direction ? by_place : by_frame);
+    merge_claims(clauses, claims, by_direction ? by_origin : by_frame);
     for (const Claim *a = claims->items; a < claims->items + claims->count; a++)
         for (const Claim *b = claims->items; b < a; b++) {
+            if (spot->kind == MARK_PASSAGE && a->origin == b->origin) continue;
             if (!by_direction && !rules_separate(rules, spot->kind, a->frame, b->frame, spot->time)) continue;
             deny(clauses, a);
             deny(clauses, b);

@@ -109,7 +109,7 @@ static bool is_over(const Knot *knot) {
 static bool is_in_the_way(const Knot *knot, size_t member) {
     for (size_t i = 0; i < member; i++)
         for (MarkKind kind = 0; kind < MARK_KINDS; kind++)
-            if (knot->marks[i].of[kind] == knot->marks[member].of[kind] &&
+            if (marks_collide(kind, &knot->marks[i], &knot->marks[member]) &&
                 rules_between(knot->team->rules, kind, knot->frames[i], knot->frames[member]) & knot->lasting)
                 return true;
     return false;

@@ -74,8 +74,8 @@ static void label_arc(const Draft *draft, const Arc *arc, Step *steps, SpotId *t
         steps[member] = step_between(from, arc->actions, pose_numbered(&draft->poses, arc->to), member);
         const Mark mark = mark_of(team_machine(draft->team, frame), steps[member]);
         for (MarkKind kind = 0; kind < MARK_KINDS; kind++) {
-            const bool counts = kind < mark_kinds(steps[member]) &&
-                                rules_concern(draft->team->rules, kind, frame, from->time);
+            const bool counts =
+                kind < mark.kinds && rules_concern(draft->team->rules, kind, frame, from->time);
             *taken++ = counts ? spots_number(spots, from->time, kind, mark.of[kind]) : NO_SPOT;
         }
     }

@@ -85,7 +85,7 @@ bool rules_concern(const Rules *rules, MarkKind kind, Frame frame, Time time) {
 
 bool rules_clash(const Rules *rules, Time time, Frame a, Mark of_a, Frame b, Mark of_b) {
     for (MarkKind kind = 0; kind < MARK_KINDS; kind++)
-        if (of_a.of[kind] == of_b.of[kind] && rules_separate(rules, kind, a, b, time)) return true;
+        if (marks_collide(kind, &of_a, &of_b) && rules_separate(rules, kind, a, b, time)) return true;
     return false;
 }
 

@@ -11,6 +11,8 @@ typedef enum MarkKind { MARK_PLACE, MARK_PASSAGE, MARK_KINDS } MarkKind;
 
 typedef struct Mark {
     Value of[MARK_KINDS];
+    uint32_t origin; /* tells the ways through a passage apart */
+    MarkKind kinds;  /* how many count: a step that stays at a node or in a cell takes no passage */
 } Mark;
 
 /* An invariant on two traces of different crews. */
@@ -39,11 +41,18 @@ void rules_schedule_ties(Rules *rules, const Brief *brief, const Interval *calen
 void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar);
 
 static inline Mark mark_of(const Machine *machine, Step step) {
-    return (Mark){{machine_value(machine, VAR_POS, step), machine_value(machine, VAR_PASSAGE, step)}};
+    const Value place = machine_value(machine, VAR_POS, step);
+    const Value origin = machine->grid ? place : machine_value(machine, VAR_ORIGIN, step);
+    const bool on_edge = !machine->grid && origin != machine_value(machine, VAR_DESTINATION, step);
+    return (Mark){{place, machine_value(machine, VAR_PASSAGE, step)},
+                  (uint32_t)origin,
+                  step.state != step.to || on_edge ? MARK_KINDS : MARK_PASSAGE};
 }
 
-/* How many kinds count: a step that goes nowhere shares its passage only with those that share its place. */
-static inline MarkKind mark_kinds(Step step) { return step.state == step.to ? MARK_PASSAGE : MARK_KINDS; }
+/* Steps that share a passage collide only if they enter it from different places. */
+static inline bool marks_collide(MarkKind kind, const Mark *a, const Mark *b) {
+    return a->of[kind] == b->of[kind] && (kind == MARK_PLACE || a->origin != b->origin);
+}
 
 static inline StretchSet rules_between(const Rules *rules, MarkKind kind, Frame a, Frame b) {
     return rules->pairs[kind][a * rules->size + b];

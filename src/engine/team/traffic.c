@@ -68,7 +68,7 @@ void traffic_list(Traffic *traffic, const Crew *crew) {
             const Step step = traffic_route(traffic, *frame)[time];
             Occupant *listed = occupant(traffic, *frame, time);
             listed->mark = mark_of(team_machine(traffic->team, *frame), step);
-            for (MarkKind kind = 0; kind < mark_kinds(step); kind++) {
+            for (MarkKind kind = 0; kind < listed->mark.kinds; kind++) {
                 Link *first = bucket(traffic, time, kind, listed->mark.of[kind]);
                 listed->next[kind] = *first;
                 *first = *frame + 1;
@@ -81,7 +81,7 @@ void traffic_unlist(Traffic *traffic, const Crew *crew) {
     for (const Frame *frame = crew->frames; frame < crew->frames + listed_members(traffic, crew); frame++)
         for (Time time = 0; time < (Time)traffic->length; time++) {
             const Occupant *listed = occupant(traffic, *frame, time);
-            for (MarkKind kind = 0; kind < mark_kinds(traffic_route(traffic, *frame)[time]); kind++) {
+            for (MarkKind kind = 0; kind < listed->mark.kinds; kind++) {
                 Link *link = bucket(traffic, time, kind, listed->mark.of[kind]);
                 while (*link != *frame + 1) link = &occupant(traffic, *link - 1, time)->next[kind];
                 *link = listed->next[kind];
@@ -121,13 +121,12 @@ static uint32_t meet(const Traffic *traffic, Frame frame, Time time, Step step, 
     const Mark mark = mark_of(team_machine(traffic->team, frame), step);
     uint32_t toll =
         traffic->team->rules->ties_of[frame] ? strain_ties(traffic, frame, time, step, clashes) : 0;
-    for (MarkKind kind = 0; kind < mark_kinds(step); kind++)
+    for (MarkKind kind = 0; kind < mark.kinds; kind++)
         for (Link link = *bucket(traffic, time, kind, mark.of[kind]); link;) {
             const Clash clash = {time, kind, mark.of[kind], link - 1, NULL};
             const Occupant *other = occupant(traffic, clash.other, time);
             link = other->next[kind];
-            if (other->mark.of[kind] != clash.value ||
-                (kind == MARK_PASSAGE && other->mark.of[MARK_PLACE] == mark.of[MARK_PLACE]) ||
+            if (!marks_collide(kind, &other->mark, &mark) ||
                 !rules_separate(traffic->team->rules, kind, frame, clash.other, time))
                 continue;
             toll += weigh(traffic, clash, clashes);

@@ -117,11 +117,29 @@ static Wire same_factor(Atoms *atoms, const Expr *a, Time a_ahead, const Expr *b
     return number_equal(atoms->circuit, left, right, a->sort.kind == SORT_CELL);
 }
 
+/* Whether one step comes from the node that the other is bound for. */
+static Wire comes_from_goal(Atoms *atoms, Frame one, Frame other) {
+    const Number origin = variable_at(atoms, one, VAR_ORIGIN, SORT(SORT_INT), 0);
+    return number_equal(atoms->circuit, origin, variable_at(atoms, other, VAR_DESTINATION, SORT(SORT_INT), 1),
+                        false);
+}
+
+static Wire collide_on_graph(Atoms *atoms, const Expr *a, const Expr *b) {
+    Circuit *circuit = atoms->circuit;
+    const Wire together = same_factor(atoms, a, 0, b, 0, 0);
+    const Wire there = comes_from_goal(atoms, a->frame, b->frame),
+               back = comes_from_goal(atoms, b->frame, a->frame);
+    const Wire on_loop = comes_from_goal(atoms, a->frame, a->frame);
+    const Wire head_on = ALL(circuit, there, back, wire_not(on_loop));
+    return ANY(circuit, together, head_on);
+}
+
 /* Two steps swap or cross if, on each axis, they have the same two ends. */
 static Wire collide(Atoms *atoms, const Expr *a, const Expr *b) {
+    if (a->sort.kind != SORT_CELL) return collide_on_graph(atoms, a, b);
     Circuit *circuit = atoms->circuit;
     Wire together = WIRE_TRUE, crossing = WIRE_TRUE;
-    for (int axis = 0; axis < (a->sort.kind == SORT_CELL ? AXES : 1); axis++) {
+    for (int axis = 0; axis < AXES; axis++) {
         const Wire now = same_factor(atoms, a, 0, b, 0, axis), next = same_factor(atoms, a, 1, b, 1, axis);
         const Wire there = same_factor(atoms, a, 1, b, 0, axis), back = same_factor(atoms, a, 0, b, 1, axis);
         const Wire alongside = ALL(circuit, now, next), opposed = ALL(circuit, there, back);

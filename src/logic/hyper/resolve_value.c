@@ -118,9 +118,10 @@ static const Expr *related(Resolver *resolver, const Syntax *sign, const Expr *l
     ExprPool *exprs = resolver->exprs;
     if (*sign->text == '<') return expr_binary(exprs, sign->text[1] ? EXPR_LE : EXPR_LT, left, right);
     if (*sign->text == '>') return expr_binary(exprs, sign->text[1] ? EXPR_LE : EXPR_LT, right, left);
-    const Expr *equal = left->sort.kind == SORT_CELL && resolver->spelling->vocabulary.is_symbolic
-                            ? same_state(resolver, left->frame, right->frame, sign->at)
-                            : expr_binary(exprs, EXPR_EQ, left, right);
+    const Expr *equal =
+        left->sort.kind == SORT_CELL && resolver->spelling->vocabulary.is_symbolic
+            ? same_state(resolver, left->frame, right->frame, sign->at)
+            : signature_equality(resolver->spelling->vocabulary.signature, exprs, left, right);
     return *sign->text == '!' ? expr_not(exprs, equal) : equal;
 }
 

@@ -129,10 +129,12 @@ static bool resolve_symbol(TemporalParser *parser, Side *symbol, const Expr *oth
     return true;
 }
 
-static const Expr *compare(ExprPool *pool, LexemeKind relation, const Expr *a, const Expr *b) {
+static const Expr *compare(const TemporalParser *parser, LexemeKind relation, const Expr *a, const Expr *b) {
+    ExprPool *pool = parser->spec->pool;
+    const Signature *signature = parser->vocabulary->signature;
     switch (relation) {
-    case LEXEME_EQ: return expr_binary(pool, EXPR_EQ, a, b);
-    case LEXEME_NE: return expr_not(pool, expr_binary(pool, EXPR_EQ, a, b));
+    case LEXEME_EQ: return signature_equality(signature, pool, a, b);
+    case LEXEME_NE: return expr_not(pool, signature_equality(signature, pool, a, b));
     case LEXEME_LT: return expr_binary(pool, EXPR_LT, a, b);
     case LEXEME_LE: return expr_binary(pool, EXPR_LE, a, b);
     case LEXEME_GT: return expr_binary(pool, EXPR_LT, b, a);
@@ -151,7 +153,7 @@ static const Expr *resolve_comparison(TemporalParser *parser) {
         !(need_integer(parser, left.expr, left.first) && need_integer(parser, right.expr, right.first)))
         return NULL;
     if (left.expr->sort.kind == right.expr->sort.kind)
-        return compare(parser->spec->pool, relation->kind, left.expr, right.expr);
+        return compare(parser, relation->kind, left.expr, right.expr);
     diag_error(parser->diagnostics, relation->at, "'%s' and '%s' are values of different types",
                left.first->text, right.first->text);
     return NULL;

@@ -54,6 +54,8 @@ static Value value(const Machine *machine, VariableId variable, Step step) {
     case VAR_POS: return state_name(self, step.state);
     case VAR_ACTION: return step.action;
     case VAR_INITIAL: return step.state < machine->initial_count;
+    case VAR_ORIGIN:
+    case VAR_DESTINATION: return step.state;
     case VAR_PASSAGE: return (Value)MIN(step.state, step.to) << 32 | MAX(step.state, step.to);
     default: break;
     }

@@ -80,7 +80,8 @@ static void add_common(const Network *network) {
     signature_add(network->signature, (Variable){"action", SORT(SORT_SYMBOL), (Symbol *)(void *)actions->data,
                                                  .symbol_count = actions->len});
     signature_add(network->signature, (Variable){"initial", .sort = SORT(SORT_BOOL)});
-    signature_add(network->signature, (Variable){.sort = SORT(SORT_INT)});
+    for (VariableId id = VAR_ORIGIN; id <= VAR_PASSAGE; id++)
+        signature_add(network->signature, (Variable){.sort = SORT(SORT_INT)});
 }
 
 static void publish(Network *network) {

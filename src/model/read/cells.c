@@ -67,11 +67,14 @@ static bool charge(CellReader *reader, const Node *node, size_t work) {
                           MOST_WORK);
 }
 
+/* What a region's name stands for. Before the regions are read, a set can only be bounded. */
+typedef enum Naming { NAMES_REGION, NAMES_NOTHING, NAMES_EVERYTHING } Naming;
+
 /* The runs of one set, as they are met. */
 typedef struct Gathering {
     CellReader *reader;
     const uint8_t *open;
-    bool follows_names;
+    Naming naming;
     GArray *runs;
 } Gathering;
 
@@ -97,20 +100,23 @@ static bool fit_rectangle(CellReader *reader, const Node *rect, int64_t *corners
     return true;
 }
 
-static bool add_rectangle(Gathering *into, const Node *node) {
-    static const char *const keys[] = {"rect"};
-    CellReader *reader = into->reader;
-    const Node *rect;
-    int64_t corners[4] = {0};
-    if (!document_fields(reader->document, node, "a set of cells", keys, 1, &rect) ||
-        !document_require(reader->document, node, "rect") ||
-        !read_numbers(reader, rect, "a rectangle [x0, y0, x1, y1]", 4, corners) ||
-        !fit_rectangle(reader, rect, corners) || !charge(reader, node, (size_t)(corners[3] - corners[1] + 1)))
-        return false;
+static bool add_box(Gathering *into, const Node *node, const int64_t *corners) {
+    if (!charge(into->reader, node, (size_t)(corners[3] - corners[1] + 1))) return false;
     for (int y = (int)corners[1]; y <= corners[3]; y++)
-        cell_runs_add(into->runs, grid_cell(&reader->model->grid, (int)corners[0], y),
+        cell_runs_add(into->runs, grid_cell(&into->reader->model->grid, (int)corners[0], y),
                       (uint32_t)(corners[2] - corners[0] + 1));
     return true;
+}
+
+static bool add_whole_map(Gathering *into, const Node *node) {
+    const Grid *grid = &into->reader->model->grid;
+    return add_box(into, node, (int64_t[]){0, 0, grid->width - 1, grid->height - 1});
+}
+
+static bool add_rectangle(Gathering *into, const Node *rect) {
+    int64_t corners[4] = {0};
+    return read_numbers(into->reader, rect, "a rectangle [x0, y0, x1, y1]", 4, corners) &&
+           fit_rectangle(into->reader, rect, corners) && add_box(into, rect, corners);
 }
 
 static const NamedSet *find_region(const CellReader *reader, const Node *node) {
@@ -133,6 +139,7 @@ static const NamedSet *find_region(const CellReader *reader, const Node *node) {
 }
 
 static bool add_region(Gathering *into, const Node *node) {
+    if (into->naming != NAMES_REGION) return into->naming == NAMES_NOTHING || add_whole_map(into, node);
     const NamedSet *set = find_region(into->reader, node);
     if (!set || !charge(into->reader, node, set->cells.run_count)) return false;
     g_array_append_vals(into->runs, set->cells.runs, (guint)set->cells.run_count);
@@ -150,17 +157,67 @@ static bool is_cell(const CellReader *reader, const Node *list) {
     return list->count == 2 || !scope_find(reader->common, first->text);
 }
 
+static bool gather(Gathering *into, const Node *node);
+
+/* Where to gather what `except` takes out. A wall may be among it. */
+static Gathering exceptions_to(const Gathering *into, GArray *runs) {
+    static const Naming opposite[] = {[NAMES_REGION] = NAMES_REGION,
+                                      [NAMES_NOTHING] = NAMES_EVERYTHING,
+                                      [NAMES_EVERYTHING] = NAMES_NOTHING};
+    return (Gathering){.reader = into->reader, .naming = opposite[into->naming], .runs = runs};
+}
+
+static bool subtract(Gathering *from, const Node *node, GArray *removed) {
+    if (!removed->len) return true;
+    g_autoptr(Arena) arena = arena_new();
+    const CellSet whole = cell_set_of(arena, from->runs), gaps = cell_set_of(arena, removed);
+    const CellSet rest = cell_set_minus(arena, &whole, &gaps);
+    g_array_append_vals(g_array_set_size(from->runs, 0), rest.runs, (guint)rest.run_count);
+    return charge(from->reader, node, rest.run_count);
+}
+
+/* `{rect: …}`, `{rect: …, except: …}`, or `{except: …}` for the rest of the map. */
+static bool gather_mapping(Gathering *into, const Node *node, GArray *removed) {
+    enum { RECT, EXCEPT, KEY_COUNT };
+    static const char *const keys[KEY_COUNT] = {"rect", "except"};
+    const Document *document = into->reader->document;
+    const Node *fields[KEY_COUNT];
+    Gathering exceptions = exceptions_to(into, removed);
+    if (!document_fields(document, node, "a set of cells", keys, KEY_COUNT, fields) ||
+        (!fields[EXCEPT] && !document_require(document, node, "rect")))
+        return false;
+    return (fields[RECT] ? add_rectangle(into, fields[RECT]) : add_whole_map(into, node)) &&
+           (!fields[EXCEPT] || gather(&exceptions, fields[EXCEPT]));
+}
+
+/* An item `{except: …}` takes its cells out of the other items, or out of the map if there are none. */
+static bool gather_list(Gathering *into, const Node *list, GArray *removed) {
+    Gathering exceptions = exceptions_to(into, removed);
+    size_t exception_count = 0;
+    for (const Node *item = list->items; item < list->items + list->count; item++) {
+        const Node *except = item->kind == NODE_MAPPING && item->count == 1 ? node_get(item, "except") : NULL;
+        exception_count += except != NULL;
+        if (!(except ? gather(&exceptions, except) : gather(into, item))) return false;
+    }
+    return !list->count || exception_count < list->count || add_whole_map(into, list);
+}
+
 static bool gather(Gathering *into, const Node *node) {
-    if (node->kind == NODE_SCALAR) return !into->follows_names || add_region(into, node);
-    if (node->kind == NODE_MAPPING) return add_rectangle(into, node);
-    if (is_cell(into->reader, node)) {
+    if (node->kind == NODE_SCALAR) return add_region(into, node);
+    if (node->kind == NODE_LIST && is_cell(into->reader, node)) {
         Cell cell;
         if (!cells_read_one(into->reader, node, into->open, &cell)) return false;
         cell_runs_add(into->runs, cell, 1);
         return true;
     }
-    for (size_t i = 0; i < node->count; i++)
-        if (!gather(into, &node->items[i])) return false;
+    /* Its runs stay apart from those before, which `except` does not touch. */
+    g_autoptr(GArray) runs = cell_runs_new(), removed = cell_runs_new();
+    Gathering own = *into;
+    own.runs = runs;
+    if (!(node->kind == NODE_MAPPING ? gather_mapping : gather_list)(&own, node, removed) ||
+        !subtract(&own, node, removed))
+        return false;
+    g_array_append_vals(into->runs, runs->data, runs->len);
     return true;
 }
 
@@ -172,15 +229,20 @@ static bool read_set(Gathering into, const Node *node, CellSet *set) {
 }
 
 bool cells_read(CellReader *reader, const Node *node, const uint8_t *open, CellSet *set) {
-    return read_set((Gathering){.reader = reader, .open = open, .follows_names = true}, node, set);
+    return read_set((Gathering){.reader = reader, .open = open, .naming = NAMES_REGION}, node, set);
 }
 
 bool cells_read_unnamed(CellReader *reader, const Node *node, CellSet *set) {
-    return read_set((Gathering){.reader = reader}, node, set);
+    return read_set((Gathering){.reader = reader, .naming = NAMES_NOTHING}, node, set);
 }
 
 bool cells_keep(CellReader *reader, const Node *node, const uint8_t *mask, CellSet *set) {
     const CellSet whole = *set;
     *set = cell_set_within(reader->model->arena, &whole, mask);
     return charge(reader, node, whole.size / CELLS_PER_WORK + (set->runs == whole.runs ? 0 : set->run_count));
+}
+
+bool cells_overlay(CellReader *reader, const Node *mapping, const Zone *zones, ZoneOverlay *overlay) {
+    return zones_overlay(reader->model->arena, zones, mapping->count, &reader->work, MOST_WORK, overlay) ||
+           charge(reader, mapping, 0);
 }

@@ -1,4 +1,5 @@
-/* Sets of cells as a grid's YAML states them: a cell, a rectangle, a region's name, or a list of sets. */
+/* Sets of cells as a grid's YAML states them: a cell, a rectangle, a region's name, or a list of sets,
+ * less what `except` names. */
 #pragma once
 
 #include "model/grid_model.h"
@@ -35,10 +36,12 @@ typedef struct CellReader {
 bool cells_read_one(const CellReader *reader, const Node *node, const uint8_t *open, Cell *cell);
 /* A set, walls and all. Its single cells must be free, unless `open` is NULL. */
 bool cells_read(CellReader *reader, const Node *node, const uint8_t *open, CellSet *set);
-/* The cells and rectangles of a set, without the regions that it names. */
+/* The cells that are in a set whatever the regions are that it names. */
 bool cells_read_unnamed(CellReader *reader, const Node *node, CellSet *set);
 /* Leaves out the cells whose byte in `mask` is 0. False, with an error at `node`, past the limit on work. */
 bool cells_keep(CellReader *reader, const Node *node, const uint8_t *mask, CellSet *set);
+/* What an observer sees of the zones, one for each key of the mapping. False as for cells_keep. */
+bool cells_overlay(CellReader *reader, const Node *mapping, const Zone *zones, ZoneOverlay *overlay);
 
 /* The cell [x, y] if it is on the map, and free unless `open` is NULL. Else an error for the caller to free.
  */

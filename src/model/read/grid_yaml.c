@@ -75,7 +75,8 @@ static GridModel *read_map_file(const GridFile *file) {
     const Document *document = file->document;
     const Node *name = file->fields[MAP_FILE], *cell_size = file->fields[CELL_SIZE];
     if (name->kind == NODE_SCALAR &&
-        (path_has_extension(name->text, "pgm") || path_has_extension(name->text, "png"))) {
+        (path_has_extension(name->text, "pgm") || path_has_extension(name->text, "png") ||
+         path_has_extension(name->text, "ppm") || path_has_extension(name->text, "bmp"))) {
         document_error(document, name, "name the ROS map's .yaml here, not its image");
         return NULL;
     }
@@ -99,31 +100,41 @@ static GridModel *read_cells(const GridFile *file, Scope *regions) {
     return scenario_map(file->scenario, file->y_up, file->document->diagnostics);
 }
 
-/* `unclaimed` is a copy of the open cells, and is so again afterwards. */
-static bool read_zones(CellReader *reader, const char *name, const Node *list, uint8_t *unclaimed) {
+/* Two different sets of zones must not look alike. */
+static bool check_zone_names(const Document *document, const Node *list, const ZoneOverlay *overlay) {
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    for (const Zone *part = overlay->parts; part < overlay->parts + overlay->part_count; part++)
+        if (!g_hash_table_add(names, GUINT_TO_POINTER(part->name)))
+            return document_error(document, list,
+                                  "'%s' is also what is seen where zones overlap; name the zones without '+'",
+                                  symbol_name(part->name));
+    return true;
+}
+
+static bool read_zones(CellReader *reader, const char *name, const Node *list) {
     GridModel *model = reader->model;
-    Zone *zones = ARENA_NEW(model->arena, Zone, list->count);
+    g_autofree Zone *zones = g_new(Zone, list->count);
     for (size_t i = 0; i < list->count; i++) {
         const Node *cells = node_value(list, i);
         if (!document_text(reader->document, node_key(list, i), "a zone's name") ||
             !cells_read(reader, cells, model->open, &zones[i].cells) ||
-            !cells_keep(reader, cells, unclaimed, &zones[i].cells))
+            !cells_keep(reader, cells, model->open, &zones[i].cells))
             return false;
         zones[i].name = symbol_intern(node_key(list, i)->text);
-        cell_set_paint(&zones[i].cells, unclaimed, 0);
     }
-    for (size_t i = 0; i < list->count; i++) cell_set_paint(&zones[i].cells, unclaimed, 1);
-    grid_model_observe_zones(model, name, zones, list->count);
+    ZoneOverlay overlay;
+    if (!cells_overlay(reader, list, zones, &overlay) || !check_zone_names(reader->document, list, &overlay))
+        return false;
+    grid_model_observe_zones(model, name, &overlay);
     return true;
 }
 
-static bool read_observer(CellReader *reader, const Node *name, uint8_t *unclaimed) {
+static bool read_observer(CellReader *reader, const Node *name) {
     const Node *seen = name + 1;
     if (!grid_check_name(reader, name, name->text)) return false;
     if (scope_find(reader->common, name->text))
         return document_error(reader->document, name, "'%s' is both a region and an observer", name->text);
-    if (seen->kind == NODE_MAPPING && !node_get(seen, "rect"))
-        return read_zones(reader, name->text, seen, unclaimed);
+    if (seen->kind == NODE_MAPPING && !node_get(seen, "rect")) return read_zones(reader, name->text, seen);
     if (seen->kind != NODE_SCALAR || (strcmp(seen->text, "x") != 0 && strcmp(seen->text, "y") != 0))
         return document_expected(reader->document, seen,
                                  "x, y, or named zones as {west: {rect: [0, 0, 2, 2]}}");
@@ -134,9 +145,8 @@ static bool read_observer(CellReader *reader, const Node *name, uint8_t *unclaim
 static bool read_observers(CellReader *reader, const Node *observe) {
     if (!document_expect(reader->document, observe, NODE_MAPPING, "names and what each sees, as {row: y}"))
         return false;
-    g_autofree uint8_t *unclaimed = g_memdup2(reader->model->open, reader->model->grid.cell_count);
     for (size_t i = 0; i < observe->count; i++)
-        if (!read_observer(reader, node_key(observe, i), unclaimed)) return false;
+        if (!read_observer(reader, node_key(observe, i))) return false;
     return true;
 }
 

@@ -35,7 +35,7 @@ static void watch_expr(Enumeration *all, const Expr *expr) {
     if (expr->op == EXPR_VAR) watch(&all->sides[expr->frame], expr->variable);
     for (size_t i = 0; i < expr->count; i++) {
         Side *side = &all->sides[expr->args[i]->frame];
-        if (expr->op == EXPR_APART) watch(side, VAR_PASSAGE);
+        if (expr->op == EXPR_APART) watch(side, VAR_PASSAGE), watch(side, VAR_ORIGIN);
         if (expr->op == EXPR_DIST) watch(side, VAR_X), watch(side, VAR_Y);
         watch_expr(all, expr->args[i]);
     }
