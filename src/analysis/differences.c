@@ -1,8 +1,8 @@
 /* A formula that asks two traces to look alike in some window says nothing about the other steps. This finds
  * the steps at which a plan makes use of that. */
 #include "analysis/parts.h"
+#include "check/word.h"
 #include "logic/hyper/spelling.h"
-#include "problem/word.h"
 
 /* The equalities between one value on two traces, where the formula wants them true. Being in one place is a
  * meeting, not a likeness. */

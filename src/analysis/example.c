@@ -2,7 +2,7 @@
  * premise can be true, runs that satisfy the body together, and the runs that defeat them. */
 #include "analysis/parts.h"
 #include "analysis/pinned.h"
-#include "problem/word.h"
+#include "check/word.h"
 
 /* Whether the witnesses are all the traces, and show by themselves that `formula` is done. */
 static bool witnesses_show(const Inquiry *inquiry, const Formula *formula) {

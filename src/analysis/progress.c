@@ -1,7 +1,7 @@
 /* When each phase starts and is done on the traces that a result shows. */
 #include "analysis/parts.h"
+#include "check/word.h"
 #include "logic/hyper/phases.h"
-#include "problem/word.h"
 
 typedef struct Progress {
     const Problem *problem;

@@ -1,5 +1,7 @@
 #include "check/check.h"
 
+#include "check/questions.h"
+
 static bool is_initial(const Machine *machine, State state) {
     for (size_t i = 0; i < machine->initial_count; i++)
         if (machine->initial[i] == state) return true;
@@ -27,7 +29,7 @@ static size_t first_wrong_step(const Trace *trace) {
     return closes ? trace->length : last;
 }
 
-void check_runs(Result *result, size_t first) {
+static void check_runs(Result *result, size_t first) {
     for (size_t i = first; i < result->traces->len && !result->fault; i++) {
         const Trace *trace = result_trace(result, i);
         if (!trace->steps) continue;
@@ -42,18 +44,24 @@ void check_shape(const Problem *problem, Result *result) {
     check_runs(result, 0);
     if (!result->fault && result->verdict != VERDICT_UNKNOWN && problem->question == QUESTION_HYPER &&
         problem->machines)
-        check_hyper(problem, result);
+        result->fault = hyper_shape_fault(problem, result);
 }
 
 void check_answer(const Problem *problem, size_t property, Result *result) {
-    check_runs(result, 0);
+    result->checked = CHECKED_NOTHING;
+    check_shape(problem, result);
     if (result->fault || result->verdict == VERDICT_UNKNOWN) return;
     if (problem->model->kind == MODEL_SYSTEM || problem->question == QUESTION_ALWAYS)
-        check_system(problem, property, result);
+        result->fault = system_fault(problem, property, result);
     else if (problem->question == QUESTION_HYPER)
-        check_hyper(problem, result);
+        result->fault = hyper_fault(problem, result);
     else if (problem->question == QUESTION_CTL)
-        check_ctl(problem, result);
+        result->fault = ctl_fault(problem, result);
     else
-        check_linear(problem, result);
+        result->fault = linear_fault(problem, result);
+}
+
+void check_example(const Problem *problem, Result *result, size_t first) {
+    check_runs(result, first);
+    if (!result->fault) result->fault = hyper_example_fault(problem, result);
 }

@@ -1,23 +1,14 @@
-/* Before an answer is shown, its traces are checked against the model and the formula by code that shares
- * nothing with the engines. Each check sets `result->fault` on a mismatch, and leaves the rest alone. */
+/* Before an answer is shown, it is held against the model and the formula by code that no engine uses. Each
+ * check sets `result->fault` on a mismatch. docs/checking.md says what is checked, and how. */
 #pragma once
 
 #include "problem/result.h"
 
-/* Checks that each trace on a machine is a run of it, lassos included, and then calls one of the below. */
-void check_answer(const Problem *problem, size_t property, Result *result);
-
-/* Only that the traces are runs, and are those that the verdict calls for. */
+/* Only that the traces are runs of their machines, and those that a HyperTWTL verdict calls for. Code that
+ * edits them may rely on that. */
 void check_shape(const Problem *problem, Result *result);
-/* Only that the traces from index `first` on are runs. */
-void check_runs(Result *result, size_t first);
-
-/* QUESTION_HYPER on a finite model. */
-void check_hyper(const Problem *problem, Result *result);
-/* Its example and refutation, which the analysis has added from index `first` on. */
+/* That, and as much of the answer as work in proportion to `result->effort` allows. Sets `result->checked`.
+ */
+void check_answer(const Problem *problem, size_t property, Result *result);
+/* The example and refutation of a HyperTWTL formula on a finite model, from the trace at index `first` on. */
 void check_example(const Problem *problem, Result *result, size_t first);
-/* Every question on a symbolic model, and QUESTION_ALWAYS on any. */
-void check_system(const Problem *problem, size_t property, Result *result);
-void check_ctl(const Problem *problem, Result *result);
-/* QUESTION_LTL and QUESTION_NEVER. */
-void check_linear(const Problem *problem, Result *result);

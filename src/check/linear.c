@@ -1,6 +1,6 @@
 /* The replay of counterexamples to LTL and --never. A network's table is walked on its components, with
  * nothing hidden, reduced or composed, and the formula is evaluated on the run itself. */
-#include "check/check.h"
+#include "check/questions.h"
 #include "logic/temporal/lasso_value.h"
 #include "model/machine_evaluate.h"
 #include "model/network/network.h"
@@ -116,20 +116,21 @@ static const char *check_network_run(const Problem *problem, const Trace *trace)
                : "the counterexample does not end with the event";
 }
 
-void check_linear(const Problem *problem, Result *result) {
-    if (result->verdict != VERDICT_VIOLATED) return;
+const char *linear_fault(const Problem *problem, Result *result) {
+    if (result->verdict != VERDICT_VIOLATED) return NULL;
     const Trace *trace = result->traces->len == 1 ? result_trace(result, 0) : NULL;
     if (!trace || !trace->length || trace->loop >= (Time)trace->length ||
-        (trace->loop == ABSENT) != (problem->question == QUESTION_NEVER)) {
-        result->fault = "there is no counterexample of the right shape";
-    } else if (trace->table) {
-        /* The model's steps stop with the budget, and a verdict that was found in time must not become a
-         * fault. */
-        g_autoptr(Budget) unlimited = budget_new(0, 0);
-        Problem unhurried = *problem;
-        unhurried.budget = unlimited;
-        result->fault = check_network_run(&unhurried, trace);
-    } else if (holds_on(problem, (LassoWord){trace->length, (size_t)trace->loop, step_has_atom, trace})) {
-        result->fault = SATISFIES;
-    }
+        (trace->loop == ABSENT) != (problem->question == QUESTION_NEVER))
+        return "there is no counterexample of the right shape";
+    result->checked = CHECKED_ANSWER;
+    if (!trace->table)
+        return holds_on(problem, (LassoWord){trace->length, (size_t)trace->loop, step_has_atom, trace})
+                   ? SATISFIES
+                   : NULL;
+    /* The model's steps stop with the budget, and a verdict that was found in time must not become a fault.
+     */
+    g_autoptr(Budget) unlimited = budget_new(0, 0);
+    Problem unhurried = *problem;
+    unhurried.budget = unlimited;
+    return check_network_run(&unhurried, trace);
 }

@@ -3,8 +3,8 @@
 #include "engine/tidy.h"
 
 #include "engine/engine.h"
+#include "engine/residual/runs.h"
 #include "model/plan.h"
-#include "problem/word.h"
 #include <string.h>
 
 /* Work is counted in visited steps, of which about 50 are a unit of Effort. */
@@ -22,6 +22,7 @@ typedef struct Tidier {
     size_t count, length; /* of the witnesses */
     int64_t work_left;
     Symbol stay;
+    Residuals *store;
     Step *moves;
     Step *saved; /* [trace * length + step], for undoing an edit */
 } Tidier;
@@ -81,17 +82,44 @@ static bool engine_confirms(Tidier *tidier) {
     return answer->verdict == VERDICT_HOLDS && answer->done <= tidier->result->done;
 }
 
-static bool still_holds(Tidier *tidier) {
-    const Problem *problem = tidier->problem;
-    const Spec *spec = problem->spec;
-    tidier->work_left -= EVALUATION_WORK + (int64_t)(WORK_PER_LETTER * spec->binder_count * tidier->length);
-    if (trace_word_can_sample(problem, tidier->result)) {
-        if (trace_word_sample(problem, tidier->result, tidier->length) > tidier->result->done) return false;
-        if (tidier->count == spec->binder_count &&
-            (!spec->timing.present || spec->timing.quantifier == EXISTS))
-            return true;
+/* A run that starts where the lead does and takes its actions, as far as its own machine allows. */
+static const Step *imitate(Tidier *tidier, const Machine *machine, const Trace *lead, Arena *arena) {
+    const Value start = machine_pos(lead->machine, lead->steps[0].state);
+    size_t first = machine->initial_count - 1;
+    while (first && machine_pos(machine, machine->initial[first]) != start) first--;
+    Step *run = ARENA_NEW(arena, Step, lead->length);
+    for (size_t at = 0; at < lead->length; at++) {
+        size_t choice =
+            machine_moves(machine, at ? run[at - 1].to : machine->initial[first], tidier->moves) - 1;
+        while (choice && tidier->moves[choice].action != lead->steps[at].action) choice--;
+        run[at] = tidier->moves[choice];
     }
-    return engine_confirms(tidier);
+    return run;
+}
+
+/* Where the body is done if each trace that is not shown imitates the first. Formulas tend to excuse runs
+ * that differ, so this is the likeliest to refute an edit. */
+static Time done_on_sample(Tidier *tidier) {
+    const Problem *problem = tidier->problem;
+    g_autoptr(Arena) arena = arena_new();
+    const Step **steps = ARENA_NEW(arena, const Step *, problem->spec->binder_count);
+    for (size_t frame = 0; frame < problem->spec->binder_count; frame++)
+        steps[frame] = frame < tidier->count ? result_trace(tidier->result, frame)->steps
+                                             : imitate(tidier, problem->machines[frame],
+                                                       result_trace(tidier->result, 0), arena);
+    return residual_done_on(tidier->store, residual_of(tidier->store, problem->spec->body),
+                            &(Runs){problem, steps, tidier->length, tidier->result});
+}
+
+static bool still_holds(Tidier *tidier) {
+    const Spec *spec = tidier->problem->spec;
+    tidier->work_left -= EVALUATION_WORK + (int64_t)(WORK_PER_LETTER * spec->binder_count * tidier->length);
+    const bool timing_is_open = spec->timing.present && !tidier->result->advances;
+    bool rest_is_universal = !timing_is_open || spec->timing.quantifier == FORALL;
+    for (size_t frame = tidier->count; frame < spec->binder_count; frame++)
+        rest_is_universal &= spec->binders[frame].quantifier == FORALL;
+    if (rest_is_universal && done_on_sample(tidier) > tidier->result->done) return false;
+    return (tidier->count == spec->binder_count && !timing_is_open) || engine_confirms(tidier);
 }
 
 static size_t count_moves(const Tidier *tidier, const Step *steps, size_t count) {
@@ -172,9 +200,10 @@ bool tidy_plan(const Problem *problem, Result *result) {
                      .work_left = FREE_WORK + (int64_t)result->effort * WORK_PER_EFFORT / 8,
                      .stay = symbol_intern("stay")};
     size_t most_moves = 0;
-    for (size_t frame = 0; frame < tidier.count; frame++)
+    for (size_t frame = 0; frame < problem->spec->binder_count; frame++)
         most_moves = MAX(most_moves, problem->machines[frame]->most_moves);
     g_autofree Step *moves = tidier.moves = g_new(Step, most_moves);
+    g_autoptr(Residuals) store = tidier.store = residuals_new();
     g_autofree Step *saved = tidier.saved = g_new(Step, tidier.count * tidier.length);
     size_t passes = 0;
     for (bool changed = true; changed; passes++) {

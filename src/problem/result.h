@@ -18,7 +18,7 @@ typedef enum Role {
 typedef enum Checked {
     CHECKED_NOTHING,
     CHECKED_RUNS,   /* those shown are runs of the model; what the quantifiers say of others is not checked */
-    CHECKED_ANSWER, /* the verdict follows */
+    CHECKED_ANSWER, /* the verdict follows, and so does the deadline */
 } Checked;
 
 enum { ABSENT = -1 };
@@ -114,6 +114,7 @@ typedef struct Result {
 
     /* From the checker. */
     Checked checked;
+    bool earliest_checked; /* that `done` is the least, too */
 
     /* From the analysis. */
     GArray *phases, *differences;

@@ -19,7 +19,7 @@ static void add_finite(Signature *signature, bool grid) {
         add_symbolic(signature, "pos", "idle", "busy");
     add_symbolic(signature, "action", "up", "stay");
     add(signature, "initial", SORT_BOOL);
-    add(signature, NULL, SORT_INT);
+    for (VariableId id = VAR_ORIGIN; id <= VAR_PASSAGE; id++) add(signature, NULL, SORT_INT);
     add(signature, "x", SORT_INT);
     add(signature, "y", SORT_INT);
     static const char *const regions[] = {"crashed", "p",  "q",        "pick_up", "pick",

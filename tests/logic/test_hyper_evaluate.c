@@ -1,6 +1,6 @@
 /* The constructors, the printer and the evaluator against the definition, on random formulas and words. */
+#include "check/evaluate.h"
 #include "expr/evaluate.h"
-#include "logic/hyper/evaluate.h"
 #include "logic/parsing.h"
 
 enum { CASES = 3000, LONGEST = 14 };

@@ -22,7 +22,7 @@ static void regions_and_observers_read_the_cells(G_GNUC_UNUSED void **state) {
     assert_string_equal(describe_cells(machine, "both"), "*.#*/*..*");
     assert_string_equal(describe_cells(machine, "I"), "*.#./*...");
     assert_int_equal(machine->initial_count, 2);
-    assert_string_equal(describe_value(machine, "camera", state_named(machine, "s_0_1")), "west");
+    assert_string_equal(describe_value(machine, "camera", state_named(machine, "s_0_1")), "east+west");
     assert_string_equal(describe_value(machine, "camera", state_named(machine, "s_0_3")), "east");
     assert_string_equal(describe_value(machine, "camera", state_named(machine, "s_1_3")), "none");
     assert_string_equal(describe_value(machine, "row", state_named(machine, "s_1_3")), "1");

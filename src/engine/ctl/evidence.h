@@ -1,7 +1,7 @@
 /* A path that shows why a state satisfies a CTL formula, or why it does not. */
 #pragma once
 
-#include "problem/labelling.h"
+#include "engine/ctl/labelling.h"
 #include "problem/result.h"
 
 /* Adds a counterexample from the first initial state that fails, or a witness if none does and a path can

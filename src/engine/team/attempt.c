@@ -1,8 +1,8 @@
 #include "engine/team/attempt.h"
 
+#include "engine/residual/runs.h"
 #include "engine/team/exact.h"
 #include "engine/team/polish.h"
-#include "problem/word.h"
 
 /* At the first level. */
 enum {
@@ -24,15 +24,11 @@ typedef struct Attempt {
 static Time evaluate(const Planner *planner, Step *plan, size_t length) {
     const Problem *problem = planner->problem;
     const size_t count = problem->spec->binder_count;
-    g_autofree Trace *traces = g_new(Trace, count);
-    g_autofree const Trace **by_frame = g_new(const Trace *, count);
-    for (Frame frame = 0; frame < count; frame++) {
-        traces[frame] =
-            (Trace){.machine = problem->machines[frame], .length = length, .steps = plan + frame * length};
-        by_frame[frame] = &traces[frame];
-    }
-    g_autoptr(TraceWord) word = trace_word_of(by_frame, count, NULL);
-    return formula_done(problem->spec->body, &word->word, 0);
+    g_autofree const Step **routes = g_new(const Step *, count);
+    for (Frame frame = 0; frame < count; frame++) routes[frame] = plan + frame * length;
+    g_autoptr(Residuals) store = residuals_new();
+    return residual_done_on(store, residual_of(store, problem->spec->body),
+                            &(Runs){problem, routes, length, NULL});
 }
 
 /* Takes the routes as the best plan, unless they meet only a relaxed brief. */

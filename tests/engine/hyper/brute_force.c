@@ -1,7 +1,7 @@
 #include "engine/hyper/brute_force.h"
 
+#include "check/evaluate.h"
 #include "expr/evaluate.h"
-#include "logic/hyper/evaluate.h"
 
 enum { MOST_RUNS = 3000, MOST_TUPLES = 20000, MOST_FRAMES = 8, MOST_VARIABLES = 24 };
 

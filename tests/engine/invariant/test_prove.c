@@ -205,12 +205,13 @@ static void a_false_counterexample_is_caught(G_GNUC_UNUSED void **state) {
     for (size_t step = 0; step < G_N_ELEMENTS(faults); step++) {
         const char *cell = trace->table->cells[step];
         trace->table->cells[step] = "7";
-        check_system(&problem, 0, result);
+        check_answer(&problem, 0, result);
         assert_contains(result->fault, faults[step]);
         trace->table->cells[step] = cell;
+        result->fault = NULL;
     }
     trace->length--;
-    check_system(&problem, 0, result);
+    check_answer(&problem, 0, result);
     assert_contains(result->fault, "does not end");
 }
 

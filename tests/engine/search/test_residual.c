@@ -1,7 +1,7 @@
 /* The residual automaton against the evaluator of formulas, on seeded words. */
+#include "check/evaluate.h"
 #include "engine/residual/residual.h"
 #include "engine/search/grammar.h"
-#include "logic/hyper/evaluate.h"
 #include "logic/parsing.h"
 
 enum { WORDS = 12 };

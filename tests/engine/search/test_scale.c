@@ -1,9 +1,9 @@
 /* Each rule earns its place: a question on a map of rooms is answered within an effort that is not enough
  * without that rule. Effort is counted work, so this does not depend on the machine. */
 #include "check/check.h"
+#include "check/word.h"
 #include "engine/search/solving.h"
 #include "model/plan.h"
-#include "problem/word.h"
 #include "support/support.h"
 
 enum { SIDE = 64, ROOM = 8, EFFORT = 150000 };

@@ -1,4 +1,4 @@
-#include "problem/labelling.h"
+#include "engine/ctl/labelling.h"
 
 #include "model/distance.h"
 #include "model/machine_evaluate.h"

@@ -1,6 +1,6 @@
 /* Each subformula is evaluated once, for the whole stretch of starts that its parent can ask about. Holds and
  * windows slide over their body's results, so the time is linear in the formula times the steps. */
-#include "logic/hyper/evaluate.h"
+#include "check/evaluate.h"
 
 /* The results for the starts first..last. Outside them, as past the end of the word, it is NEVER. */
 typedef struct Row {

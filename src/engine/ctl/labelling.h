@@ -1,10 +1,9 @@
-/* The meaning of CTL: each subformula's set of states, found by walking the edges backwards once. Replay
- * holds the BDD engine against this, and it answers by itself where diagrams would grow large. */
+/* CTL by labelling: each subformula's set of states, found by walking the edges backwards once. */
 #pragma once
 
+#include "engine/ctl/state_set.h"
 #include "model/edges.h"
 #include "problem/problem.h"
-#include "problem/state_set.h"
 
 typedef struct Labelling {
     const Machine *machine;

@@ -1,7 +1,7 @@
 /* Runs of a finite model side by side, as the evaluator reads them. */
 #pragma once
 
-#include "logic/hyper/evaluate.h"
+#include "check/evaluate.h"
 #include "problem/result.h"
 
 typedef struct TraceWord {
@@ -20,11 +20,3 @@ TraceWord *trace_word_new(const Problem *problem, const Result *result, Role fir
 Value trace_word_value(const TraceWord *word, const Expr *expr, size_t step);
 void trace_word_free(TraceWord *word);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceWord, trace_word_free)
-
-/* Whether the answer is about a body that can be tried on one sample of the traces that are not shown:
- * whether every quantifier after the leading ones is of the other kind. */
-bool trace_word_can_sample(const Problem *problem, const Result *result);
-/* The step at which the body is done on the result's leading traces, and such a sample; NEVER if that is not
- * within `length` steps. A leading trace that is shorter goes on somehow. A sampled trace copies the first
- * as far as its own machine allows, since formulas tend to excuse runs that differ. */
-Time trace_word_sample(const Problem *problem, const Result *result, size_t length);

@@ -1,0 +1,27 @@
+/* How much work a check may do. It is counted, never timed, so the same input is checked just as far. */
+#pragma once
+
+#include "problem/result.h"
+
+typedef struct Allowance {
+    int64_t nanoseconds; /* left, by the estimates that each check gives for its steps */
+    int64_t floor;       /* once the budget has stopped, the check ends when no more than this is left */
+    const Budget *budget;
+} Allowance;
+
+/* For a claim about runs that are shown or given: twice the effort of the solving, and 30 ms. */
+Allowance allowance_for_proof(const Problem *problem, const Result *result);
+/* For a claim that the checker must decide from nothing: a 32nd of that effort, and 1 ms. */
+Allowance allowance_for_search(const Problem *problem, const Result *result);
+
+/* Once this is true, whatever was computed since it was last false is void. */
+static inline bool allowance_spent(const Allowance *allowance) {
+    return allowance->nanoseconds < 0 ||
+           (allowance->nanoseconds < allowance->floor && budget_stopped(allowance->budget));
+}
+
+/* False once it is spent. */
+static inline bool allowance_take(Allowance *allowance, size_t nanoseconds) {
+    allowance->nanoseconds -= (int64_t)nanoseconds;
+    return !allowance_spent(allowance);
+}

@@ -1,0 +1,247 @@
+/* Each operator maps the arrivals at which a formula may start to those at which it may be done. Invariant:
+ * wherever a run is then, the list has its state with the same time or an earlier one. So windows never close
+ * here, a trace may wait anywhere, and `*` may go on from any step at which its left side could be done. */
+#include "check/arrival.h"
+
+#include "model/machine_evaluate.h"
+#include <string.h>
+
+enum { BYTES_PER_NANOSECOND = 4, CELL_NANOSECONDS = 8, MOVE_NANOSECONDS = 6, EVALUATION_NANOSECONDS = 20 };
+
+typedef struct Arrival {
+    State state;
+    Time time;
+} Arrival;
+
+/* Arrival, in the order of time. */
+typedef GArray Arrivals;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arrivals, g_array_unref)
+
+/* A byte for each state: 1 or 0. */
+typedef uint8_t Mask;
+
+typedef struct Search {
+    const Machine *machine;
+    Time limit; /* arrivals from then on are dropped */
+    Progression *progression;
+    Allowance *allowance;
+    Step *moves;
+    State *queue;
+} Search;
+
+static Arrivals *arrivals_new(void) { return g_array_new(false, false, sizeof(Arrival)); }
+
+static Arrival *arrival_at(const Arrivals *arrivals, size_t index) {
+    return &g_array_index(arrivals, Arrival, index);
+}
+
+static Time first_time(const Search *search, const Arrivals *arrivals) {
+    return arrivals->len ? MIN(arrival_at(arrivals, 0)->time, search->limit) : search->limit;
+}
+
+static Mask *mask_copy(const Search *search, const Mask *mask) {
+    allowance_take(search->allowance, search->machine->state_count / BYTES_PER_NANOSECOND);
+    return g_memdup2(mask, search->machine->state_count);
+}
+
+/* Clears the states in which the state formula does not have that value, whatever the action. */
+static void keep_where(const Search *search, const Expr *state, bool value, Mask *mask) {
+    const Machine *machine = search->machine;
+    const CellSet *region = state->op == EXPR_VAR ? machine_region(machine, state->variable) : NULL;
+    if (state->op == EXPR_NOT) {
+        keep_where(search, state->args[0], !value, mask);
+    } else if (state->op == (value ? EXPR_AND : EXPR_OR)) {
+        for (size_t i = 0; i < state->count; i++) keep_where(search, state->args[i], value, mask);
+    } else if (region && !value) {
+        cell_set_paint(region, mask, 0);
+    } else if (region) {
+        size_t gap = 0;
+        for (const CellRun *run = region->runs; run < region->runs + region->run_count; run++) {
+            memset(mask + gap, 0, run->first - gap);
+            gap = run->first + run->length;
+        }
+        memset(mask + gap, 0, machine->state_count - gap);
+    } else if (!progression_state_reads(search->progression, state).actions &&
+               allowance_take(search->allowance, machine->state_count * EVALUATION_NANOSECONDS)) {
+        for (State at = 0; at < machine->state_count; at++)
+            if (mask[at]) mask[at] = machine_evaluate(machine, state, (Step){.state = at, .to = at}) == value;
+    }
+}
+
+static Mask *mask_where(const Search *search, const Mask *allowed, const Expr *state) {
+    Mask *mask = mask_copy(search, allowed);
+    keep_where(search, state, true, mask);
+    return mask;
+}
+
+static Arrivals *within_mask(const Search *search, const Arrivals *arrivals, const Mask *mask) {
+    Arrivals *kept = arrivals_new();
+    allowance_take(search->allowance, arrivals->len * MOVE_NANOSECONDS);
+    for (size_t i = 0; i < arrivals->len; i++)
+        if (mask[arrival_at(arrivals, i)->state]) g_array_append_vals(kept, arrival_at(arrivals, i), 1);
+    return kept;
+}
+
+/* Puts the unseen successors of a state in the queue from `tail` on, and returns its new end. */
+static size_t enqueue_successors(const Search *search, State state, Mask *unseen, size_t tail) {
+    const Terrain *terrain = search->machine->terrain;
+    if (terrain && terrain->blocked != BLOCKED_CRASH) {
+        for (const GridMove *move = terrain->moves; move < terrain->moves + terrain->move_count; move++) {
+            const Cell to = state + (Cell)move->offset;
+            if (!unseen[to] || !terrain_passes(terrain, state, move)) continue;
+            unseen[to] = 0;
+            search->queue[tail++] = to;
+        }
+        search->allowance->nanoseconds -= CELL_NANOSECONDS;
+        return tail;
+    }
+    const size_t count = machine_moves(search->machine, state, search->moves);
+    for (const Step *move = search->moves; move < search->moves + count; move++) {
+        if (!unseen[move->to]) continue;
+        unseen[move->to] = 0;
+        search->queue[tail++] = move->to;
+    }
+    search->allowance->nanoseconds -= (int64_t)count * MOVE_NANOSECONDS;
+    return tail;
+}
+
+static size_t count_states(const Search *search, const Mask *mask) {
+    const Mask *end = mask + search->machine->state_count;
+    size_t count = 0;
+    for (const Mask *at = mask; (at = memchr(at, 1, (size_t)(end - at))); at++) count++;
+    allowance_take(search->allowance, count * MOVE_NANOSECONDS);
+    return count;
+}
+
+/* The first arrival at each state of `wanted`, going through `allowed`, and `delay` steps or more after the
+ * first source. */
+static Arrivals *spread(const Search *search, const Arrivals *sources, const Mask *allowed,
+                        const Mask *wanted, Time delay) {
+    Arrivals *found = arrivals_new();
+    g_autofree Mask *unseen = mask_copy(search, allowed);
+    const size_t wanted_count = count_states(search, wanted);
+    const Time soonest = first_time(search, sources) + delay;
+    size_t next = 0, head = 0, tail = 0;
+    for (Time time = 0; (head < tail || next < sources->len) && found->len < wanted_count; time++) {
+        if (head == tail) time = arrival_at(sources, next)->time;
+        if (MAX(time, soonest) >= search->limit || allowance_spent(search->allowance)) break;
+        for (; next < sources->len && arrival_at(sources, next)->time <= time; next++) {
+            const State source = arrival_at(sources, next)->state;
+            if (unseen[source]) search->queue[tail++] = source;
+            unseen[source] = 0;
+        }
+        for (const size_t end = tail; head < end; head++) {
+            const State state = search->queue[head];
+            if (wanted[state]) g_array_append_vals(found, &(Arrival){state, MAX(time, soonest)}, 1);
+            tail = enqueue_successors(search, state, unseen, tail);
+        }
+    }
+    return found;
+}
+
+static Arrivals *one_step_on(const Search *search, const Arrivals *arrivals) {
+    Arrivals *next = arrivals_new();
+    for (size_t i = 0; i < arrivals->len; i++) {
+        const Arrival from = *arrival_at(arrivals, i);
+        const size_t count = machine_moves(search->machine, from.state, search->moves);
+        if (!allowance_take(search->allowance, count * EVALUATION_NANOSECONDS)) break;
+        for (size_t k = 0; k < count; k++)
+            g_array_append_vals(next, &(Arrival){search->moves[k].to, from.time + 1}, 1);
+    }
+    return next;
+}
+
+static Arrivals *ends_of(const Search *search, const Formula *formula, const Arrivals *starts,
+                         const Mask *allowed);
+
+/* The body of a hold or a window, started `delay` steps or more later. */
+static Arrivals *ends_of_body(const Search *search, const Formula *body, const Arrivals *starts,
+                              const Mask *allowed, Time delay) {
+    const Formula *first = body;
+    while (first->op == FORMULA_HOLD || first->op == FORMULA_CONCAT) first = first->args[0];
+    g_autofree Mask *wanted = first->state ? mask_where(search, allowed, first->state) : NULL;
+    g_autoptr(Arrivals) later = spread(search, starts, allowed, wanted ? wanted : allowed, delay);
+    return ends_of(search, body, later, allowed);
+}
+
+static Arrivals *ends_of_hold(const Search *search, const Formula *hold, const Arrivals *starts,
+                              const Mask *allowed) {
+    if (hold->args[0]->op == FORMULA_STATE) {
+        g_autofree Mask *inside = mask_where(search, allowed, hold->args[0]->state);
+        g_autoptr(Arrivals) entered = within_mask(search, starts, inside);
+        return spread(search, entered, inside, inside, hold->high);
+    }
+    g_autoptr(Arrivals) last = ends_of_body(search, hold->args[0], starts, allowed, hold->high);
+    return spread(search, last, allowed, allowed, 0);
+}
+
+static Arrivals *ends_of_chain(const Search *search, const Formula *chain, const Arrivals *starts,
+                               const Mask *allowed) {
+    Arrivals *ends = ends_of(search, chain->args[0], starts, allowed);
+    for (size_t i = 1; i < chain->count && ends->len; i++) {
+        g_autoptr(Arrivals) next = one_step_on(search, ends);
+        g_array_unref(ends);
+        ends = ends_of(search, chain->args[i], next, allowed);
+    }
+    return ends;
+}
+
+/* A conjunction is done at or after the end of the part that is slowest to be done. */
+static Arrivals *ends_of_all(const Search *search, const Formula *all, const Arrivals *starts,
+                             const Mask *allowed) {
+    g_autoptr(Arrivals) slowest = NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        g_autoptr(Arrivals) ends = ends_of(search, all->args[i], starts, allowed);
+        if (slowest && first_time(search, ends) <= first_time(search, slowest)) continue;
+        if (slowest) g_array_unref(slowest);
+        slowest = g_steal_pointer(&ends);
+    }
+    return spread(search, slowest, allowed, allowed, 0);
+}
+
+static int compare_times(const void *left, const void *right) {
+    return ((const Arrival *)left)->time - ((const Arrival *)right)->time;
+}
+
+static Arrivals *ends_of_any(const Search *search, const Formula *any, const Arrivals *starts,
+                             const Mask *allowed) {
+    Arrivals *all = arrivals_new();
+    for (size_t i = 0; i < any->count; i++) {
+        g_autoptr(Arrivals) ends = ends_of(search, any->args[i], starts, allowed);
+        g_array_append_vals(all, ends->data, ends->len);
+    }
+    if (allowance_take(search->allowance, (size_t)all->len * g_bit_storage(all->len) * MOVE_NANOSECONDS))
+        g_array_sort(all, compare_times);
+    return all;
+}
+
+/* `allowed` has the states that the guards around the formula permit. */
+static Arrivals *ends_of(const Search *search, const Formula *formula, const Arrivals *starts,
+                         const Mask *allowed) {
+    if (!starts->len || allowance_spent(search->allowance)) return arrivals_new();
+    g_autofree Mask *mask = formula->state ? mask_where(search, allowed, formula->state) : NULL;
+    switch (formula->op) {
+    case FORMULA_STATE: return within_mask(search, starts, mask);
+    case FORMULA_HOLD: return ends_of_hold(search, formula, starts, allowed);
+    case FORMULA_WITHIN: return ends_of_body(search, formula->args[0], starts, allowed, formula->low);
+    case FORMULA_CONCAT: return ends_of_chain(search, formula, starts, allowed);
+    case FORMULA_AND: return ends_of_all(search, formula, starts, allowed);
+    case FORMULA_OR: return ends_of_any(search, formula, starts, allowed);
+    case FORMULA_NOT: return spread(search, starts, allowed, allowed, formula->bound);
+    case FORMULA_WHILE: return ends_of(search, formula->args[0], starts, mask);
+    default: return ends_of(search, formula->args[0], starts, allowed);
+    }
+}
+
+Time arrival_bound(const Machine *machine, const State *starts, size_t count, const Formula *formula,
+                   Time limit, Progression *progression, Allowance *allowance) {
+    if (!allowance_take(allowance, machine->state_count + count * MOVE_NANOSECONDS)) return 0;
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    g_autofree State *queue = g_new(State, machine->state_count);
+    g_autofree Mask *everywhere = memset(g_malloc(machine->state_count), 1, machine->state_count);
+    const Search search = {machine, limit, progression, allowance, moves, queue};
+    g_autoptr(Arrivals) first = arrivals_new();
+    for (size_t i = 0; i < count; i++) g_array_append_vals(first, &(Arrival){starts[i], 0}, 1);
+    g_autoptr(Arrivals) ends = ends_of(&search, formula, first, everywhere);
+    return first_time(&search, ends);
+}
