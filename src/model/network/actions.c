@@ -1,8 +1,6 @@
 /* From edges and syncs to rules, and from rules to the actions that label transitions. */
 #include "model/network/network.h"
 
-#include <stdlib.h>
-
 static void sort_row(GArray *edges) {
     g_array_set_size(edges, lts_sort_edges((LtsEdge *)(void *)edges->data, edges->len));
 }
@@ -72,10 +70,6 @@ static void add_action(Network *network, const NetRule *rule, uint32_t variant) 
     g_array_append_val(network->actions, action);
 }
 
-static int by_process(const void *left, const void *right) {
-    return (int)((const NetPart *)left)->process - (int)((const NetPart *)right)->process;
-}
-
 static bool check_weak_edges(const NetProcess *process, uint32_t event, Diagnostics *diagnostics) {
     for (guint l = 0; l < process->locations->len; l++) {
         const LtsRow row = lts_row_on(network_row(network_location(process, l)->edges), event);
@@ -96,7 +90,6 @@ static bool add_actions(Network *network, NetRule *rule, Diagnostics *diagnostic
                           NET_MOST_WEAK_EVENTS);
     rule->action = network->actions->len;
     for (uint32_t variant = 0; variant < 1U << weak_events; variant++) add_action(network, rule, variant);
-    qsort(rule->parts, rule->part_count, sizeof(NetPart), by_process);
     for (const NetPart *part = rule->parts; part < rule->parts + rule->part_count; part++)
         if (part->weak &&
             !check_weak_edges(network_process(network, part->process), part->event, diagnostics))

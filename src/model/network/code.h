@@ -13,6 +13,7 @@ typedef struct NetVariable {
     int32_t min, max, initial;
     bool is_clock;   /* `max` then stands for every value above its largest constant */
     bool is_local;   /* to one `do` */
+    bool has_ended;  /* a local whose loop has, so that its name is free again */
     bool is_written; /* else it is a constant, and in no state */
     int component;   /* or NET_NOBODY */
     uint32_t slot;   /* of its first element, in its component's state or among the locals */
@@ -23,6 +24,7 @@ typedef enum CodeOp {
     CODE_READ, /* `variable`, at index `a` if there is one */
     CODE_NOT,
     CODE_AND,
+    CODE_CHAIN,  /* the comparisons `a` and `b`, which share the term between them */
     CODE_CHOOSE, /* if `a` then `b` else `c`, as a term */
     CODE_ADD,
     CODE_SUB,
@@ -64,9 +66,13 @@ typedef struct CodeRun {
     int64_t *values, *locals; /* by slot */
     uint32_t turns;           /* of loops */
     Fault fault;              /* the first; after it results mean nothing */
+    bool out_of_range;        /* an assignment was, so the step does not exist */
 } CodeRun;
 
+static inline bool code_stopped(const CodeRun *run) { return run->fault.what || run->out_of_range; }
+
+int64_t code_value(const Code *term, CodeRun *run);
 /* NULL is true. */
 bool code_holds(const Code *guard, CodeRun *run);
-/* NULL does nothing. Ranges are the caller's to check. */
+/* NULL does nothing. */
 void code_execute(const Code *statements, CodeRun *run);

@@ -51,7 +51,7 @@ typedef struct NetPart {
 
 /* Edges that fire together. */
 typedef struct NetRule {
-    NetPart *parts; /* by process, which is the order of their statements */
+    NetPart *parts; /* in the order of the sync, which is that of their statements */
     uint32_t part_count;
     uint32_t action;
 } NetRule;

@@ -1,5 +1,5 @@
 /* The steps of one component, as TChecker defines them: all guards are read first, then the statements run
- * in the order of the processes, and the step exists if ranges and invariants hold after it.
+ * in the order of the sync. The step exists if each assignment is in range and the invariants hold after it.
  *
  * Seen alone, a component may meet faults that the others prevent. So a step that faults leads to a state of
  * its own, the source with the fault's number after it, and the engines ask whether that can be reached. */
@@ -50,20 +50,10 @@ static uint32_t intern(Lts *lts, const int64_t *state, Fault fault) {
     return interner_add(&lts->states, u->tuple, length);
 }
 
-static bool in_range(const NetComponent *component, const int64_t *state) {
-    for (guint v = 0; v < component->variables->len; v++) {
-        const NetVariable *variable = component->variables->pdata[v];
-        for (const int64_t *value = state + variable->slot; value < state + variable->slot + variable->size;
-             value++)
-            if (*value < variable->min || *value > variable->max) return false;
-    }
-    return true;
-}
-
 /* Adds the edge to `target`, if that is a state. */
 static void arrive(Lts *lts, uint32_t action, CodeRun *run) {
     const Unfolding *u = lts->source;
-    bool exists = !run->fault.what && in_range(u->component, u->target);
+    bool exists = !code_stopped(run);
     for (guint p = 0; exists && p < u->component->processes->len; p++)
         exists = code_holds(location_in(u->component->processes->pdata[p], u->target)->invariant, run);
     if (exists || run->fault.what)

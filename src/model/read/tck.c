@@ -1,9 +1,14 @@
 /* TChecker files: one with any number of processes and its own syncs, or, as CircAG has them, several with
  * one process each, which synchronise on the events that they declare. */
+#include "base/edit_distance.h"
 #include "model/read/read.h"
 #include "model/read/tck_code.h"
+#include "model/read/tck_syntax.h"
 
 #include <string.h>
+
+/* A file is read three times, so that a name may be declared after its use. */
+typedef enum Pass { PASS_NAMES, PASS_LOCATIONS, PASS_EDGES } Pass;
 
 typedef struct Reader {
     Network *network;
@@ -14,57 +19,37 @@ typedef struct Reader {
 
     /* Of the file being read. */
     uint32_t file;
+    const Source *source;
     bool has_system;
     GHashTable *events, *processes, *variables;
+    GHashTable *ignored;  /* the set of unknown attributes */
     GPtrArray *locations; /* a table for each process of the network */
 
-    /* Of the line being read: Spans. */
-    GArray *fields, *attributes;
+    /* Of the declaration being read. */
+    GArray *fields; /* of Text */
+    Text attributes;
 } Reader;
 
 static GHashTable *name_table(void) { return g_hash_table_new(g_str_hash, g_str_equal); }
 
 static const char *start_of(Span span) { return span.source->text + span.offset; }
 
-static Span part_of(Span span, size_t from, size_t to) {
-    const char *text = start_of(span);
-    while (from < to && g_ascii_isspace(text[from])) from++;
-    while (from < to && g_ascii_isspace(text[to - 1])) to--;
-    return span_at(span.source, span.offset + from, to - from);
-}
+static Span span_of(const Reader *reader, Text text) { return text_span(reader->source, text); }
 
-/* The offset of `c`, or the length. */
-static size_t find(Span span, char c) {
-    const char *found = memchr(start_of(span), c, span.length);
-    return found ? (size_t)(found - start_of(span)) : span.length;
+static Span field(const Reader *reader, guint index) {
+    return span_of(reader, g_array_index(reader->fields, Text, index));
 }
-
-/* Trimmed pieces; an empty last one is dropped. */
-static void split(Span span, char separator, GArray *pieces) {
-    g_array_set_size(pieces, 0);
-    while (span.length > 0) {
-        const size_t end = find(span, separator);
-        const Span piece = part_of(span, 0, end);
-        g_array_append_val(pieces, piece);
-        span = part_of(span, MIN(end + 1, span.length), span.length);
-    }
-}
-
-static Span field(const Reader *reader, guint index) { return g_array_index(reader->fields, Span, index); }
 
 static char *copy_of(Span span) { return g_strndup(start_of(span), span.length); }
 
-/* The index of a word in a list that ends in NULL, whatever its letter case; or -1 after an error. */
-static int keyword(const Reader *reader, Span word, const char *kind, const char *const *known) {
-    g_autofree char *text = copy_of(word);
-    int count = 0;
-    for (; known[count]; count++)
-        if (g_ascii_strcasecmp(text, known[count]) == 0) return count;
-    diag_unknown(reader->diagnostics, word, kind, text, known, count);
+/* The index of a word in a list that ends in NULL, whatever its letter case; or -1. */
+static int find_keyword(Text word, const char *const *known) {
+    for (int i = 0; known[i]; i++)
+        if (text_is(word, known[i])) return i;
     return -1;
 }
 
-/* A name that `table` does not have yet, or NULL. Only locations and labels may begin with a digit. */
+/* A name that `table` does not have yet, or NULL. Only a location may begin with a digit. */
 static const char *new_name(const Reader *reader, Span span, GHashTable *table, bool any_start) {
     const char *name = arena_text(reader->network->arena, start_of(span), span.length);
     bool valid = any_start ? *name : g_ascii_isalpha(*name) || *name == '_';
@@ -72,7 +57,7 @@ static const char *new_name(const Reader *reader, Span span, GHashTable *table, 
     if (!valid)
         diag_error(reader->diagnostics, span, "'%s' is no name: a letter or '_', then also digits and '.'",
                    name);
-    else if (table && g_hash_table_contains(table, name))
+    else if (g_hash_table_contains(table, name))
         diag_error(reader->diagnostics, span, "'%s' is declared twice", name);
     else
         return name;
@@ -185,30 +170,48 @@ static bool find_scope(const Reader *reader, TckScope *scope, GHashTable **locat
     return true;
 }
 
-static Span attribute(const Reader *reader, guint index) {
-    const GArray *pieces = reader->attributes;
-    return index < pieces->len ? g_array_index(pieces, Span, index) : part_of(field(reader, 0), 0, 0);
-}
-
-static bool read_labels(const Reader *reader, Span list, GArray *labels) {
-    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Span));
-    split(list, ',', pieces);
-    for (guint i = 0; i < pieces->len; i++) {
-        const char *name = new_name(reader, g_array_index(pieces, Span, i), NULL, true);
-        if (!name) return false;
+/* A label is any text. */
+static void read_labels(const Reader *reader, Text list, GArray *labels) {
+    while (list.length) {
+        const Text text = text_trimmed(text_take_until(&list, ','));
+        if (!text.length) continue;
+        const char *name = arena_text(reader->network->arena, text.start, text.length);
         const uint32_t label = share_name(reader->labels, reader->network->labels, name);
         g_array_append_val(labels, label);
     }
+}
+
+/* TChecker passes over an attribute that it does not know. Each key is warned of once. */
+static bool ignore_attribute(const Reader *reader, TckAttribute attribute, const char *const *known) {
+    const Span at = span_of(reader, attribute.key);
+    g_autofree char *key = copy_of(at);
+    bool is_pair = attribute.has_colon && *key;
+    for (const char *c = key; *c; c++) is_pair &= !g_ascii_isspace(*c);
+    if (!is_pair)
+        return diag_error(reader->diagnostics, at,
+                          "expected KEY:VALUE; after a key without a value, write '::'");
+    if (!g_hash_table_add(reader->ignored, g_strdup(key))) return true;
+    while (*known && edit_distance(key, *known) > strlen(*known) / 3 + 1) known++;
+    g_autofree char *hint = *known ? g_strdup_printf("; did you mean '%s'?", *known) : g_strdup("");
+    diag_warning(reader->diagnostics, at, "the attribute '%s' is unknown here, and is ignored%s", key, hint);
     return true;
 }
 
-static bool set_flag(const Reader *reader, Span value, bool *flag) {
+/* TChecker asks only whether the key is there. */
+static bool set_flag(const Reader *reader, TckAttribute attribute, const char *const *keys, bool *flag) {
+    const Span value = span_of(reader, attribute.value);
     *flag = true;
-    return !value.length ||
-           diag_error(reader->diagnostics, value, "this attribute has no value; before another, write '::'");
+    if (find_keyword(attribute.value, keys) >= 0)
+        return diag_error(reader->diagnostics, value,
+                          "this attribute has no value; before another, write '::'");
+    if (value.length && !text_is(attribute.value, "true"))
+        diag_warning(reader->diagnostics, value, "this value is ignored: the location is %.*s",
+                     TEXT_SHOWN(attribute.key));
+    return true;
 }
 
 static bool read_location(Reader *reader) {
+    enum { INITIAL, URGENT, COMMITTED, LABELS, INVARIANT };
     static const char *const keys[] = {"initial", "urgent", "committed", "labels", "invariant", NULL};
     TckScope scope;
     GHashTable *locations;
@@ -220,13 +223,14 @@ static bool read_location(Reader *reader) {
     NetLocation *location = network_add_location(scope.process, name);
     bool *const flags[] = {&location->initial, &location->urgent, &location->committed};
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(uint32_t));
-    for (guint i = 0; i < reader->attributes->len; i += 2) {
-        const int key = keyword(reader, attribute(reader, i), "attribute", keys),
-                  flag_count = G_N_ELEMENTS(flags);
-        const Span value = attribute(reader, i + 1);
-        if (key < 0 || !(key < flag_count    ? set_flag(reader, value, flags[key])
-                         : key == flag_count ? read_labels(reader, value, labels)
-                                             : tck_parse_guard(&scope, value, &location->invariant)))
+    for (TckAttribute attribute; tck_take_attribute(&reader->attributes, &attribute);) {
+        const int key = find_keyword(attribute.key, keys);
+        if (key == LABELS)
+            read_labels(reader, attribute.value, labels);
+        else if (!(key < 0 ? ignore_attribute(reader, attribute, keys)
+                   : key == INVARIANT
+                       ? tck_parse_guard(&scope, span_of(reader, attribute.value), &location->invariant)
+                       : set_flag(reader, attribute, keys, flags[key])))
             return false;
     }
     location->labels = arena_copy(reader->network->arena, labels->data, labels->len * sizeof(uint32_t));
@@ -235,6 +239,7 @@ static bool read_location(Reader *reader) {
 }
 
 static bool read_edge(Reader *reader) {
+    enum { PROVIDED, DO };
     static const char *const keys[] = {"provided", "do", NULL};
     TckScope scope;
     GHashTable *locations;
@@ -246,11 +251,12 @@ static bool read_edge(Reader *reader) {
         !look_up(reader, field(reader, 4), "event", reader->events, &event))
         return false;
     Code *effect = NULL;
-    for (guint i = 0; i < reader->attributes->len; i += 2) {
-        const int key = keyword(reader, attribute(reader, i), "attribute", keys);
-        const Span value = attribute(reader, i + 1);
-        if (key < 0 || !(key == 0 ? tck_parse_guard(&scope, value, &edge.guard)
-                                  : tck_parse_statements(&scope, value, &effect)))
+    for (TckAttribute attribute; tck_take_attribute(&reader->attributes, &attribute);) {
+        const int key = find_keyword(attribute.key, keys);
+        const Span value = span_of(reader, attribute.value);
+        if (!(key < 0           ? ignore_attribute(reader, attribute, keys)
+              : key == PROVIDED ? tck_parse_guard(&scope, value, &edge.guard)
+                                : tck_parse_statements(&scope, value, &effect)))
             return false;
     }
     edge.effect = effect;
@@ -261,13 +267,15 @@ static bool read_edge(Reader *reader) {
 }
 
 /* PROCESS@EVENT, with a '?' if it is weak */
-static bool read_part(const Reader *reader, Span text, NetPart *part) {
-    const size_t at = find(text, '@');
-    if (at == text.length) return diag_error(reader->diagnostics, text, "expected PROCESS@EVENT");
-    part->weak = start_of(text)[text.length - 1] == '?';
-    return look_up(reader, part_of(text, 0, at), "process", reader->processes, &part->process) &&
-           look_up(reader, part_of(text, at + 1, text.length - part->weak), "event", reader->events,
-                   &part->event);
+static bool read_part(const Reader *reader, Span span, NetPart *part) {
+    Text event = {start_of(span), span.length};
+    const Text process = text_take_until(&event, '@');
+    if (!event.length) return diag_error(reader->diagnostics, span, "expected PROCESS@EVENT");
+    part->weak = event.start[event.length - 1] == '?';
+    event.length -= part->weak;
+    return look_up(reader, span_of(reader, text_trimmed(process)), "process", reader->processes,
+                   &part->process) &&
+           look_up(reader, span_of(reader, text_trimmed(event)), "event", reader->events, &part->event);
 }
 
 static bool read_sync(Reader *reader) {
@@ -287,63 +295,72 @@ static bool read_sync(Reader *reader) {
     return true;
 }
 
-static bool read_declaration(Reader *reader) {
+/* Reads the declaration if this is its pass. */
+static bool read_declaration(Reader *reader, TckDeclaration declaration, Pass pass) {
     static const char *const kinds[] = {"system",   "event", "int",  "clock", "process",
                                         "location", "edge",  "sync", NULL};
     static const struct {
         bool (*read)(Reader *reader);
+        Pass pass;
         guint least, most; /* fields after the first */
         bool has_attributes;
         const char *form;
     } rows[] = {
-        {read_system, 1, 1, false, "NAME"},
-        {read_event, 1, 1, false, "NAME"},
-        {read_int, 5, 5, false, "SIZE:MIN:MAX:INITIAL:NAME"},
-        {read_clock, 2, 2, false, "SIZE:NAME"},
-        {read_process, 1, 1, false, "NAME"},
-        {read_location, 2, 2, true, "PROCESS:NAME{ATTRIBUTES}"},
-        {read_edge, 4, 4, true, "PROCESS:FROM:TO:EVENT{ATTRIBUTES}"},
-        {read_sync, 1, G_MAXUINT, false, "PROCESS@EVENT:PROCESS@EVENT"},
+        {read_system, PASS_NAMES, 1, 1, false, "NAME"},
+        {read_event, PASS_NAMES, 1, 1, false, "NAME"},
+        {read_int, PASS_NAMES, 5, 5, false, "SIZE:MIN:MAX:INITIAL:NAME"},
+        {read_clock, PASS_NAMES, 2, 2, false, "SIZE:NAME"},
+        {read_process, PASS_NAMES, 1, 1, false, "NAME"},
+        {read_location, PASS_LOCATIONS, 2, 2, true, "PROCESS:NAME{ATTRIBUTES}"},
+        {read_edge, PASS_EDGES, 4, 4, true, "PROCESS:FROM:TO:EVENT{ATTRIBUTES}"},
+        {read_sync, PASS_EDGES, 1, G_MAXUINT, false, "PROCESS@EVENT:PROCESS@EVENT"},
     };
-    const Span first = field(reader, 0);
-    const int kind = keyword(reader, first, "declaration", kinds);
-    if (kind < 0) return false;
-    if (reader->fields->len - 1 < rows[kind].least || reader->fields->len - 1 > rows[kind].most)
-        return diag_error(reader->diagnostics, first, "expected %s:%s", kinds[kind], rows[kind].form);
+    const Text word = text_trimmed(text_take_until(&declaration.fields, ':'));
+    const Span first = span_of(reader, word);
+    const int kind = find_keyword(word, kinds);
+    if (kind < 0) {
+        g_autofree char *name = copy_of(first);
+        return diag_unknown(reader->diagnostics, first, "declaration", name, kinds, G_N_ELEMENTS(rows));
+    }
     if (!reader->has_system && rows[kind].read != read_system)
         return diag_error(reader->diagnostics, first, "a TChecker file begins with system:NAME");
-    if (reader->attributes->len && !rows[kind].has_attributes)
-        diag_warning(reader->diagnostics, attribute(reader, 0), "only locations and edges use attributes");
+    if (rows[kind].pass != pass) return true;
+    g_array_append_val(g_array_set_size(reader->fields, 0), word);
+    while (declaration.fields.length) {
+        const Text next = text_trimmed(text_take_until(&declaration.fields, ':'));
+        g_array_append_val(reader->fields, next);
+    }
+    if (reader->fields->len - 1 < rows[kind].least || reader->fields->len - 1 > rows[kind].most)
+        return diag_error(reader->diagnostics, first, "expected %s:%s", kinds[kind], rows[kind].form);
+    reader->attributes = declaration.attributes;
+    if (reader->attributes.length && !rows[kind].has_attributes)
+        diag_warning(reader->diagnostics, span_of(reader, reader->attributes),
+                     "only locations and edges use attributes");
     return rows[kind].read(reader);
 }
 
-static bool read_line(Reader *reader, Span line) {
-    line = part_of(line, 0, find(line, '#'));
-    if (!line.length) return true;
-    const size_t open = find(line, '{');
-    const Span rest = part_of(line, MIN(open + 1, line.length), line.length);
-    const size_t close = find(rest, '}');
-    if (open < line.length && close + 1 != rest.length)
-        return diag_error(reader->diagnostics, part_of(rest, MIN(close + 1, rest.length), rest.length),
-                          "the attributes must end the line, with '}'");
-    split(part_of(line, 0, open), ':', reader->fields);
-    split(part_of(rest, 0, close), ':', reader->attributes);
-    return reader->fields->len ? read_declaration(reader)
-                               : diag_error(reader->diagnostics, line, "expected a declaration before '{'");
+static bool read_pass(Reader *reader, Pass pass) {
+    Text rest = text_of(reader->source);
+    for (TckDeclaration declaration;
+         tck_take_declaration(reader->source, &rest, &declaration, reader->diagnostics);) {
+        if (!declaration.fields.length) return true;
+        if (!read_declaration(reader, declaration, pass)) break;
+    }
+    return false;
 }
 
 static bool read_file(Reader *reader, const Source *source) {
     g_autoptr(GHashTable) events = reader->events = name_table();
     g_autoptr(GHashTable) processes = reader->processes = name_table();
     g_autoptr(GHashTable) variables = reader->variables = name_table();
+    g_autoptr(GHashTable) ignored = reader->ignored =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    reader->source = source;
     reader->has_system = false;
-    for (size_t at = 0; at < source->length;) {
-        const Span line = span_at(source, at, strcspn(source->text + at, "\n"));
-        if (!read_line(reader, line)) return false;
-        at += line.length + 1;
-    }
-    return g_hash_table_size(processes) > 0 ||
-           diag_error(reader->diagnostics, span_at(source, 0, 0), "this file declares no process");
+    return read_pass(reader, PASS_NAMES) && read_pass(reader, PASS_LOCATIONS) &&
+           read_pass(reader, PASS_EDGES) &&
+           (g_hash_table_size(processes) > 0 ||
+            diag_error(reader->diagnostics, span_at(source, 0, 0), "this file declares no process"));
 }
 
 Model *tck_read(GPtrArray *sources, G_GNUC_UNUSED const ReadOptions *options, Diagnostics *diagnostics) {
@@ -352,12 +369,8 @@ Model *tck_read(GPtrArray *sources, G_GNUC_UNUSED const ReadOptions *options, Di
     g_autoptr(GHashTable) events = name_table(), labels = name_table();
     g_autoptr(GPtrArray) sharers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) locations = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    g_autoptr(GArray) fields = g_array_new(false, false, sizeof(Span));
-    g_autoptr(GArray) attributes = g_array_new(false, false, sizeof(Span));
-    Reader reader = {network,          diagnostics,
-                     events,           labels,
-                     sharers,          .locations = locations,
-                     .fields = fields, .attributes = attributes};
+    g_autoptr(GArray) fields = g_array_new(false, false, sizeof(Text));
+    Reader reader = {network, diagnostics, events, labels, sharers, .locations = locations, .fields = fields};
     for (; reader.file < sources->len; reader.file++)
         if (!read_file(&reader, sources->pdata[reader.file])) return NULL;
     for (guint e = 0; sources->len > 1 && e < sharers->len; e++) {

@@ -12,6 +12,7 @@ typedef struct Parser {
     const Source *source;
     size_t at, end;
     GHashTable *locals;
+    GPtrArray *live; /* the locals, without those of loops that have ended */
     uint32_t local_slots;
     int depth;
 } Parser;
@@ -176,32 +177,40 @@ static Code *parse_factor(Parser *parser) {
     return inner && expect(parser, ")") ? inner : NULL;
 }
 
-/* Operands joined from the left by at most `most` of the operators, a list that ends in a NULL sign. */
-static Code *parse_chain(Parser *parser, const Operator *operators, Rule *operand, size_t most) {
-    Code *left = operand(parser);
-    for (; left && most > 0; most--) {
-        const Span at = here(parser);
-        const Operator *found = operators;
-        while (found->sign && !accept(parser, found->sign)) found++;
-        if (!found->sign) break;
-        const Code *right = operand(parser);
-        left = right ? make(parser, (Code){found->op, at, .a = left, .b = right}) : NULL;
+/* `left` with one of the operators, a list that ends in a NULL sign, and its operand; or alone if none
+ * follows. */
+static Code *parse_operation(Parser *parser, Code *left, const Operator *operators, Rule *operand) {
+    const Span at = here(parser);
+    while (operators->sign && !accept(parser, operators->sign)) operators++;
+    if (!operators->sign) return left;
+    const Code *right = operand(parser);
+    return right ? make(parser, (Code){operators->op, at, .a = left, .b = right}) : NULL;
+}
+
+/* Operands joined from the left. */
+static Code *parse_operations(Parser *parser, const Operator *operators, Rule *operand) {
+    Code *code = operand(parser);
+    for (Code *left = NULL; code && code != left;) {
+        left = code;
+        code = parse_operation(parser, left, operators, operand);
     }
-    return left;
+    return code;
 }
 
 static Code *parse_product(Parser *parser) {
     static const Operator operators[] = {{"*", CODE_MUL}, {"/", CODE_DIV}, {"%", CODE_MOD}, {0}};
-    return parse_chain(parser, operators, parse_factor, SIZE_MAX);
+    return parse_operations(parser, operators, parse_factor);
 }
 
 static Code *parse_sum(Parser *parser) {
     static const Operator operators[] = {{"+", CODE_ADD}, {"-", CODE_SUB}, {0}};
-    return parse_chain(parser, operators, parse_product, SIZE_MAX);
+    return parse_operations(parser, operators, parse_product);
 }
 
-/* atom = "!" atom | sum [ relation sum ] */
-static Code *parse_atom(Parser *parser) {
+static bool is_less(const Code *comparison) { return comparison->op == CODE_LT || comparison->op == CODE_LE; }
+
+/* comparison = sum [ relation sum ] | sum less sum less sum */
+static Code *parse_comparison(Parser *parser) {
     static const Operator relations[] = {{"==", CODE_EQ},
                                          {"!=", CODE_NE},
                                          {"<=", CODE_LE},
@@ -209,8 +218,21 @@ static Code *parse_atom(Parser *parser) {
                                          {"<", CODE_LT},
                                          {">", CODE_GT},
                                          {0}};
+    Code *term = parse_sum(parser);
+    Code *first = term ? parse_operation(parser, term, relations, parse_sum) : NULL;
+    if (!first || first == term) return first;
+    Code *middle = (Code *)first->b, *second = parse_operation(parser, middle, relations, parse_sum);
+    if (!second || second == middle) return second ? first : NULL;
+    if (!is_less(first) || !is_less(second) || sees(parser, "<") || sees(parser, ">"))
+        return fail(parser, second->at,
+                    "a chain has two comparisons, each '<' or '<='; join others with '&&'");
+    return make(parser, (Code){CODE_CHAIN, second->at, .a = first, .b = second});
+}
+
+/* atom = "!" atom | comparison */
+static Code *parse_atom(Parser *parser) {
     const Span at = here(parser);
-    if (!accept(parser, "!")) return parse_chain(parser, relations, parse_sum, 1);
+    if (!accept(parser, "!")) return parse_comparison(parser);
     const Code *operand = nested(parser, parse_atom);
     return operand ? make(parser, (Code){CODE_NOT, at, .a = operand}) : NULL;
 }
@@ -218,7 +240,7 @@ static Code *parse_atom(Parser *parser) {
 /* guard = atom { "&&" atom } */
 static Code *parse_guard(Parser *parser) {
     static const Operator operators[] = {{"&&", CODE_AND}, {0}};
-    Code *guard = parse_chain(parser, operators, parse_atom, SIZE_MAX);
+    Code *guard = parse_operations(parser, operators, parse_atom);
     if (guard && sees(parser, "|"))
         return fail(parser, here(parser), "there is no '||'; write an edge for each case");
     return guard && sees(parser, "=") ? fail(parser, here(parser), "a guard compares with '=='") : guard;
@@ -234,7 +256,8 @@ static bool has_two_clocks(const Code *code) {
 static bool check_clocks(const Parser *parser, const Code *atom) {
     Diagnostics *diagnostics = parser->scope->diagnostics;
     if (!atom->clock) return true;
-    if (atom->op == CODE_AND) return check_clocks(parser, atom->a) && check_clocks(parser, atom->b);
+    if (atom->op == CODE_AND || atom->op == CODE_CHAIN)
+        return check_clocks(parser, atom->a) && check_clocks(parser, atom->b);
     if (has_two_clocks(atom))
         return diag_error(diagnostics, atom->at, "difference constraints on clocks are not supported");
     if (atom->op < CODE_EQ || (atom->clock != atom->a && atom->clock != atom->b))
@@ -250,27 +273,47 @@ static bool check_clocks(const Parser *parser, const Code *atom) {
     return true;
 }
 
-/* local = NAME [ "[" NUMBER "]" | "=" sum ] */
+static bool is_constant(const Code *term) {
+    if (!term) return true;
+    if (term->op == CODE_CHAIN) return is_constant(term->a) && is_constant(term->b->b);
+    return term->op != CODE_READ && is_constant(term->a) && is_constant(term->b) && is_constant(term->c);
+}
+
+static bool parse_size(Parser *parser, uint32_t *size) {
+    const Span at = here(parser);
+    const Code *term = parse_sum(parser);
+    if (!term) return false;
+    if (!is_constant(term)) return fail(parser, at, "the size of an array cannot depend on a variable");
+    CodeRun run = {0};
+    const int64_t value = code_value(term, &run);
+    *size = (uint32_t)CLAMP(value, 0, NET_MOST_VALUES + 1);
+    return !run.fault.what || fail(parser, run.fault.at, run.fault.what);
+}
+
+static bool is_taken(const Parser *parser, const char *name) {
+    const NetVariable *local = g_hash_table_lookup(parser->locals, name);
+    return (local && !local->has_ended) || g_hash_table_contains(parser->scope->variables, name);
+}
+
+/* local = NAME [ "[" sum "]" | "=" sum ] */
 static Code *parse_local(Parser *parser, Span at) {
     Network *network = parser->scope->network;
     const Span named = here(parser);
     g_autofree char *name = take_word(parser);
-    if (!*name || g_ascii_isdigit(*name) || tck_is_keyword(name) ||
-        g_hash_table_contains(parser->locals, name) || g_hash_table_contains(parser->scope->variables, name))
+    if (!*name || g_ascii_isdigit(*name) || tck_is_keyword(name) || is_taken(parser, name))
         return fail(parser, named, "expected a new name");
-    const Code *size = NULL, *value = NULL;
-    if (accept(parser, "[") ? !(size = parse_number(parser)) || !expect(parser, "]")
+    uint32_t size = 1;
+    const Code *value = NULL;
+    if (accept(parser, "[") ? !parse_size(parser, &size) || !expect(parser, "]")
                             : accept(parser, "=") && !(value = without_clock(parser, parse_sum(parser))))
         return NULL;
     NetVariable *local = ARENA_NEW(network->arena, NetVariable, 1);
-    *local = (NetVariable){.size = size ? (uint32_t)size->number : 1,
-                           .is_local = true,
-                           .is_written = true,
-                           .slot = parser->local_slots};
+    *local = (NetVariable){.size = size, .is_local = true, .is_written = true, .slot = parser->local_slots};
     if (local->size == 0 || (parser->local_slots += local->size) > NET_MOST_VALUES)
         return fail(parser, named, "this array is empty or too large");
     network->local_count = MAX(network->local_count, parser->local_slots);
     g_hash_table_insert(parser->locals, g_steal_pointer(&name), local);
+    g_ptr_array_add(parser->live, local);
     return make(parser, (Code){CODE_LOCAL, at, .variable = local, .a = value});
 }
 
@@ -289,10 +332,13 @@ static Code *parse_statement(Parser *parser) {
     if (accept(parser, "local")) return parse_local(parser, node.at);
     node.op = accept(parser, "if") ? CODE_IF : accept(parser, "while") ? CODE_WHILE : CODE_ASSIGN;
     if (node.op == CODE_ASSIGN) return parse_assignment(parser);
+    const guint outer = parser->live->len;
     if (!(node.a = without_clock(parser, parse_guard(parser))) ||
         !expect(parser, node.op == CODE_IF ? "then" : "do") || !(node.b = nested(parser, parse_block)))
         return NULL;
     if (node.op == CODE_IF && accept(parser, "else") && !(node.c = nested(parser, parse_block))) return NULL;
+    while (node.op == CODE_WHILE && parser->live->len > outer)
+        ((NetVariable *)g_ptr_array_steal_index(parser->live, parser->live->len - 1))->has_ended = true;
     return expect(parser, "end") ? make(parser, node) : NULL;
 }
 
@@ -317,7 +363,8 @@ bool tck_parse_guard(const TckScope *scope, Span text, const Code **guard) {
 
 bool tck_parse_statements(const TckScope *scope, Span text, Code **statements) {
     g_autoptr(GHashTable) locals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Parser parser = {scope, text.source, text.offset, text.offset + text.length, .locals = locals};
+    g_autoptr(GPtrArray) live = g_ptr_array_new();
+    Parser parser = {scope, text.source, text.offset, text.offset + text.length, locals, .live = live};
     if (!here(&parser).length) return true;
     while (*statements) statements = &(*statements)->next;
     return (*statements = parse_block(&parser)) && (!here(&parser).length || expect(&parser, ";"));
