@@ -47,6 +47,43 @@ static void both_styles_of_transition_are_one(G_GNUC_UNUSED void **state) {
     assert_contains(diagnostics.error, "--system: A, B");
 }
 
+#define CLASHES                                                                                              \
+    "(define-constant k 7) (define-constant rate 1)\n(define-state-type S ((x Int) (k Int)) ((rate Int) (i " \
+    "Int)))\n"
+
+static void a_bare_name_means_what_it_does_in_sally(G_GNUC_UNUSED void **state) {
+    static const char *const transitions[][2] = {
+        {"(= next.x (+ k rate))", "(= next.x 8)"},
+        {"(and (= next.x rate) (= next.k input.rate))", "(and (= next.x 1) (= next.k input.rate))"},
+        {"(let ((x state.k) (i 2)) (= next.x (+ x i)))", "(= next.x (+ state.k 2))"},
+        {"(sally.noop k)", "(= next.k state.k)"},
+        /* These need --lsal-extensions. */
+        {"(= (+ k rate) x')", "(= (+ state.k 1) next.x)"},
+        {"(= next.x (+ k x))", "(= next.x (+ state.k state.x))"},
+        {"(/= next.x k)", "(not (= next.x state.k))"},
+        /* This needs --no-input-namespace. */
+        {"(= next.x (+ rate k i))", "(= next.x (+ input.rate 7 input.i))"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(transitions); i++) {
+        g_autofree char *text = g_strdup_printf(
+            CLASHES "(define-transition-system A S true %s) (define-transition-system B S true %s)"
+                    "(query A (= k 0)) (query B true)",
+            transitions[i][0], transitions[i][1]);
+        g_autoptr(Model) model = load_model("m.mcmt", text);
+        assert_ptr_equal(model_claim(model, 0)->system->step, model_claim(model, 1)->system->step);
+        assert_printed(model, model_claim(model, 0)->goal, "(= k 0)");
+    }
+}
+
+static void kinds_of_name_may_share_one(G_GNUC_UNUSED void **state) {
+    g_autoptr(Model) model =
+        load_model("m.mcmt", "(define-constant low false) (define-state-type S ((x Int)) ((x Int)))"
+                             "(define-states low S (< x 1)) (define-transition x S (= next.x input.x))"
+                             "(define-transition-system T S low x) (assume-input T (< x 5)) (query T low)");
+    assert_printed(model, model_claim(model, 0)->goal, "(< x 1)");
+    assert_printed(model, model_claim(model, 0)->system->legal_input, "(< input.x 5)");
+}
+
 static void an_assumption_binds_only_later_queries(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model = load_model("m.mcmt", SYSTEM "(query T b) (assume T b) (query T b b)");
     assert_int_equal(model->claim_count, 3);
@@ -95,6 +132,11 @@ static void mkn_operators_group_as_in_mikino(G_GNUC_UNUSED void **state) {
         {"a or b ∧ ¬a", "(or a (and b (not a)))"},
         {"n + m % 2 = 0", "(= (mod (+ n m) 2) 0)"},
         {"n - m - 1 > -n * 2", "(< (* (- 0 n) 2) (- (- n m) 1))"},
+        {"a = b = a", "(and (= a b) (= b a))"},
+        {"0 < n < m < 9", "(and (< 0 n) (< n m) (< m 9))"},
+        {"9 >= n ≥ m + 1", "(and (<= n 9) (<= (+ m 1) n))"},
+        {"0 < n < m = a = b", "(and (= (and (< 0 n) (< n m)) a) (= a b))"},
+        {"(n = m) = a", "(= (= n m) a)"},
         {"n < m = a", "(= (< n m) a)"},
         {"1 / 4 = 0.25 && 2. ≥ 1.5 // a comment\n", "true"},
         {"|r| = if a { 1.0 } else if ⊥ { 2.0 } else { n / m }",
@@ -120,6 +162,8 @@ static void mkn_mistakes_have_positions(G_GNUC_UNUSED void **state) {
         {SECTIONS "candidates { }", "4:14", "in double quotes"},
         {SECTIONS "candidates { \"c\": n != 0 }", "4:21", "there is no '!='"},
         {SECTIONS "candidates { \"c\": r < 1 }", "4:21", "as 2.0"},
+        {SECTIONS "candidates { \"c\": n = m = a }", "4:25", "cannot take int and bool"},
+        {SECTIONS "candidates { \"c\": 0 <= n < m }", "4:26", "cannot take bool and int"},
         {SECTIONS "candidates { \"c\": !n }", "4:19", "cannot take int"},
         {SECTIONS "candidates { \"c\": n }", "4:19", "expected bool"},
         {SECTIONS "candidates { \"c\": nn = 0 }", "4:19", "did you mean 'n'"},
@@ -158,6 +202,8 @@ static void deep_terms_are_refused(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(mcmt_terms_have_their_meaning),
                                        cmocka_unit_test(both_styles_of_transition_are_one),
+                                       cmocka_unit_test(a_bare_name_means_what_it_does_in_sally),
+                                       cmocka_unit_test(kinds_of_name_may_share_one),
                                        cmocka_unit_test(an_assumption_binds_only_later_queries),
                                        cmocka_unit_test(mcmt_mistakes_have_positions),
                                        cmocka_unit_test(mkn_operators_group_as_in_mikino),

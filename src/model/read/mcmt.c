@@ -23,6 +23,7 @@ typedef struct Reader {
     Arena *arena;
     GHashTable *constants, *sorts, *types, *systems; /* by name */
     GPtrArray *system_names;
+    McmtDialect *dialect;
 } Reader;
 
 static GHashTable *new_table(GDestroyNotify free_value) {
@@ -55,8 +56,9 @@ static void *find(const Reader *reader, GHashTable *table, const Sexpr *name, co
 
 static const Expr *condition(const Reader *reader, McmtPlace place, const StateType *type,
                              const Sexpr *term) {
-    return mcmt_condition(&(McmtScope){reader->model, reader->diagnostics, reader->constants, place, type},
-                          term);
+    return mcmt_condition(
+        &(McmtScope){reader->model, reader->diagnostics, reader->constants, reader->dialect, place, type},
+        term);
 }
 
 static bool read_sort(const Reader *reader, const Sexpr *term, Variable *variable) {
@@ -96,6 +98,10 @@ static const Expr *read_variables(const Reader *reader, Signature *signature, co
             !read_sort(reader, &pair->items[1], &variable))
             return NULL;
         variable.name = pair->items->atom;
+        g_autofree char *prefixed = NULL;
+        if (inputs && signature_find(signature, variable.name, &id) &&
+            !signature_variable(signature, id)->is_input)
+            variable.name = prefixed = g_strconcat("input.", variable.name, NULL);
         if (signature_find(signature, variable.name, &id) && !defined_twice(reader, pair->items)) return NULL;
         id = signature_add(signature, variable);
         if (variable.symbols)
@@ -120,7 +126,8 @@ static bool define_state_type(Reader *reader, const Sexpr *args, size_t count) {
 }
 
 static bool define_constant(Reader *reader, const Sexpr *args, G_GNUC_UNUSED size_t count) {
-    const McmtScope scope = {reader->model, reader->diagnostics, reader->constants, IN_CONSTANT, NULL};
+    const McmtScope scope = {reader->model,   reader->diagnostics, reader->constants,
+                             reader->dialect, IN_CONSTANT,         NULL};
     return declare(reader, reader->constants, args, mcmt_term(&scope, &args[1]));
 }
 
@@ -145,8 +152,7 @@ static bool define_formula(Reader *reader, const Sexpr *args, McmtPlace place) {
     StateType *type = find(reader, reader->types, &args[1], "state type");
     if (!type || !mcmt_is_name(reader->diagnostics, args)) return false;
     VariableId id;
-    if (signature_find(type->signature, args->atom, &id) ||
-        g_hash_table_contains(reader->constants, args->atom))
+    if (place == IN_STATE_FORMULA && signature_find(type->signature, args->atom, &id))
         return defined_twice(reader, args);
     if (place == IN_STATE_FORMULA) g_ptr_array_add(type->predicate_names, (void *)args->atom);
     return declare(reader, place == IN_TRANSITION ? type->transitions : type->predicates, args,
@@ -293,14 +299,15 @@ static bool choose_system(const Reader *reader, const Source *last) {
     return true;
 }
 
-Model *mcmt_read(GPtrArray *sources, const ReadOptions *options, Diagnostics *diagnostics) {
+static Model *read_files(GPtrArray *sources, const ReadOptions *options, McmtDialect *dialect,
+                         Diagnostics *diagnostics) {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) constants = new_table(NULL), sorts = new_table(NULL), types = new_table(free_type),
                           systems = new_table(NULL);
     g_autoptr(GPtrArray) system_names = g_ptr_array_new();
     Reader reader = {system_model_new(), diagnostics, options->system, arena,
                      constants,          sorts,       types,           systems,
-                     system_names};
+                     system_names,       dialect};
     g_autoptr(Model) model = &reader.model->model;
     Enumeration basic[] = {{.sort.kind = SORT_BOOL}, {.sort.kind = SORT_INT}, {.sort.kind = SORT_REAL}};
     g_hash_table_insert(sorts, "Bool", &basic[0]);
@@ -309,4 +316,13 @@ Model *mcmt_read(GPtrArray *sources, const ReadOptions *options, Diagnostics *di
     for (size_t i = 0; i < sources->len; i++)
         if (!run_file(&reader, sources->pdata[i])) return NULL;
     return choose_system(&reader, sources->pdata[sources->len - 1]) ? g_steal_pointer(&model) : NULL;
+}
+
+/* Names may have been read before the dialect showed, so where it matters the files are read again. */
+Model *mcmt_read(GPtrArray *sources, const ReadOptions *options, Diagnostics *diagnostics) {
+    McmtDialect dialect = {0};
+    g_autoptr(Model) model = read_files(sources, options, &dialect, diagnostics);
+    const bool again = (dialect.states.needed && dialect.states.matters) ||
+                       (dialect.inputs.needed && dialect.inputs.matters);
+    return model && again ? read_files(sources, options, &dialect, diagnostics) : g_steal_pointer(&model);
 }

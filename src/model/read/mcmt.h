@@ -16,11 +16,24 @@ typedef struct StateType {
 
 typedef enum McmtPlace { IN_CONSTANT, IN_STATE_FORMULA, IN_INPUT_FORMULA, IN_TRANSITION } McmtPlace;
 
+/* In a transition Sally writes `state.x` and `input.i`, and a bare name is a constant's. One of its options
+ * makes the state's names bare, and another the inputs'; they then hide constants. The files show which they
+ * need. */
+typedef struct BareNames {
+    bool needed;  /* something in the files has no meaning without the option */
+    bool matters; /* a name has another meaning with it */
+} BareNames;
+
+typedef struct McmtDialect {
+    BareNames states, inputs;
+} McmtDialect;
+
 /* What a term may name. */
 typedef struct McmtScope {
     SystemModel *model;
     Diagnostics *diagnostics;
     GHashTable *constants; /* name -> Expr; also the lets that are open */
+    McmtDialect *dialect;
     McmtPlace place;
     const StateType *type; /* NULL for IN_CONSTANT */
 } McmtScope;

@@ -69,29 +69,56 @@ static const Expr *variable_named(const McmtScope *scope, const char *name, bool
     return variable->is_input == input ? expr_var(scope->model->pool, variable->sort, id, frame) : NULL;
 }
 
+/* An input that has a state variable's name is listed with its prefix. */
+static const Expr *input_name(const McmtScope *scope, const char *name) {
+    const Expr *found = variable_named(scope, name, true, 0);
+    if (found || !variable_named(scope, name, false, 0)) return found;
+    g_autofree char *prefixed = g_strconcat("input.", name, NULL);
+    return variable_named(scope, prefixed, true, 0);
+}
+
 static const Expr *state_name(const McmtScope *scope, const char *name, Frame frame) {
     const Expr *predicate = g_hash_table_lookup(scope->type->predicates, name);
     if (!predicate) return variable_named(scope, name, false, frame);
     return frame ? expr_reframe(scope->model->pool, predicate, &frame) : predicate;
 }
 
-static const Expr *transition_name(const McmtScope *scope, const char *name) {
+/* What a transition may name in every dialect, constants apart. */
+static const Expr *qualified_name(const McmtScope *scope, const char *name) {
     const Expr *found = g_hash_table_lookup(scope->type->transitions, name);
     if (!found && g_str_has_prefix(name, "state.")) found = state_name(scope, name + strlen("state."), 0);
     if (!found && g_str_has_prefix(name, "next.")) found = state_name(scope, name + strlen("next."), 1);
-    if (!found && g_str_has_prefix(name, "input."))
-        found = variable_named(scope, name + strlen("input."), true, 0);
-    if (!found) found = state_name(scope, name, 0);
-    return found ? found : variable_named(scope, name, true, 0);
+    if (!found && g_str_has_prefix(name, "input.")) found = input_name(scope, name + strlen("input."));
+    return found;
 }
 
-/* A variable hides a constant of its name. */
+static const Expr *transition_name(const McmtScope *scope, const char *name) {
+    const Expr *qualified = qualified_name(scope, name);
+    if (qualified) return qualified;
+    const Expr *state = state_name(scope, name, 0), *variable = state ? state : input_name(scope, name);
+    if (!variable) return NULL;
+    BareNames *bare = state ? &scope->dialect->states : &scope->dialect->inputs;
+    if (g_hash_table_contains(scope->constants, name))
+        bare->matters = true;
+    else
+        bare->needed = true;
+    return bare->needed ? variable : NULL;
+}
+
+/* A variable in scope hides a constant of its name. */
 static const Expr *look_up(const McmtScope *scope, const char *name) {
     const Expr *found = scope->place == IN_TRANSITION      ? transition_name(scope, name)
                         : scope->place == IN_STATE_FORMULA ? state_name(scope, name, 0)
-                        : scope->place == IN_INPUT_FORMULA ? variable_named(scope, name, true, 0)
+                        : scope->place == IN_INPUT_FORMULA ? input_name(scope, name)
                                                            : NULL;
     return found ? found : g_hash_table_lookup(scope->constants, name);
+}
+
+static bool is_in_use(const McmtScope *scope, const char *name) {
+    if (scope->place != IN_TRANSITION) return look_up(scope, name);
+    return qualified_name(scope, name) || g_hash_table_contains(scope->constants, name) ||
+           (scope->dialect->states.needed && state_name(scope, name, 0)) ||
+           (scope->dialect->inputs.needed && input_name(scope, name));
 }
 
 static void add_visible(const McmtScope *scope, GHashTable *visible, const char *name) {
@@ -124,6 +151,7 @@ static const Expr *unknown_name(const McmtScope *scope, const Sexpr *term) {
 }
 
 static const Expr *name(const McmtScope *scope, const Sexpr *term) {
+    scope->dialect->states.needed |= term->primed;
     const Expr *found = !term->primed                   ? look_up(scope, term->atom)
                         : scope->place == IN_TRANSITION ? state_name(scope, term->atom, 1)
                                                         : NULL;
@@ -134,7 +162,7 @@ static bool bind(const McmtScope *scope, const Sexpr *binding) {
     if (binding->count != 2) return fail(scope, binding, "expected (NAME TERM)");
     const Sexpr *bound = binding->items;
     if (!mcmt_is_name(scope->diagnostics, bound)) return false;
-    if (look_up(scope, bound->atom))
+    if (is_in_use(scope, bound->atom))
         return diag_error(scope->diagnostics, bound->at, "'%s' is in use, and a let may not hide it",
                           bound->atom);
     const Expr *value = mcmt_term(scope, &binding->items[1]);
@@ -236,6 +264,7 @@ static const Expr *list(const McmtScope *scope, const Sexpr *term) {
                  {"sally.max_if", extreme_if},
                  {"sally.noop", noop}};
     if (!term->count) return fail(scope, term, "expected a term, not an empty list");
+    scope->dialect->states.needed |= sexpr_is(term->items, "/=");
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         if (sexpr_is(term->items, forms[i].name)) return forms[i].read(scope, term);
     g_autofree const Expr **args = g_new(const Expr *, term->count);

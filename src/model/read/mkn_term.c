@@ -178,6 +178,24 @@ static bool takes(const Infix *infix, Sort sort) {
     return infix->op == EXPR_EQ || (infix->op == EXPR_MOD ? sort.kind == SORT_INT : sort_is_number(sort));
 }
 
+/* Whether `next` adds an operand to what `first` began. */
+static bool continues(const Infix *first, const Infix *next) {
+    const bool gathers = first->op == EXPR_ADD || (first->level >= DISJUNCTION && first->level <= COMPARISON);
+    return gathers && next && next->level == first->level && next->op == first->op &&
+           next->swapped == first->swapped;
+}
+
+/* Each operand is compared with the next: `a = b = c` is `a = b and b = c`. */
+static const Expr *compare(ExprPool *pool, const Infix *infix, const GPtrArray *args) {
+    g_autoptr(GPtrArray) links = g_ptr_array_new();
+    for (guint i = 1; i < args->len; i++) {
+        const Expr *left = args->pdata[i - 1], *right = args->pdata[i];
+        g_ptr_array_add(links, (void *)expr_binary(pool, infix->op, infix->swapped ? right : left,
+                                                   infix->swapped ? left : right));
+    }
+    return expr_join(pool, EXPR_AND, links);
+}
+
 /* What follows `left` while its operators are of `level` or tighter. */
 static const Expr *chain(MknParser *parser, const Expr *left, Level level) {
     ExprPool *pool = parser->model->pool;
@@ -185,21 +203,24 @@ static const Expr *chain(MknParser *parser, const Expr *left, Level level) {
         g_autoptr(GPtrArray) args = g_ptr_array_new();
         g_ptr_array_add(args, (void *)left);
         const Span at = mkn_here(parser);
-        const bool gathers = infix->op == EXPR_ADD || infix->op == EXPR_AND || infix->level == DISJUNCTION;
+        const Infix *next = infix;
         do {
-            mkn_accept(parser, infix->token);
+            const Span sign = mkn_here(parser);
+            mkn_accept(parser, next->token);
             const Expr *right = infix->level == IMPLICATION
                                     ? operation(parser, IMPLICATION)
                                     : chain(parser, operand(parser), infix->level + 1);
             if (!right) return NULL;
             if (left->sort.kind != right->sort.kind || !takes(infix, left->sort)) {
-                g_autofree char *what = g_strdup_printf("'%s'", infix->token);
-                return mismatch(parser, at, what, left, right);
+                g_autofree char *what = g_strdup_printf("'%s'", next->token);
+                return mismatch(parser, sign, what, left, right);
             }
-            g_ptr_array_insert(args, infix->swapped ? 0 : -1, (void *)right);
-        } while (gathers && next_infix(parser) == infix);
+            g_ptr_array_add(args, (void *)right);
+        } while (continues(infix, next = next_infix(parser)));
         if (infix->level == IMPLICATION) args->pdata[0] = (void *)expr_not(pool, left);
-        left = expr_apply(pool, infix->op, (const Expr *const *)args->pdata, args->len);
+        left = infix->level == COMPARISON
+                   ? compare(pool, infix, args)
+                   : expr_apply(pool, infix->op, (const Expr *const *)args->pdata, args->len);
         if (!system_model_admits(parser->model, left, at, parser->diagnostics)) return NULL;
     }
     return left;
