@@ -4,8 +4,8 @@ BUILD   ?= build
 CFLAGS  ?= -O2 -g1
 Z3_LIBS ?= -lz3
 
-MODULES  := glib-2.0 yaml-0.1 jansson cairo pangocairo libpng cgif gmp
-DEFERRED := z3 bdd gmp cairo pango-1.0 pangocairo-1.0 gobject-2.0 png16 cgif
+MODULES  := glib-2.0 yaml-0.1 jansson cairo pangocairo libpng gdk-pixbuf-2.0 cgif gmp
+DEFERRED := z3 bdd gmp cairo pango-1.0 pangocairo-1.0 gobject-2.0 png16 gdk_pixbuf-2.0 cgif
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla $(WERROR)
 INCLUDES  = -Isrc -Iinclude -D_GNU_SOURCE -DHYPERTWTL_VERSION='"$(VERSION)"' \
             $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(Z3_FLAGS) $(MODULE_FLAGS)))

@@ -43,6 +43,8 @@ static void movingai_mistakes(G_GNUC_UNUSED void **state) {
         {"version 1\n0 a.map 4 2 0 x 1 0 1", "2:15", "expected a whole number"},
         {"version 1\n0 a.map 2 4 0 0 1 0 1", "2:9", "the map is 4 by 2"},
         {"version 1\n0 a.map 4 2 0 0 0 1 1", "2:17", "[0, 1] is a wall"},
+        {"version 1\n0 a.map 4 2 0 0 1 0 1\n0 ./a.map 4 2 1 0 0 0 1\n0 b.map 4 2 2 0 3 0 1", "4:3",
+         "for 'b.map', but the first is for 'a.map'"},
     };
     scratch_file("a.map", HEADER "....\n@@@@\n");
     assert_models_refused("m.map", maps);
@@ -93,6 +95,108 @@ static void png_is_read_like_pgm(G_GNUC_UNUSED void **state) {
     assert_ros_picture(ROS, "#.#");
 }
 
+#define LAX "image: i\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.25\n"
+
+static void unknown_grey_is_a_wall_at_any_threshold(G_GNUC_UNUSED void **state) {
+    WRITE_IMAGE("P2 4 1 255  204 205 206 254");
+    assert_ros_picture(LAX, ".#..");
+    assert_ros_picture(LAX "mode: Trinary", ".#..");
+    assert_ros_picture(LAX "mode: SCALE", "....");
+    WRITE_IMAGE("P2 4 1 255  51 50 49 1");
+    assert_ros_picture(LAX "negate: 1", ".#..");
+    WRITE_IMAGE("P2 4 1 65535  52428 52480 52685 52942");
+    assert_ros_picture(LAX, ".##.");
+    WRITE_IMAGE("P2 3 1 100  79 80 81");
+    assert_ros_picture(LAX, ".#.");
+    WRITE_IMAGE("P3 2 1 255  205 205 205  206 206 206");
+    assert_ros_picture(LAX, "#.");
+    write_png(PNG_FORMAT_GA, (const uint8_t[]){205, 255, 206, 255, 204, 255});
+    assert_ros_picture(LAX, "#..");
+}
+
+static void a_colour_is_free_by_both_its_mean_and_its_luma(G_GNUC_UNUSED void **state) {
+    WRITE_IMAGE("P3 3 1 255  255 255 0  255 130 255  255 230 230");
+    assert_ros_picture(ROS, "##.");
+}
+
+typedef struct Bmp {
+    uint32_t header, depth, compression;
+    int32_t width, height;
+    const char *pixels; /* in hexadecimal */
+    uint32_t gap;       /* before them */
+} Bmp;
+
+static void append_number(GString *out, uint32_t number, int bytes) {
+    for (int i = 0; i < bytes; i++) g_string_append_c(out, (char)(number >> 8 * i));
+}
+
+/* Its palette, if it needs one, is free, unknown and occupied. */
+static GString *bmp_file(Bmp bmp) {
+    static const uint32_t palette[] = {0xFEFEFE, 0xCDCDCD, 0}, masks[] = {0xFF0000, 0xFF00, 0xFF, 0xFF000000};
+    const bool is_os2 = bmp.header == 12;
+    const uint32_t colours = bmp.depth <= 8 ? MIN(3, 1U << bmp.depth) : 0;
+    GString *out = g_string_new_len("BM\0\0\0\0\0\0\0\0\0\0\0\0", 14);
+    append_number(out, bmp.header, 4);
+    append_number(out, (uint32_t)bmp.width, is_os2 ? 2 : 4);
+    append_number(out, (uint32_t)bmp.height, is_os2 ? 2 : 4);
+    const uint32_t fields[] = {1 | bmp.depth << 16, bmp.compression, 0, 0, 0, colours, 0};
+    for (size_t i = 0; i < (is_os2 ? 1 : G_N_ELEMENTS(fields)); i++) append_number(out, fields[i], 4);
+    for (size_t i = 0; bmp.compression == 3 && i < (bmp.header == 40 ? 3 : 4); i++)
+        append_number(out, masks[i], 4);
+    while (out->len < 14 + bmp.header) g_string_append_c(out, 0);
+    for (size_t i = 0; i < colours; i++) append_number(out, palette[i], is_os2 ? 3 : 4);
+    for (size_t i = 0; i < bmp.gap; i++) g_string_append_c(out, 0);
+    out->str[10] = (char)out->len;
+    for (const char *c = bmp.pixels; *c; c += *c == ' ' ? 1 : 2)
+        if (*c != ' ')
+            append_number(out, (uint32_t)(16 * g_ascii_xdigit_value(c[0]) + g_ascii_xdigit_value(c[1])), 1);
+    return out;
+}
+
+static void bmp_is_read_whole_or_refused(G_GNUC_UNUSED void **state) {
+    static const Bmp files[] = {
+        {40, 24, 0, 2, 2, .pixels = "000000 FEFEFE 0000  FEFEFE CDCDCD 0000"},
+        {40, 24, 0, 2, -2, "FEFEFE CDCDCD 0000  000000 FEFEFE 0000", .gap = 2},
+        {12, 24, 0, 2, 2, .pixels = "000000 FEFEFE 0000  FEFEFE CDCDCD 0000"},
+        {40, 32, 0, 2, 2, .pixels = "00000000 FEFEFE00  FEFEFE00 CDCDCD00"},
+        {40, 32, 3, 2, 2, .pixels = "00000000 FEFEFE00  FEFEFE00 CDCDCD00"},
+        {124, 32, 3, 2, 2, "FEFEFE00 FEFEFEFF  FEFEFEFF CDCDCDFF", .gap = 12},
+        {40, 16, 0, 2, 2, .pixels = "0000 FF7F  FF7F 3967"},
+        {108, 8, 0, 2, 2, "0200 0000  0001 0000", .gap = 20},
+        {40, 4, 0, 2, 2, .pixels = "20 000000  01 000000"},
+        {40, 1, 0, 2, 2, .pixels = "80 000000  40 000000"},
+        {40, 8, 1, 2, 2, .pixels = "0102 0100 0000  0100 0101 0001"},
+        {40, 4, 2, 2, 2, .pixels = "0220 0000  0201 0001"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(GString) file = bmp_file(files[i]);
+        write_image(file->str, file->len);
+        assert_ros_picture(LAX, ".#/#.");
+        const size_t cuts[] = {2, 20, file->len - 6, file->len - 1};
+        for (size_t k = 0; k < G_N_ELEMENTS(cuts); k++) {
+            write_image(file->str, cuts[k]);
+            check_models_refused("m.yaml", &(Refusal){LAX, "1:8", "cut short"}, 1);
+        }
+    }
+}
+
+static void a_bmp_is_refused_by_its_header(G_GNUC_UNUSED void **state) {
+    static const struct {
+        Bmp bmp;
+        const char *message;
+    } rows[] = {
+        {{40, 8, 1, 30000, 30000, .pixels = "0001"}, "limit of 256 MB"},
+        {{40, 24, 0, 5000, 5000, .pixels = "00"}, "set a larger 'cell_size'"},
+        {{40, 24, 0, 0, 1, .pixels = "00"}, "cannot read the image"},
+        {{40, 24, 4, 1, 1, .pixels = "FFD8FFE0"}, "cannot read the image"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(GString) file = bmp_file(rows[i].bmp);
+        write_image(file->str, file->len);
+        check_models_refused("m.yaml", &(Refusal){LAX, "1:8", rows[i].message}, 1);
+    }
+}
+
 static void cells_merge_pixels_from_the_bottom_left(G_GNUC_UNUSED void **state) {
     WRITE_IMAGE("P2 5 5 1\n0 0 0 0 0\n1 1 1 1 0\n1 1 1 1 0\n1 1 1 0 0\n1 1 1 1 0\n");
     scratch_file("ros.yaml", ROS);
@@ -126,9 +230,9 @@ static void ros_mistakes(G_GNUC_UNUSED void **state) {
         {"map_file: ros.yaml\ncell_size: 1", "2:12", "smaller than one cell"},
     };
     static const char *const images[][2] = {
-        {"GIF89a", "neither PGM nor PNG"},    {"P5 2", "its header needs"},
-        {"P5 2 2 255\n...", "cut short"},     {"P2 2 1 9 1 10", "no number in range"},
-        {"\x89PNG\r\n\x1A\n..", "cut short"}, {"P5 99999 99999 255\n", "limit of 256 MB"},
+        {"GIF89a", "no PGM, PPM, PNG or BMP"}, {"P5 2", "its header needs"},
+        {"P5 2 2 255\n...", "cut short"},      {"P2 2 1 9 1 10", "no number in range"},
+        {"\x89PNG\r\n\x1A\n..", "cut short"},  {"P5 99999 99999 255\n", "limit of 256 MB"},
     };
     WRITE_IMAGE("P2 1 1 1 1");
     scratch_file("ros.yaml", ROS);
@@ -144,10 +248,18 @@ static void ros_mistakes(G_GNUC_UNUSED void **state) {
 }
 
 int main(void) {
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_scenario_gives_agents_and_goals),       cmocka_unit_test(movingai_mistakes),
-        cmocka_unit_test(pixels_are_free_below_the_threshold),     cmocka_unit_test(png_is_read_like_pgm),
-        cmocka_unit_test(cells_merge_pixels_from_the_bottom_left), cmocka_unit_test(ros_mistakes),
+        cmocka_unit_test(a_scenario_gives_agents_and_goals),
+        cmocka_unit_test(movingai_mistakes),
+        cmocka_unit_test(pixels_are_free_below_the_threshold),
+        cmocka_unit_test(png_is_read_like_pgm),
+        cmocka_unit_test(cells_merge_pixels_from_the_bottom_left),
+        cmocka_unit_test(ros_mistakes),
+        cmocka_unit_test(unknown_grey_is_a_wall_at_any_threshold),
+        cmocka_unit_test(a_colour_is_free_by_both_its_mean_and_its_luma),
+        cmocka_unit_test(bmp_is_read_whole_or_refused),
+        cmocka_unit_test(a_bmp_is_refused_by_its_header),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* The samples of a PGM, PPM or PNG image, as they are stored: no gamma, no blending. */
+/* The samples of a PGM, PPM, PNG or BMP image, as they are stored: no gamma, no blending. */
 #pragma once
 
 #include "base/diagnostics.h"
@@ -11,8 +11,15 @@ typedef struct Image {
     uint8_t *decoded;       /* the samples, unless they lie in the file's bytes */
 } Image;
 
-/* Errors stand at `named_at`. The image borrows `bytes`; clear it after an error too. */
-bool image_decode(GBytes *bytes, Image *image, Span named_at, Diagnostics *diagnostics);
+/* The side of a cell in pixels, and where to report a map of too few or too many cells. */
+typedef struct ImageCell {
+    size_t side;
+    Span at;
+} ImageCell;
+
+/* The size is checked before any pixel is decoded. Errors stand at `named_at`. The image borrows `bytes`;
+ * clear it after an error too. */
+bool image_decode(GBytes *bytes, Image *image, ImageCell cell, Span named_at, Diagnostics *diagnostics);
 void image_clear(Image *image);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Image, image_clear)
 

@@ -105,16 +105,28 @@ static bool open_scenario(Lines *lines) {
     return text_trimmed(lines->rest).length || error_at(lines, lines->rest, "the scenario has no agents");
 }
 
+/* The file that a row names. The caller frees it. */
+static char *map_path(const Source *scenario, Text map) {
+    g_autofree char *name = g_strdelimit(g_strndup(map.start, map.length), "\\", '/');
+    g_autofree char *path = path_beside(scenario, name);
+    if (strchr(name, '/') && !g_file_test(path, G_FILE_TEST_EXISTS)) /* as in "maps/dao/arena.map" */
+        return path_beside(scenario, strrchr(name, '/') + 1);
+    return g_steal_pointer(&path);
+}
+
+static bool is_same_map(const Source *scenario, Text a, Text b) {
+    if (a.length == b.length && memcmp(a.start, b.start, a.length) == 0) return true;
+    g_autofree char *path_a = map_path(scenario, a), *path_b = map_path(scenario, b);
+    g_autofree char *full_a = g_canonicalize_filename(path_a, NULL),
+                    *full_b = g_canonicalize_filename(path_b, NULL);
+    return g_str_equal(full_a, full_b);
+}
+
 GridModel *scenario_map(const Source *scenario, bool y_up, Diagnostics *diagnostics) {
     Lines lines = {scenario, diagnostics, text_of(scenario)};
     Trip trip;
     if (!open_scenario(&lines) || !read_trip(&lines, text_take_line(&lines.rest), &trip)) return NULL;
-    g_autofree char *name = g_strdelimit(g_strndup(trip.map.start, trip.map.length), "\\", '/');
-    g_autofree char *path = path_beside(scenario, name);
-    if (strchr(name, '/') && !g_file_test(path, G_FILE_TEST_EXISTS)) { /* as in "maps/dao/arena.map" */
-        g_free(path);
-        path = path_beside(scenario, strrchr(name, '/') + 1);
-    }
+    g_autofree char *path = map_path(scenario, trip.map);
     g_autoptr(Source) map = source_load(path, text_span(scenario, trip.map), diagnostics);
     return map ? movingai_map(map, y_up, diagnostics) : NULL;
 }
@@ -131,11 +143,18 @@ static bool read_cell(const Lines *lines, const Trip *trip, size_t index, GridMo
     return true;
 }
 
-static bool add_agent(const Lines *lines, Text line, GridModel *model) {
+/* `map` is the one that the first row names, or empty before that row. */
+static bool add_agent(const Lines *lines, Text line, Text *map, GridModel *model) {
     const Grid *grid = &model->grid;
     Trip trip;
     CellSet start, goal;
     if (!read_trip(lines, line, &trip)) return false;
+    if (!map->start) *map = trip.map;
+    if (!is_same_map(lines->source, *map, trip.map))
+        return error_at(lines, trip.map,
+                        "this row is for '%.*s', but the first is for '%.*s'; a model has one map, so give "
+                        "each its own scenario",
+                        TEXT_SHOWN(trip.map), TEXT_SHOWN(*map));
     if (model->agents->len == LIMIT_TRACES)
         return error_at(lines, line, "more agents than the limit of %d; take fewer with --agents",
                         LIMIT_TRACES);
@@ -153,12 +172,13 @@ static bool add_agent(const Lines *lines, Text line, GridModel *model) {
 bool scenario_add_agents(const Source *scenario, size_t count, GridModel *model, Diagnostics *diagnostics) {
     Lines lines = {scenario, diagnostics, text_of(scenario)};
     if (!open_scenario(&lines)) return false;
+    Text map = {0};
     for (size_t added = 0; !count || added < count; added++) {
         const Text line = text_take_line(&lines.rest);
         if (!line.length)
             return !count ||
                    error_at(&lines, line, "%zu agents are asked for, but the scenario has %zu", count, added);
-        if (!add_agent(&lines, line, model)) return false;
+        if (!add_agent(&lines, line, &map, model)) return false;
     }
     return true;
 }

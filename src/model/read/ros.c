@@ -1,6 +1,5 @@
 #include "model/read/ros.h"
 
-#include "base/limits.h"
 #include "model/read/formats.h"
 #include "model/read/image.h"
 #include "model/read/text.h"
@@ -45,9 +44,16 @@ static void warn_of_other_keys(const Document *document) {
     }
 }
 
-static bool read_settings(const Document *document, Settings *settings) {
+/* In any letter case. */
+static bool read_mode(const Document *document, const Node *node, size_t *mode) {
     static const char *const modes[] = {
         [MODE_TRINARY] = "trinary", [MODE_SCALE] = "scale", [MODE_RAW] = "raw"};
+    for (*mode = 0; node->kind == NODE_SCALAR && *mode < G_N_ELEMENTS(modes); ++*mode)
+        if (g_ascii_strcasecmp(node->text, modes[*mode]) == 0) return true;
+    return document_choice(document, node, "mode", modes, G_N_ELEMENTS(modes), mode);
+}
+
+static bool read_settings(const Document *document, Settings *settings) {
     const char *const share = "a number from 0 to 1";
     const Node *negate = node_get(&document->root, "negate"), *mode = node_get(&document->root, "mode");
     warn_of_other_keys(document);
@@ -57,38 +63,54 @@ static bool read_settings(const Document *document, Settings *settings) {
         !read_number(document, "free_thresh", 0, 1, share, &settings->free_below) ||
         !read_number(document, "occupied_thresh", 0, 1, share, &settings->occupied_above) ||
         (negate && !document_boolean(document, negate, &settings->negate)) ||
-        (mode && !document_choice(document, mode, "mode", modes, G_N_ELEMENTS(modes), &settings->mode)))
+        (mode && !read_mode(document, mode, &settings->mode)))
         return false;
     return !(settings->mode == MODE_RAW && settings->negate) ||
            document_error(document, negate,
                           "ROS 1 negates a raw map and ROS 2 does not; invert the image instead");
 }
 
-/* `shade` is from 0, black, to 1. What is unknown or partly occupied is a wall. */
-static bool is_free(const Settings *settings, double shade, double darkness) {
-    if (settings->mode == MODE_RAW) return round(255 * shade) == 0;
-    const double occupancy = settings->negate ? shade : darkness;
+/* Whether a sample is the grey 205 that map savers write for unknown space, at any depth: scaled or shifted
+ * to more bits, or rounded to fewer. */
+static bool is_unknown_grey(double sample, double white) {
+    const double grey = 205;
+    return (sample / white >= grey / 256 && sample / white < (grey + 0.5) / 255) ||
+           (sample == round(grey / 255 * white) && sample < white);
+}
+
+/* `sample` is from 0, black, to `white`. What is unknown or partly occupied is a wall. */
+static bool is_free(const Settings *settings, double sample, double white) {
+    if (settings->mode == MODE_RAW) return round(255 * sample / white) == 0;
+    if (settings->mode == MODE_TRINARY &&
+        (is_unknown_grey(sample, white) || (settings->negate && is_unknown_grey(white - sample, white))))
+        return false;
+    const double occupancy = (settings->negate ? sample : white - sample) / white;
     return occupancy < settings->free_below && occupancy <= settings->occupied_above;
 }
 
+/* `free_at` is by three times the grey. ROS 1 takes the mean of the colours, and Nav2 their luma. */
+static bool is_free_pixel(const Image *image, size_t at, const bool *free_at) {
+    const size_t colours = image->channels < 3 ? 1 : 3, most = 3 * (size_t)image->white;
+    if (image->channels > colours && image_sample(image, at + colours) != image->white) return false;
+    const size_t red = image_sample(image, at);
+    if (colours == 1) return free_at[MIN(3 * red, most)];
+    const size_t green = image_sample(image, at + 1), blue = image_sample(image, at + 2);
+    const size_t luma = (299 * red + 587 * green + 114 * blue + 500) / 1000;
+    return free_at[MIN(red + green + blue, most)] && free_at[MIN(3 * luma, most)];
+}
+
 static void place_walls(GridModel *model, const Image *image, const Settings *settings, size_t side) {
-    const size_t colours = image->channels < 3 ? 1 : 3, white = colours * image->white;
-    const bool has_alpha = image->channels > colours;
-    g_autofree uint8_t *free_at = g_malloc(white + 1); /* by the sum of a pixel's colours */
-    for (size_t sum = 0; sum <= white; sum++)
-        free_at[sum] = is_free(settings, (double)sum / (double)white, (double)(white - sum) / (double)white);
+    const size_t most = 3 * (size_t)image->white;
+    g_autofree bool *free_at = g_new(bool, most + 1);
+    for (size_t sum = 0; sum <= most; sum++) free_at[sum] = is_free(settings, (double)sum / 3, image->white);
     grid_model_open_all(model);
     const size_t spare_rows = image->height - (size_t)model->grid.height * side; /* they are at the top */
     for (size_t row = spare_rows; row < image->height; row++) {
         uint8_t *open = grid_model_row(model, (int)((row - spare_rows) / side));
         size_t at = row * image->width * image->channels;
         for (int x = 0; x < model->grid.width; x++)
-            for (size_t i = 0; i < side; i++, at += image->channels) {
-                size_t sum = 0;
-                for (size_t k = 0; k < colours; k++) sum += image_sample(image, at + k);
-                open[x] &= free_at[MIN(sum, white)] &
-                           (!has_alpha || image_sample(image, at + colours) == image->white);
-            }
+            for (size_t i = 0; i < side; i++, at += image->channels)
+                open[x] &= is_free_pixel(image, at, free_at);
     }
 }
 
@@ -100,17 +122,6 @@ static size_t pixels_per_cell(const Settings *settings, CellSize size, Diagnosti
     return diag_error(diagnostics, size.at,
                       "'cell_size' must be a whole number of pixels, which are %g m each",
                       settings->resolution);
-}
-
-static bool check_size(const Image *image, size_t side, Span at, Diagnostics *diagnostics) {
-    const size_t width = image->width / side, height = image->height / side;
-    if (!width || !height)
-        return diag_error(diagnostics, at, "the image of %zu by %zu pixels is smaller than one cell",
-                          image->width, image->height);
-    return MAX(width, height) <= LIMIT_MAP_SIDE ||
-           diag_error(diagnostics, at,
-                      "%zu by %zu cells are past the limit of %d by %d; set a larger 'cell_size'", width,
-                      height, LIMIT_MAP_SIDE, LIMIT_MAP_SIDE);
 }
 
 GridModel *ros_map(const Document *document, CellSize size, bool y_up) {
@@ -126,9 +137,8 @@ GridModel *ros_map(const Document *document, CellSize size, bool y_up) {
     g_autofree char *path = path_beside(document->source, name->text);
     g_autoptr(GBytes) bytes = side ? source_load_bytes(path, named_at, diagnostics) : NULL;
     g_auto(Image) image = {0};
-    if (!bytes || !image_decode(bytes, &image, named_at, diagnostics) ||
-        !check_size(&image, side, size.at.source ? size.at : named_at, diagnostics))
-        return NULL;
+    const ImageCell cell = {side, size.at.source ? size.at : named_at};
+    if (!bytes || !image_decode(bytes, &image, cell, named_at, diagnostics)) return NULL;
     GridModel *model = grid_model_new((int)(image.width / side), (int)(image.height / side), y_up);
     place_walls(model, &image, &settings, side);
     model->grid.cell_metres = settings.resolution * (double)side;
