@@ -1,4 +1,4 @@
-# A transition system in PyTWTL's format: the courier may wait anywhere along a road.
+# A transition system in PyTWTL's format: the courier may wait anywhere.
 !Ts
 name: Courier
 directed: false

@@ -25,3 +25,16 @@ size_t edit_distance(const char *a, const char *b) {
     }
     return cost[height][width];
 }
+
+static bool same_text(const char *a, const char *b) { return g_ascii_strcasecmp(a, b) == 0; }
+
+Edit edit_between(const char *shorter, const char *longer) {
+    size_t at = 0;
+    while (shorter[at] && same_letter(shorter[at], longer[at])) at++;
+    const char *a = shorter + at, *b = longer + at;
+    if (!*b) return (Edit){EDIT_NONE, at};
+    if (same_text(a, b + 1)) return (Edit){EDIT_INSERTION, at};
+    if (*a && same_text(a + 1, b + 1)) return (Edit){EDIT_REPLACEMENT, at};
+    const bool swapped = *a && same_letter(a[0], b[1]) && same_letter(a[1], b[0]) && same_text(a + 2, b + 2);
+    return (Edit){swapped ? EDIT_SWAP : EDIT_SEVERAL, at};
+}

@@ -1,5 +1,6 @@
 #include "model/read/document.h"
 
+#include "base/limits.h"
 #include "model/read/text.h"
 #include <inttypes.h>
 #include <string.h>
@@ -27,6 +28,22 @@ bool node_is_boolean(const Node *node, bool *value) {
     if (!is_plain(node)) return false;
     *value = text_is(text_of_node(node), "true");
     return *value || text_is(text_of_node(node), "false");
+}
+
+bool document_check_keys(const Document *document, const Node *mapping) {
+    enum { FEW_KEYS = 8 }; /* so few are compared in pairs */
+    g_autoptr(GHashTable) seen = mapping->count > FEW_KEYS ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    for (size_t i = 0; i < mapping->count; i++) {
+        const Node *key = node_key(mapping, i);
+        if (!document_expect(document, key, NODE_SCALAR, "a name as the key")) return false;
+        if (seen ? !g_hash_table_add(seen, (char *)key->text) : node_get(mapping, key->text) != key + 1)
+            return document_error(document, key, "the key '%s' is repeated", key->text);
+    }
+    return true;
+}
+
+bool document_too_deep(const Document *document, const Node *at) {
+    return document_error(document, at, "nesting is deeper than the limit of %d", LIMIT_NESTING);
 }
 
 Span document_span(const Document *document, const Node *node) {

@@ -44,6 +44,10 @@ bool node_is_null(const Node *node);
 bool node_is_integer(const Node *node, int64_t *value);
 bool node_is_boolean(const Node *node, bool *value);
 
+/* For the parsers. */
+bool document_check_keys(const Document *document, const Node *mapping);
+bool document_too_deep(const Document *document, const Node *at);
+
 /* It scans the text: use it for errors. */
 Span document_span(const Document *document, const Node *node);
 #define document_error(document, node, ...)                                                                  \

@@ -3,14 +3,12 @@
 #include "model/read/document.h"
 
 #include "base/limits.h"
+#include "model/read/document_json.h"
 #include "model/read/text.h"
 #include <string.h>
 #include <yaml.h>
 
-enum {
-    FEW_KEYS = 8,        /* so few are compared in pairs */
-    BYTES_PER_NODE = 64, /* a long scalar weighs as much as many short ones */
-};
+enum { BYTES_PER_NODE = 64 }; /* a long scalar weighs as much as many short ones */
 
 /* A list or mapping that is not closed yet. */
 typedef struct Open {
@@ -71,10 +69,6 @@ static bool add_scalar(Builder *builder, const yaml_event_t *event) {
     return true;
 }
 
-static bool too_deep(const Builder *builder, const Node *at) {
-    return document_error(builder->document, at, "nesting is deeper than the limit of %d", LIMIT_NESTING);
-}
-
 static bool add_alias(Builder *builder, const yaml_event_t *event) {
     const Node at = node_at(event, NODE_SCALAR);
     const char *name = (const char *)event->data.alias.anchor;
@@ -85,7 +79,8 @@ static bool add_alias(Builder *builder, const yaml_event_t *event) {
     if ((builder->aliased_nodes += anchored->size) > LIMIT_NODES)
         return document_error(builder->document, &at, "aliases expand to more than the limit of %d nodes",
                               LIMIT_NODES);
-    if (builder->open->len + anchored->height > LIMIT_NESTING) return too_deep(builder, &at);
+    if (builder->open->len + anchored->height > LIMIT_NESTING)
+        return document_too_deep(builder->document, &at);
     add_node(builder, *anchored, NULL);
     return true;
 }
@@ -93,19 +88,8 @@ static bool add_alias(Builder *builder, const yaml_event_t *event) {
 static bool open_node(Builder *builder, const yaml_event_t *event, NodeKind kind, const yaml_char_t *anchor) {
     const Open open = {node_at(event, kind), builder->items->len, builder->nodes++, 1,
                        keep_anchor(builder, anchor)};
-    if (builder->open->len == LIMIT_NESTING) return too_deep(builder, &open.node);
+    if (builder->open->len == LIMIT_NESTING) return document_too_deep(builder->document, &open.node);
     g_array_append_val(builder->open, open);
-    return true;
-}
-
-static bool check_keys(const Builder *builder, const Node *mapping) {
-    g_autoptr(GHashTable) seen = mapping->count > FEW_KEYS ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
-    for (size_t i = 0; i < mapping->count; i++) {
-        const Node *key = node_key(mapping, i);
-        if (!document_expect(builder->document, key, NODE_SCALAR, "a name as the key")) return false;
-        if (seen ? !g_hash_table_add(seen, (char *)key->text) : node_get(mapping, key->text) != key + 1)
-            return document_error(builder->document, key, "the key '%s' is repeated", key->text);
-    }
     return true;
 }
 
@@ -144,7 +128,7 @@ static bool close_node(Builder *builder) {
     g_array_set_size(builder->items, (guint)open.first_item);
     if (open.node.kind == NODE_MAPPING) {
         open.node.count /= 2;
-        if (!check_keys(builder, &open.node) || !merge(builder, &open.node)) return false;
+        if (!document_check_keys(builder->document, &open.node) || !merge(builder, &open.node)) return false;
     }
     add_node(builder, (Anchored){open.node, builder->nodes - open.nodes_before, open.height}, open.anchor);
     return true;
@@ -173,12 +157,15 @@ static const char *find_slashes(const Source *source, Span error) {
     return NULL;
 }
 
-static bool report_syntax(const Document *document, const yaml_parser_t *parser) {
+/* The text is neither YAML nor JSON. The reading that got further knows the mistake. */
+static bool report_syntax(const Document *document, const yaml_parser_t *parser, JsonMistake json) {
     const Source *source = document->source;
     const yaml_mark_t mark = parser->problem_mark;
     const Span at = parser->error == YAML_READER_ERROR
                         ? span_at(source, MIN(parser->problem_offset, source->length), 1)
                         : span_at_line(source, mark.line + 1, mark.column + 1);
+    if (json.at.offset > at.offset)
+        return diag_error(document->diagnostics, json.at, "expected %s", json.expected);
     const char *problem = parser->problem ? parser->problem : "out of memory";
     if (source->text[at.offset] == '\t')
         return diag_error(document->diagnostics, at, "YAML does not allow a tab here; indent with spaces");
@@ -192,10 +179,10 @@ static bool report_syntax(const Document *document, const yaml_parser_t *parser)
                       parser->context_mark.line + 1);
 }
 
-static bool take_events(Builder *builder, yaml_parser_t *parser) {
+static bool take_events(Builder *builder, yaml_parser_t *parser, JsonMistake json) {
     for (bool more = true; more;) {
         yaml_event_t event;
-        if (!yaml_parser_parse(parser, &event)) return report_syntax(builder->document, parser);
+        if (!yaml_parser_parse(parser, &event)) return report_syntax(builder->document, parser, json);
         more = event.type != YAML_STREAM_END_EVENT;
         const bool taken = take_event(builder, &event);
         yaml_event_delete(&event);
@@ -219,41 +206,26 @@ static bool choose_root(const Builder *builder) {
     return true;
 }
 
-static gboolean append_joined_pair(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *context) {
-    g_autofree char *pair = g_match_info_fetch(match, 0);
-    const unsigned long high = strtoul(pair + 2, NULL, 16), low = strtoul(pair + 8, NULL, 16);
-    g_string_append_printf(out, "\\U%08lX", 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)));
-    return false;
-}
-
-/* JSON escapes a character past U+FFFF as two halves, and libyaml wants it whole. NULL if there is none. */
-static char *join_surrogates(const Source *source) {
-    if (*text_trimmed(text_of(source)).start != '{' ||
-        !(strstr(source->text, "\\ud") || strstr(source->text, "\\uD")))
-        return NULL;
-    g_autoptr(GRegex) pair =
-        g_regex_new("\\\\u[dD][89abAB][[:xdigit:]]{2}\\\\u[dD][c-fC-F][[:xdigit:]]{2}", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(pair, source->text, (gssize)source->length, 0, 0, append_joined_pair, NULL,
-                                NULL);
+static bool parse_yaml(Document *document, JsonMistake mistake) {
+    g_autoptr(GArray) open = g_array_new(false, false, sizeof(Open));
+    g_autoptr(GArray) items = g_array_sized_new(false, false, sizeof(Node), 1);
+    g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
+    Builder builder = {.document = document, .open = open, .items = items, .anchors = anchors};
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) return diag_error(document->diagnostics, NO_SPAN, "out of memory");
+    yaml_parser_set_input_string(&parser, (const unsigned char *)document->source->text,
+                                 document->source->length);
+    const bool parsed = take_events(&builder, &parser, mistake) && choose_root(&builder);
+    yaml_parser_delete(&parser);
+    return parsed;
 }
 
 Document *document_parse(const Source *source, Diagnostics *diagnostics) {
     g_autoptr(Document) document = g_new(Document, 1);
     *document = (Document){.source = source, .diagnostics = diagnostics, .arena = arena_new()};
-    g_autoptr(GArray) open = g_array_new(false, false, sizeof(Open));
-    g_autoptr(GArray) items = g_array_sized_new(false, false, sizeof(Node), FEW_KEYS);
-    g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-    Builder builder = {.document = document, .open = open, .items = items, .anchors = anchors};
-    yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser)) {
-        diag_error(diagnostics, NO_SPAN, "out of memory");
-        return NULL;
-    }
-    g_autofree char *joined = join_surrogates(source);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)(joined ? joined : source->text),
-                                 joined ? strlen(joined) : source->length);
-    const bool parsed = take_events(&builder, &parser) && choose_root(&builder);
-    yaml_parser_delete(&parser);
+    JsonMistake mistake = {0};
+    const bool parsed =
+        document_parse_json(document, &mistake) || (mistake.expected && parse_yaml(document, mistake));
     return parsed ? g_steal_pointer(&document) : NULL;
 }
 

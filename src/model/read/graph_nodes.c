@@ -1,6 +1,22 @@
 #include "model/read/graph_nodes.h"
 
 #include "base/limits.h"
+#include "model/read/text.h"
+#include <math.h>
+
+GraphReader graph_reader_start(const Document *document) {
+    return (GraphReader){document, graph_new(), spellings_new()};
+}
+
+Model *graph_reader_finish(GraphReader *reader) {
+    spellings_warn(reader->spellings, reader->document);
+    return graph_finish(g_steal_pointer(&reader->graph));
+}
+
+void graph_reader_clear(GraphReader *reader) {
+    graph_free(reader->graph);
+    spellings_free(reader->spellings);
+}
 
 bool graph_declare_state(const GraphReader *reader, const Node *name) {
     return document_text(reader->document, name, "a state's name") &&
@@ -43,10 +59,11 @@ static const char *describe(SortKind sort) {
 
 bool graph_read_value(const GraphReader *reader, State state, const Node *name, SortKind sort, Value value) {
     SortKind known;
-    return document_text(reader->document, name, "the name of a proposition or value") &&
-           (graph_set_value(reader->graph, state, name->text, sort, value, &known) ||
-            document_error(reader->document, name, "'%s' is %s here, but %s in an earlier state", name->text,
-                           describe(sort), describe(known)));
+    if (!document_text(reader->document, name, "the name of a proposition or value")) return false;
+    if (sort == SORT_BOOL) spellings_add(reader->spellings, state, name);
+    return graph_set_value(reader->graph, state, name->text, sort, value, &known) ||
+           document_error(reader->document, name, "'%s' is %s here, but %s in an earlier state", name->text,
+                          describe(sort), describe(known));
 }
 
 bool graph_read_propositions(const GraphReader *reader, State state, const Node *names) {
@@ -55,10 +72,18 @@ bool graph_read_propositions(const GraphReader *reader, State state, const Node 
     return true;
 }
 
+/* Python may write a whole number as 2.0. */
+static bool is_duration(const Node *node, double *steps) {
+    return node->kind == NODE_SCALAR && text_to_real((Text){node->text, node->count}, steps) && *steps >= 1 &&
+           *steps <= LIMIT_BOUND && *steps == floor(*steps);
+}
+
 bool graph_read_edge(const GraphReader *reader, GraphEdge edge, const Node *duration) {
-    int64_t steps = 1;
-    if (duration && !document_integer(reader->document, duration, "a duration", 1, LIMIT_BOUND, &steps))
-        return false;
+    double steps = 1;
+    if (duration && !is_duration(duration, &steps)) {
+        g_autofree char *what = g_strdup_printf("a duration from 1 to %d, in whole steps", LIMIT_BOUND);
+        return document_expected(reader->document, duration, what);
+    }
     edge.duration = (size_t)steps;
     return graph_add_edge(reader->graph, edge) ||
            document_error(reader->document, duration, "the durations add more states than the limit of %d",

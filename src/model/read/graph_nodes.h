@@ -3,11 +3,19 @@
 
 #include "model/graph.h"
 #include "model/read/document.h"
+#include "model/read/spellings.h"
 
 typedef struct GraphReader {
     const Document *document;
     Graph *graph;
+    Spellings *spellings;
 } GraphReader;
+
+GraphReader graph_reader_start(const Document *document);
+/* Warns of propositions that look misspelt, and gives up the graph. */
+Model *graph_reader_finish(GraphReader *reader);
+void graph_reader_clear(GraphReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GraphReader, graph_reader_clear)
 
 bool graph_declare_state(const GraphReader *reader, const Node *name);
 bool graph_read_state(const GraphReader *reader, const Node *name, State *state);

@@ -81,6 +81,6 @@ static bool read_graph(const GraphReader *reader) {
 
 Model *graph_yaml_read(const Document *document, G_GNUC_UNUSED GPtrArray *sources,
                        G_GNUC_UNUSED const ReadOptions *options) {
-    g_autoptr(Graph) graph = graph_new();
-    return read_graph(&(GraphReader){document, graph}) ? graph_finish(g_steal_pointer(&graph)) : NULL;
+    g_auto(GraphReader) reader = graph_reader_start(document);
+    return read_graph(&reader) ? graph_reader_finish(&reader) : NULL;
 }

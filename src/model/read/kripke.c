@@ -89,7 +89,6 @@ static bool read_structure(const GraphReader *reader, GPtrArray *sources) {
 }
 
 Model *kripke_read(const Document *document, GPtrArray *sources, G_GNUC_UNUSED const ReadOptions *options) {
-    g_autoptr(Graph) graph = graph_new();
-    return read_structure(&(GraphReader){document, graph}, sources) ? graph_finish(g_steal_pointer(&graph))
-                                                                    : NULL;
+    g_auto(GraphReader) reader = graph_reader_start(document);
+    return read_structure(&reader, sources) ? graph_reader_finish(&reader) : NULL;
 }

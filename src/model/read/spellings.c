@@ -1,0 +1,184 @@
+/* Names that differ only in their numbers are one spelling. Two spellings that are one edit apart become
+ * equal when at most one letter is deleted from each, so hashing each such deletion finds them in linear
+ * time. */
+#include "model/read/spellings.h"
+
+#include "base/edit_distance.h"
+#include <string.h>
+
+enum { LONGEST_NAME = 200, MOST_WARNINGS = 10 };
+
+/* Short words that are one edit apart are mostly meant: `pick` and `pack`, `read` and `ready`. */
+enum { LEAST_FOR_CASE = 3, LEAST_WORD = 4, LEAST_FOR_REPLACEMENT = 5, LEAST_FOR_ENDING = 6 };
+
+typedef struct Spelling {
+    const char *text; /* with '0' for each number */
+    const Node *first;
+    uint32_t count, last_use;
+} Spelling;
+
+/* Each spelling has a list of these, from its last back to index 0, which is none. */
+typedef struct Use {
+    uint32_t state; /* in the order of reading */
+    uint32_t previous;
+} Use;
+
+struct Spellings {
+    Arena *arena;
+    GHashTable *by_text;
+    GPtrArray *all;
+    GArray *uses;
+    uint32_t last_state, states_read;
+};
+
+Spellings *spellings_new(void) {
+    Spellings *spellings = g_new(Spellings, 1);
+    *spellings = (Spellings){arena_new(), g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(),
+                             .uses = g_array_new(false, true, sizeof(Use))};
+    g_array_set_size(spellings->uses, 1);
+    return spellings;
+}
+
+void spellings_free(Spellings *spellings) {
+    g_array_unref(spellings->uses);
+    g_ptr_array_unref(spellings->all);
+    g_hash_table_unref(spellings->by_text);
+    arena_free(spellings->arena);
+    g_free(spellings);
+}
+
+static Spelling *spelling_of(Spellings *spellings, const Node *name) {
+    char text[LONGEST_NAME + 1];
+    size_t length = 0;
+    for (const char *c = name->text; *c; c++) {
+        if (!g_ascii_isdigit(*c))
+            text[length++] = *c;
+        else if (!g_ascii_isdigit(c[1]))
+            text[length++] = '0';
+    }
+    text[length] = '\0';
+    Spelling *spelling = g_hash_table_lookup(spellings->by_text, text);
+    if (spelling) return spelling;
+    spelling = ARENA_NEW(spellings->arena, Spelling, 1);
+    *spelling = (Spelling){arena_text(spellings->arena, text, length), .first = name};
+    g_hash_table_insert(spellings->by_text, (char *)spelling->text, spelling);
+    g_ptr_array_add(spellings->all, spelling);
+    return spelling;
+}
+
+void spellings_add(Spellings *spellings, uint32_t state, const Node *name) {
+    if (name->count > LONGEST_NAME) return;
+    spellings->states_read += state != spellings->last_state;
+    spellings->last_state = state;
+    Spelling *spelling = spelling_of(spellings, name);
+    const Use use = {spellings->states_read, spelling->last_use};
+    spelling->count++;
+    spelling->last_use = spellings->uses->len;
+    g_array_append_val(spellings->uses, use);
+}
+
+/* Whoever writes both in one state means both. */
+static bool share_a_state(const Spellings *spellings, const Spelling *a, const Spelling *b) {
+    const Use *uses = (const Use *)(void *)spellings->uses->data;
+    for (uint32_t i = a->last_use, j = b->last_use; i && j;) {
+        if (uses[i].state == uses[j].state) return true;
+        if (i > j)
+            i = uses[i].previous;
+        else
+            j = uses[j].previous;
+    }
+    return false;
+}
+
+/* Whether the letter at `at` belongs to the word before it. A capital after a small letter starts a word. */
+static bool continues_word(const char *text, size_t at) {
+    return at > 0 && g_ascii_isalpha(text[at]) && g_ascii_isalpha(text[at - 1]) &&
+           !(g_ascii_isupper(text[at]) && g_ascii_islower(text[at - 1]));
+}
+
+static size_t word_length(const char *text, size_t at) {
+    size_t start = at, end = at + 1;
+    while (continues_word(text, start)) start--;
+    while (continues_word(text, end)) end++;
+    return end - start;
+}
+
+static bool is_separator(char c) { return c == '_' || c == '-' || c == ' '; }
+
+/* The members of a family differ in a short word or at an end of a word: `room_a`, `roomb`, `blocked`. */
+static bool is_slip(const char *shorter, const char *longer) {
+    const Edit edit = edit_between(shorter, longer);
+    if (edit.kind == EDIT_NONE) return edit.at >= LEAST_FOR_CASE;
+    const size_t at = edit.at, word = word_length(longer, at);
+    const bool is_first = !continues_word(longer, at), is_last = !continues_word(longer, at + 1);
+    switch (edit.kind) {
+    case EDIT_SWAP: return word >= LEAST_WORD && !is_last;
+    case EDIT_REPLACEMENT:
+        if (is_separator(longer[at])) return is_separator(shorter[at]);
+        return word >= LEAST_FOR_REPLACEMENT && !is_first && !is_last && continues_word(shorter, at);
+    case EDIT_INSERTION:
+        if (is_separator(longer[at])) return at >= LEAST_WORD && longer[at + 1];
+        if (is_first) return false;
+        return word >= (is_last && longer[at] != longer[at - 1] ? LEAST_FOR_ENDING : LEAST_WORD);
+    default: return false;
+    }
+}
+
+typedef struct Search {
+    const Spellings *spellings;
+    const Document *document;
+    GHashTable *by_hash; /* the first spelling that gave it, whole or with a letter deleted */
+    GHashTable *warned;  /* a set of spellings */
+} Search;
+
+/* The warning stands at the rarer of the two, or else at the later. */
+static void compare(const Search *search, const Spelling *a, const Spelling *b) {
+    const bool in_order = strlen(a->text) <= strlen(b->text);
+    if (!(in_order ? is_slip(a->text, b->text) : is_slip(b->text, a->text)) ||
+        share_a_state(search->spellings, a, b))
+        return;
+    const bool blames_a = a->count != b->count ? a->count < b->count : a->last_use > b->last_use;
+    const Spelling *odd = blames_a ? a : b, *usual = blames_a ? b : a;
+    if (g_hash_table_size(search->warned) < MOST_WARNINGS && g_hash_table_add(search->warned, (void *)odd))
+        diag_warning(search->document->diagnostics, document_span(search->document, odd->first),
+                     "'%s' is spelt almost like '%s' on line %u, but is another proposition",
+                     odd->first->text, usual->first->text, usual->first->line);
+}
+
+static void meet(const Search *search, uint64_t hash, const Spelling *spelling) {
+    void *key = GSIZE_TO_POINTER(hash);
+    const Spelling *other = g_hash_table_lookup(search->by_hash, key);
+    if (!other)
+        g_hash_table_insert(search->by_hash, key, (void *)spelling);
+    else if (other != spelling)
+        compare(search, other, spelling);
+}
+
+static const uint64_t radix = 0x9E3779B97F4A7C15;
+
+static uint64_t digit_of(char c) { return (uint8_t)g_ascii_tolower(c); }
+
+/* A polynomial in `radix`, with the first letter as its lowest digit. */
+static uint64_t hash_of(const char *text) {
+    uint64_t hash = 0;
+    for (size_t i = strlen(text); i-- > 0;) hash = hash * radix + digit_of(text[i]);
+    return hash;
+}
+
+static void meet_deletions(const Search *search, const Spelling *spelling) {
+    const char *text = spelling->text;
+    uint64_t hash = hash_of(text + 1), power = 1;
+    for (size_t i = 0; text[i]; i++, power *= radix) {
+        meet(search, hash, spelling);
+        hash += (digit_of(text[i]) - digit_of(text[i + 1])) * power;
+    }
+}
+
+void spellings_warn(const Spellings *spellings, const Document *document) {
+    g_autoptr(GHashTable) by_hash = g_hash_table_new(NULL, NULL), warned = g_hash_table_new(NULL, NULL);
+    const Search search = {spellings, document, by_hash, warned};
+    const Spelling *const *all = (const Spelling *const *)spellings->all->pdata;
+    for (guint i = 0; i < spellings->all->len; i++) meet(&search, hash_of(all[i]->text), all[i]);
+    for (guint i = 0; i < spellings->all->len && g_hash_table_size(warned) < MOST_WARNINGS; i++)
+        meet_deletions(&search, all[i]);
+}
