@@ -178,6 +178,21 @@ static void the_export_keeps_any_label_and_the_order_of_a_sync(G_GNUC_UNUSED voi
     }
 }
 
+static void the_export_fires_the_events_of_a_joined_action(G_GNUC_UNUSED void **state) {
+    g_autoptr(Model) model = load_model("m.tck", HEAD P Q "edge:P:p:p:a\nedge:Q:q:q:bad\nsync:P@a:Q@bad\n");
+    for (int round = 0; round < 2; round++) {
+        g_autoptr(Budget) budget = budget_new(0, 0);
+        g_autoptr(GString) text = g_string_new(NULL);
+        assert_true(network_export(model, budget, text));
+        model_free(model);
+        model = load_model("product.tck", text->str);
+        assert_warnings("product.tck", text->str, "");
+        check_meanings(&(Meaning){text->str, true}, 1);
+        assert_int_equal(verdict_of(model, product_solve, "never b"), VERDICT_HOLDS);
+        assert_string_equal(describe_moves(model_machine(model, WHOLE_MODEL, budget), 0), "a.bad:s0");
+    }
+}
+
 /* The term between two comparisons is worked out once. */
 static void nested_chains_are_quick(G_GNUC_UNUSED void **state) {
     g_autoptr(GString) guard = g_string_new("1");
@@ -192,6 +207,7 @@ static void mistakes_have_a_position(G_GNUC_UNUSED void **state) {
         {"event:a\n", "1:1", "begins with system"},
         {HEAD "procss:P\n", "5:1", "did you mean 'process'?"},
         {HEAD "event:a\n", "5:7", "declared twice"},
+        {HEAD "event:c{fires:a,bed}\n", "5:17", "did you mean 'bad'?"},
         {HEAD "event:a-b\n", "5:7", "is no name"},
         {HEAD "int:1:0:3:4:n\n", "5:11", "from 0 to 3"},
         {HEAD "int:1:0:3:n\n", "5:1", "expected int:SIZE:MIN:MAX:INITIAL:NAME"},
@@ -234,6 +250,7 @@ int main(void) {
         cmocka_unit_test(the_machine_has_every_value),
         cmocka_unit_test(unknown_attributes_are_warned_of_once),
         cmocka_unit_test(the_export_keeps_any_label_and_the_order_of_a_sync),
+        cmocka_unit_test(the_export_fires_the_events_of_a_joined_action),
         cmocka_unit_test(nested_chains_are_quick),
         cmocka_unit_test(mistakes_have_a_position),
     };

@@ -65,6 +65,12 @@ static void add_action(Network *network, const NetRule *rule, uint32_t variant) 
             g_string_append_printf(name, "%s%s", name->len ? "." : "", event);
         action.visible |= event[0] != '_';
     }
+    for (guint i = 0; i < action.event_count; i++) {
+        const GArray *joined =
+            g_hash_table_lookup(network->joined, symbol_name(g_array_index(events, Symbol, i)));
+        if (joined) g_array_append_vals(events, joined->data, joined->len);
+    }
+    action.event_count = events->len;
     action.events = arena_copy(network->arena, events->data, events->len * sizeof(Symbol));
     action.name = name->len ? symbol_intern(name->str) : 0;
     g_array_append_val(network->actions, action);

@@ -16,14 +16,31 @@ static void write_location(const Network *network, const Machine *machine, State
     g_string_append_printf(out, "} # %s\n", symbol_name((Symbol)machine_pos(machine, state)));
 }
 
+/* A joined action says which events it fires. */
+static void write_events(const Network *network, GString *out) {
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint a = 0; a < network->actions->len; a++) {
+        const NetAction *action = network_action(network, a);
+        if (!action->name || !g_hash_table_add(written, (char *)symbol_name(action->name))) continue;
+        g_string_append_printf(out, "event:%s", symbol_name(action->name));
+        size_t listed = 0;
+        for (size_t i = 0; i < action->event_count; i++)
+            if (action->events[i] != action->name)
+                g_string_append_printf(out, "%s%s",
+                                       listed++ ? "," : "{fires:", symbol_name(action->events[i]));
+        g_string_append(out, listed ? "}\n" : "\n");
+    }
+    for (guint e = 0; e < network->events->len; e++)
+        if (g_hash_table_add(written, network->events->pdata[e]))
+            g_string_append_printf(out, "event:%s\n", (const char *)network->events->pdata[e]);
+}
+
 bool network_export(const Model *model, Budget *budget, GString *out) {
     const Network *network = network_of(model);
     const Machine *machine = model_machine(model, WHOLE_MODEL, budget);
     if (!machine) return false;
-    const Variable *actions = signature_variable(network->signature, VAR_ACTION);
     g_string_append(out, "system:product\n\n");
-    for (size_t a = 0; a + 1 < actions->symbol_count; a++) /* the last is `stay` */
-        g_string_append_printf(out, "event:%s\n", symbol_name(actions->symbols[a]));
+    write_events(network, out);
     g_string_append(out, "\nprocess:product\n");
     for (State state = 0; state < machine->state_count && !budget_stopped(budget); state++)
         write_location(network, machine, state, out);

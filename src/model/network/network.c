@@ -25,6 +25,7 @@ static void free_network(Model *model) {
     GArray *tables[] = {network->rules, network->actions, network->components, network->columns};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_ptr_array_unref(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_array_unref(tables[i]);
+    g_hash_table_unref(network->joined);
     signature_free(network->signature);
     arena_free(network->arena);
     g_rec_mutex_clear(&network->lock);
@@ -43,18 +44,20 @@ static const Machine *whole_machine(const Model *model, G_GNUC_UNUSED Range rang
 Network *network_new(GPtrArray *sources) {
     static const ModelOps ops = {.machine = whole_machine, .free = free_network};
     Network *network = g_new(Network, 1);
-    *network = (Network){.model = {.ops = &ops, .kind = MODEL_NETWORK},
-                         .arena = arena_new(),
-                         .sources = g_ptr_array_ref(sources),
-                         .processes = g_ptr_array_new_with_free_func(free_process),
-                         .variables = g_ptr_array_new(),
-                         .events = g_ptr_array_new(),
-                         .labels = g_ptr_array_new(),
-                         .rules = g_array_new(false, false, sizeof(NetRule)),
-                         .actions = g_array_new(false, false, sizeof(NetAction)),
-                         .components = g_array_new(false, false, sizeof(NetComponent)),
-                         .columns = g_array_new(false, false, sizeof(NetColumn)),
-                         .signature = signature_new()};
+    *network = (Network){
+        .model = {.ops = &ops, .kind = MODEL_NETWORK},
+        .arena = arena_new(),
+        .sources = g_ptr_array_ref(sources),
+        .processes = g_ptr_array_new_with_free_func(free_process),
+        .variables = g_ptr_array_new(),
+        .events = g_ptr_array_new(),
+        .labels = g_ptr_array_new(),
+        .joined = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
+        .rules = g_array_new(false, false, sizeof(NetRule)),
+        .actions = g_array_new(false, false, sizeof(NetAction)),
+        .components = g_array_new(false, false, sizeof(NetComponent)),
+        .columns = g_array_new(false, false, sizeof(NetColumn)),
+        .signature = signature_new()};
     g_rec_mutex_init(&network->lock);
     return network;
 }

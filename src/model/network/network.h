@@ -95,6 +95,7 @@ typedef struct Network {
     /* Declared. */
     GPtrArray *processes, *variables;
     GPtrArray *events, *labels; /* names */
+    GHashTable *joined;         /* an event's name -> a GArray of the Symbols of others that fire with it */
     GArray *rules;              /* at first the syncs; in several files, one for each event */
     uint32_t local_count;       /* slots that any one `do` needs */
     Span clock;                 /* the first clock, or NO_SPAN */

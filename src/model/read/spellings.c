@@ -28,6 +28,7 @@ struct Spellings {
     GHashTable *by_text;
     GPtrArray *all;
     GArray *uses;
+    size_t letter_count;
     uint32_t last_state, states_read;
 };
 
@@ -63,6 +64,7 @@ static Spelling *spelling_of(Spellings *spellings, const Node *name) {
     *spelling = (Spelling){arena_text(spellings->arena, text, length), .first = name};
     g_hash_table_insert(spellings->by_text, (char *)spelling->text, spelling);
     g_ptr_array_add(spellings->all, spelling);
+    spellings->letter_count += length;
     return spelling;
 }
 
@@ -145,15 +147,6 @@ static void compare(const Search *search, const Spelling *a, const Spelling *b) 
                      odd->first->text, usual->first->text, usual->first->line);
 }
 
-static void meet(const Search *search, uint64_t hash, const Spelling *spelling) {
-    void *key = GSIZE_TO_POINTER(hash);
-    const Spelling *other = g_hash_table_lookup(search->by_hash, key);
-    if (!other)
-        g_hash_table_insert(search->by_hash, key, (void *)spelling);
-    else if (other != spelling)
-        compare(search, other, spelling);
-}
-
 static const uint64_t radix = 0x9E3779B97F4A7C15;
 
 static uint64_t digit_of(char c) { return (uint8_t)g_ascii_tolower(c); }
@@ -165,20 +158,67 @@ static uint64_t hash_of(const char *text) {
     return hash;
 }
 
-static void meet_deletions(const Search *search, const Spelling *spelling) {
-    const char *text = spelling->text;
+/* The hash of the whole text, and then that without each letter. Returns how many. */
+static size_t list_hashes(const char *text, uint64_t hashes[static LONGEST_NAME + 1]) {
+    size_t count = 0;
+    hashes[count++] = hash_of(text);
     uint64_t hash = hash_of(text + 1), power = 1;
     for (size_t i = 0; text[i]; i++, power *= radix) {
-        meet(search, hash, spelling);
+        hashes[count++] = hash;
         hash += (digit_of(text[i]) - digit_of(text[i + 1])) * power;
     }
+    return count;
 }
 
+/* A Bloom filter for the hashes that come twice. Most come once, and are thus kept out of the table. */
+typedef struct Repeats {
+    size_t size;
+    struct {
+        uint32_t once, twice;
+    } * words;
+} Repeats;
+
+static size_t word_of(Repeats repeats, uint64_t hash) { return (hash * radix >> 32) * repeats.size >> 32; }
+
+static uint32_t bit_of(uint64_t hash) { return 1U << (hash * radix >> 27 & 31); }
+
+/* The caller frees the words. */
+static Repeats find_repeats(const Spellings *spellings) {
+    Repeats repeats = {.size = spellings->letter_count / 4 + 1};
+    repeats.words = g_malloc0_n(repeats.size, sizeof *repeats.words);
+    for (guint s = 0; s < spellings->all->len; s++) {
+        uint64_t hashes[LONGEST_NAME + 1];
+        const Spelling *spelling = spellings->all->pdata[s];
+        for (size_t i = 0, count = list_hashes(spelling->text, hashes); i < count; i++) {
+            const size_t word = word_of(repeats, hashes[i]);
+            repeats.words[word].twice |= repeats.words[word].once & bit_of(hashes[i]);
+            repeats.words[word].once |= bit_of(hashes[i]);
+        }
+    }
+    return repeats;
+}
+
+static void meet(const Search *search, Repeats repeats, uint64_t hash, const Spelling *spelling) {
+    if (!(repeats.words[word_of(repeats, hash)].twice & bit_of(hash))) return;
+    void *key = GSIZE_TO_POINTER(hash);
+    const Spelling *other = g_hash_table_lookup(search->by_hash, key);
+    if (!other)
+        g_hash_table_insert(search->by_hash, key, (void *)spelling);
+    else if (other != spelling)
+        compare(search, other, spelling);
+}
+
+/* Whole spellings go in first, so that each is met by all that have a letter more. */
 void spellings_warn(const Spellings *spellings, const Document *document) {
     g_autoptr(GHashTable) by_hash = g_hash_table_new(NULL, NULL), warned = g_hash_table_new(NULL, NULL);
     const Search search = {spellings, document, by_hash, warned};
+    const Repeats repeats = find_repeats(spellings);
     const Spelling *const *all = (const Spelling *const *)spellings->all->pdata;
-    for (guint i = 0; i < spellings->all->len; i++) meet(&search, hash_of(all[i]->text), all[i]);
-    for (guint i = 0; i < spellings->all->len && g_hash_table_size(warned) < MOST_WARNINGS; i++)
-        meet_deletions(&search, all[i]);
+    for (guint s = 0; s < spellings->all->len; s++) meet(&search, repeats, hash_of(all[s]->text), all[s]);
+    for (guint s = 0; s < spellings->all->len && g_hash_table_size(warned) < MOST_WARNINGS; s++) {
+        uint64_t hashes[LONGEST_NAME + 1];
+        for (size_t i = 1, count = list_hashes(all[s]->text, hashes); i < count; i++)
+            meet(&search, repeats, hashes[i], all[s]);
+    }
+    g_free(repeats.words);
 }

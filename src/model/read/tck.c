@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A file is read three times, so that a name may be declared after its use. */
-typedef enum Pass { PASS_NAMES, PASS_LOCATIONS, PASS_EDGES } Pass;
+typedef enum Pass { PASS_NAMES, PASS_LOCATIONS, PASS_EDGES, PASS_COUNT } Pass;
 
 typedef struct Reader {
     Network *network;
@@ -210,6 +210,26 @@ static bool set_flag(const Reader *reader, TckAttribute attribute, const char *c
     return true;
 }
 
+/* `fires` is not TChecker's: an exported product has it where a sync joined events. */
+static bool read_event_attributes(Reader *reader) {
+    static const char *const keys[] = {"fires", NULL};
+    g_autoptr(GArray) joined = g_array_new(false, false, sizeof(Symbol));
+    char *const *names = (char *const *)reader->network->events->pdata;
+    uint32_t event;
+    for (TckAttribute attribute; tck_take_attribute(&reader->attributes, &attribute);) {
+        const bool known = find_keyword(attribute.key, keys) >= 0;
+        if (!known && !ignore_attribute(reader, attribute, keys)) return false;
+        while (known && attribute.value.length) {
+            const Span name = span_of(reader, text_trimmed(text_take_until(&attribute.value, ',')));
+            if (!look_up(reader, name, "event", reader->events, &event)) return false;
+            g_array_append_vals(joined, &(Symbol){symbol_intern(names[event])}, 1);
+        }
+    }
+    if (joined->len && look_up(reader, field(reader, 1), "event", reader->events, &event))
+        g_hash_table_insert(reader->network->joined, names[event], g_steal_pointer(&joined));
+    return true;
+}
+
 static bool read_location(Reader *reader) {
     enum { INITIAL, URGENT, COMMITTED, LABELS, INVARIANT };
     static const char *const keys[] = {"initial", "urgent", "committed", "labels", "invariant", NULL};
@@ -295,25 +315,24 @@ static bool read_sync(Reader *reader) {
     return true;
 }
 
-/* Reads the declaration if this is its pass. */
+/* Reads what the declaration has for this pass. */
 static bool read_declaration(Reader *reader, TckDeclaration declaration, Pass pass) {
     static const char *const kinds[] = {"system",   "event", "int",  "clock", "process",
                                         "location", "edge",  "sync", NULL};
     static const struct {
-        bool (*read)(Reader *reader);
-        Pass pass;
+        bool (*read[PASS_COUNT])(Reader *reader);
         guint least, most; /* fields after the first */
         bool has_attributes;
         const char *form;
     } rows[] = {
-        {read_system, PASS_NAMES, 1, 1, false, "NAME"},
-        {read_event, PASS_NAMES, 1, 1, false, "NAME"},
-        {read_int, PASS_NAMES, 5, 5, false, "SIZE:MIN:MAX:INITIAL:NAME"},
-        {read_clock, PASS_NAMES, 2, 2, false, "SIZE:NAME"},
-        {read_process, PASS_NAMES, 1, 1, false, "NAME"},
-        {read_location, PASS_LOCATIONS, 2, 2, true, "PROCESS:NAME{ATTRIBUTES}"},
-        {read_edge, PASS_EDGES, 4, 4, true, "PROCESS:FROM:TO:EVENT{ATTRIBUTES}"},
-        {read_sync, PASS_EDGES, 1, G_MAXUINT, false, "PROCESS@EVENT:PROCESS@EVENT"},
+        {{[PASS_NAMES] = read_system}, 1, 1, false, "NAME"},
+        {{[PASS_NAMES] = read_event, [PASS_EDGES] = read_event_attributes}, 1, 1, true, "NAME"},
+        {{[PASS_NAMES] = read_int}, 5, 5, false, "SIZE:MIN:MAX:INITIAL:NAME"},
+        {{[PASS_NAMES] = read_clock}, 2, 2, false, "SIZE:NAME"},
+        {{[PASS_NAMES] = read_process}, 1, 1, false, "NAME"},
+        {{[PASS_LOCATIONS] = read_location}, 2, 2, true, "PROCESS:NAME{ATTRIBUTES}"},
+        {{[PASS_EDGES] = read_edge}, 4, 4, true, "PROCESS:FROM:TO:EVENT{ATTRIBUTES}"},
+        {{[PASS_EDGES] = read_sync}, 1, G_MAXUINT, false, "PROCESS@EVENT:PROCESS@EVENT"},
     };
     const Text word = text_trimmed(text_take_until(&declaration.fields, ':'));
     const Span first = span_of(reader, word);
@@ -322,9 +341,9 @@ static bool read_declaration(Reader *reader, TckDeclaration declaration, Pass pa
         g_autofree char *name = copy_of(first);
         return diag_unknown(reader->diagnostics, first, "declaration", name, kinds, G_N_ELEMENTS(rows));
     }
-    if (!reader->has_system && rows[kind].read != read_system)
+    if (!reader->has_system && rows[kind].read[PASS_NAMES] != read_system)
         return diag_error(reader->diagnostics, first, "a TChecker file begins with system:NAME");
-    if (rows[kind].pass != pass) return true;
+    if (!rows[kind].read[pass]) return true;
     g_array_append_val(g_array_set_size(reader->fields, 0), word);
     while (declaration.fields.length) {
         const Text next = text_trimmed(text_take_until(&declaration.fields, ':'));
@@ -335,8 +354,8 @@ static bool read_declaration(Reader *reader, TckDeclaration declaration, Pass pa
     reader->attributes = declaration.attributes;
     if (reader->attributes.length && !rows[kind].has_attributes)
         diag_warning(reader->diagnostics, span_of(reader, reader->attributes),
-                     "only locations and edges use attributes");
-    return rows[kind].read(reader);
+                     "only events, locations and edges use attributes");
+    return rows[kind].read[pass](reader);
 }
 
 static bool read_pass(Reader *reader, Pass pass) {
