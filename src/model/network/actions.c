@@ -1,8 +1,6 @@
 /* From edges and syncs to rules, and from rules to the actions that label transitions. */
 #include "model/network/network.h"
 
-#include <stdlib.h>
-
 static void sort_row(GArray *edges) {
     g_array_set_size(edges, lts_sort_edges((LtsEdge *)(void *)edges->data, edges->len));
 }
@@ -67,13 +65,15 @@ static void add_action(Network *network, const NetRule *rule, uint32_t variant) 
             g_string_append_printf(name, "%s%s", name->len ? "." : "", event);
         action.visible |= event[0] != '_';
     }
+    for (guint i = 0; i < action.event_count; i++) {
+        const GArray *joined =
+            g_hash_table_lookup(network->joined, symbol_name(g_array_index(events, Symbol, i)));
+        if (joined) g_array_append_vals(events, joined->data, joined->len);
+    }
+    action.event_count = events->len;
     action.events = arena_copy(network->arena, events->data, events->len * sizeof(Symbol));
     action.name = name->len ? symbol_intern(name->str) : 0;
     g_array_append_val(network->actions, action);
-}
-
-static int by_process(const void *left, const void *right) {
-    return (int)((const NetPart *)left)->process - (int)((const NetPart *)right)->process;
 }
 
 static bool check_weak_edges(const NetProcess *process, uint32_t event, Diagnostics *diagnostics) {
@@ -96,7 +96,6 @@ static bool add_actions(Network *network, NetRule *rule, Diagnostics *diagnostic
                           NET_MOST_WEAK_EVENTS);
     rule->action = network->actions->len;
     for (uint32_t variant = 0; variant < 1U << weak_events; variant++) add_action(network, rule, variant);
-    qsort(rule->parts, rule->part_count, sizeof(NetPart), by_process);
     for (const NetPart *part = rule->parts; part < rule->parts + rule->part_count; part++)
         if (part->weak &&
             !check_weak_edges(network_process(network, part->process), part->event, diagnostics))

@@ -51,7 +51,7 @@ typedef struct NetPart {
 
 /* Edges that fire together. */
 typedef struct NetRule {
-    NetPart *parts; /* by process, which is the order of their statements */
+    NetPart *parts; /* in the order of the sync, which is that of their statements */
     uint32_t part_count;
     uint32_t action;
 } NetRule;
@@ -95,6 +95,7 @@ typedef struct Network {
     /* Declared. */
     GPtrArray *processes, *variables;
     GPtrArray *events, *labels; /* names */
+    GHashTable *joined;         /* an event's name -> a GArray of the Symbols of others that fire with it */
     GArray *rules;              /* at first the syncs; in several files, one for each event */
     uint32_t local_count;       /* slots that any one `do` needs */
     Span clock;                 /* the first clock, or NO_SPAN */
