@@ -113,10 +113,10 @@ static bool add_whole_map(Gathering *into, const Node *node) {
     return add_box(into, node, (int64_t[]){0, 0, grid->width - 1, grid->height - 1});
 }
 
-static bool add_rectangle(Gathering *into, const Node *rect) {
+static bool add_rectangle(Gathering *into, const Node *node, const Node *rect) {
     int64_t corners[4] = {0};
     return read_numbers(into->reader, rect, "a rectangle [x0, y0, x1, y1]", 4, corners) &&
-           fit_rectangle(into->reader, rect, corners) && add_box(into, rect, corners);
+           fit_rectangle(into->reader, rect, corners) && add_box(into, node, corners);
 }
 
 static const NamedSet *find_region(const CellReader *reader, const Node *node) {
@@ -186,7 +186,7 @@ static bool gather_mapping(Gathering *into, const Node *node, GArray *removed) {
     if (!document_fields(document, node, "a set of cells", keys, KEY_COUNT, fields) ||
         (!fields[EXCEPT] && !document_require(document, node, "rect")))
         return false;
-    return (fields[RECT] ? add_rectangle(into, fields[RECT]) : add_whole_map(into, node)) &&
+    return (fields[RECT] ? add_rectangle(into, node, fields[RECT]) : add_whole_map(into, node)) &&
            (!fields[EXCEPT] || gather(&exceptions, fields[EXCEPT]));
 }
 
