@@ -18,8 +18,7 @@ typedef struct Horn {
 } Horn;
 
 static void set_options(Z3_context z3, Z3_fixedpoint solver) {
-    Z3_params params = Z3_mk_params(z3);
-    Z3_params_inc_ref(z3, params);
+    Z3_params params = smt_params(z3);
     Z3_params_set_symbol(z3, params, Z3_mk_string_symbol(z3, "engine"), Z3_mk_string_symbol(z3, "spacer"));
     /* These would rewrite the relation whose lemmas are wanted. */
     const char *const off[] = {"xform.slice",        "xform.inline_linear",
@@ -64,8 +63,7 @@ static void interrupt(void *z3) { Z3_interrupt(z3); }
 static void release(const Smt *smt, Z3_fixedpoint spacer) {
     budget_unhook(smt->budget, smt->z3);
     if (budget_stopped(smt->budget)) {
-        Z3_solver empty = Z3_mk_simple_solver(smt->z3);
-        Z3_solver_inc_ref(smt->z3, empty);
+        Z3_solver empty = smt_solver(smt->z3, Z3_mk_simple_solver(smt->z3));
         Z3_solver_check(smt->z3, empty);
         Z3_solver_dec_ref(smt->z3, empty);
     }

@@ -34,6 +34,21 @@ bool smt_exhausted(const Smt *smt) {
     return budget_stopped(smt->budget) || (smt->most_effort && smt->effort >= smt->most_effort);
 }
 
+Z3_params smt_params(Z3_context z3) {
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
+    return params;
+}
+
+Z3_solver smt_solver(Z3_context z3, Z3_solver fresh) {
+    Z3_solver_inc_ref(z3, fresh);
+    Z3_params params = smt_params(z3);
+    Z3_solver_set_params(z3, fresh, params);
+    Z3_params_dec_ref(z3, params);
+    return fresh;
+}
+
 /* Z3's own count of its work, which its `rlimit` bounds. */
 static uint64_t resources_used(Z3_context z3, Z3_solver solver) {
     Z3_stats statistics = Z3_solver_get_statistics(z3, solver);

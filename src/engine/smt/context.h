@@ -5,7 +5,7 @@
 #include <z3.h>
 
 typedef struct Smt {
-    /* Terms live as long as the context. Solvers, models, params, tactics and vectors need their inc_ref.
+    /* Terms live as long as the context. Models, params, tactics and vectors need their inc_ref.
      * Z3 neither prints nor exits on an error: the call returns NULL or Z3_L_UNDEF. */
     Z3_context z3;
     Budget *budget;
@@ -16,6 +16,12 @@ typedef struct Smt {
 Smt *smt_new(Budget *budget, Effort most_effort);
 void smt_free(Smt *smt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smt, smt_free)
+
+/* A solver's check and a fixedpoint's query put Z3's own handler of SIGINT in the place of the host's, unless
+ * they have these parameters. No other call that we make does so. The caller holds a reference. */
+Z3_params smt_params(Z3_context z3);
+/* Gives those parameters to a solver that was just made, and takes a reference. Every solver needs it. */
+Z3_solver smt_solver(Z3_context z3, Z3_solver fresh);
 
 /* Whether the budget has stopped or the effort is spent. */
 bool smt_exhausted(const Smt *smt);

@@ -82,8 +82,7 @@ static void prefer_simplex(Z3_context z3, Z3_solver solver) {
 Query *query_new(Timeline *timeline) {
     Z3_context z3 = timeline->smt->z3;
     Query *query = g_new(Query, 1);
-    *query = (Query){timeline, .solver = Z3_mk_simple_solver(z3)};
-    Z3_solver_inc_ref(z3, query->solver);
+    *query = (Query){timeline, .solver = smt_solver(z3, Z3_mk_simple_solver(z3))};
     query->asserted = g_ptr_array_new();
     if (!timeline->nonlinear) prefer_simplex(z3, query->solver);
     return query;
@@ -137,8 +136,7 @@ static Z3_lbool check_afresh(Query *query, const char *method, bool simplex, con
         Z3_tactic_dec_ref(z3, tactic);
         tactic = both;
     }
-    Z3_solver solver = Z3_mk_solver_from_tactic(z3, tactic);
-    Z3_solver_inc_ref(z3, solver);
+    Z3_solver solver = smt_solver(z3, Z3_mk_solver_from_tactic(z3, tactic));
     if (simplex) prefer_simplex(z3, solver);
     for (size_t i = 0; i < query->asserted->len; i++) Z3_solver_assert(z3, solver, query->asserted->pdata[i]);
     for (size_t i = 0; i < count; i++) Z3_solver_assert(z3, solver, assumptions[i]);

@@ -173,8 +173,7 @@ static void guard_spot(Clauses *clauses, SpotId id) {
 }
 
 static Z3_solver new_solver(Z3_context z3) {
-    Z3_solver solver = Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
-    Z3_solver_inc_ref(z3, solver);
+    Z3_solver solver = smt_solver(z3, Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD")));
     Z3_params params = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, params);
     Z3_params_set_symbol(z3, params, Z3_mk_string_symbol(z3, "phase"),

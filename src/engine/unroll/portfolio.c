@@ -54,8 +54,7 @@ static void make_methods(Workshop *shop, Z3_tactic methods[METHODS]) {
 
 static Z3_lbool check_by(Prover *prover, Z3_tactic method, const GPtrArray *assertions, Z3_model *model) {
     Z3_context z3 = prover_z3(prover);
-    Z3_solver solver = Z3_mk_solver_from_tactic(z3, method);
-    Z3_solver_inc_ref(z3, solver);
+    Z3_solver solver = smt_solver(z3, Z3_mk_solver_from_tactic(z3, method));
     for (size_t i = 0; i < assertions->len; i++) Z3_solver_assert(z3, solver, assertions->pdata[i]);
     Z3_lbool answer = prover_check(prover, solver);
     if (prover_exhausted(prover)) answer = Z3_L_UNDEF;

@@ -174,10 +174,8 @@ Z3_lbool cnf_solve(Cnf *cnf, bool **values) {
     if (prover_exhausted(cnf->prover)) return Z3_L_UNDEF;
     if (cnf->circuit->contradictory) return Z3_L_FALSE;
     Z3_context z3 = prover_z3(cnf->prover);
-    if (!cnf->solver) {
-        cnf->solver = Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
-        Z3_solver_inc_ref(z3, cnf->solver);
-    }
+    if (!cnf->solver)
+        cnf->solver = smt_solver(z3, Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD")));
     send_new_clauses(cnf);
     const Z3_lbool answer = prover_check(cnf->prover, cnf->solver);
     if (answer != Z3_L_TRUE) return answer;
