@@ -59,10 +59,13 @@ static BuddyEnd attempt(int variables, size_t expected_nodes, BuddyWork *work, v
 }
 
 BuddyEnd buddy_run(int variables, size_t expected_nodes, Budget *budget, BuddyWork *work, void *context) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&session.lock);
-    if (bdd_isrunning()) return BUDDY_FAILED; /* the program that links us has a table of its own */
-    session.budget = budget;
-    const BuddyEnd end = attempt(variables, expected_nodes, work, context);
-    if (bdd_isrunning()) bdd_done();
+    if (!g_mutex_trylock(&session.lock)) return BUDDY_BUSY;
+    BuddyEnd end = BUDDY_BUSY;
+    if (!bdd_isrunning()) { /* or else the program that links us has a table of its own */
+        session.budget = budget;
+        end = attempt(variables, expected_nodes, work, context);
+        if (bdd_isrunning()) bdd_done();
+    }
+    g_mutex_unlock(&session.lock);
     return end;
 }

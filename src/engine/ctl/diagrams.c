@@ -190,5 +190,5 @@ BuddyEnd diagrams_label(Labelling *labelling, const Temporal *formula, Effort mo
                      .known = known};
     const BuddyEnd end = buddy_run(2 * self.bits, edges, labelling->budget, label, &self);
     labelling->effort += self.effort;
-    return end;
+    return end == BUDDY_BUSY ? BUDDY_DONE : end;
 }

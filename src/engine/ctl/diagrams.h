@@ -5,5 +5,6 @@
 #include "problem/labelling.h"
 
 /* Gives the labelling the set of each temporal subformula of `formula`, which is in existential normal form,
- * and adds to its effort. It stops past `most_effort`, unless that is 0; the sets found by then stay. */
+ * and adds to its effort. It stops past `most_effort`, unless that is 0; the sets found by then stay.
+ * While BuDDy is in use elsewhere it is done at once, and the labelling finds each set when asked for it. */
 BuddyEnd diagrams_label(Labelling *labelling, const Temporal *formula, Effort most_effort);
