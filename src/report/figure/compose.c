@@ -82,10 +82,12 @@ static bool draw_panels(const Plot *plot, const Settings *settings, Diagnostics 
 Page *figure_compose(const Settings *settings, const Model *model, const Result *result, Budget *budget,
                      Diagnostics *diagnostics) {
     g_autoptr(Page) page = page_new(settings->width, settings->em, settings->mono);
+    page->budget = budget;
     g_autoptr(Plot) plot = plot_new(model, result, page, budget);
     if (settings->format == FORMAT_GIF) page_animate(page, (size_t)plot->last);
     draw_heading(plot);
     if (!draw_panels(plot, settings, diagnostics)) return NULL;
     page->height += page->left;
+    page->budget = NULL; /* the page may outlive it */
     return g_steal_pointer(&page);
 }

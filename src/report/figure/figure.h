@@ -17,6 +17,6 @@ bool figure_check(const char *path, const FigureOptions *options, const Model *m
                   Diagnostics *diagnostics);
 
 /* The bytes of the file, in the format that the extension of `path` names; the caller writes them. Without
- * a result it draws the problem alone. NULL after an error. */
+ * a result it draws the problem alone. NULL after an error, which a stopped budget is too. */
 GBytes *figure_draw(const char *path, const FigureOptions *options, const Model *model, const Result *result,
                     Budget *budget, Diagnostics *diagnostics);

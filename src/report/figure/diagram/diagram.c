@@ -44,11 +44,6 @@ static void add_keys(const Plot *plot, const Excerpt *excerpt, Detail detail) {
         legend_note(plot->legend, "%u of %zu states shown", excerpt->states->len, excerpt->named_count);
 }
 
-static bool stopped(const Plot *plot, Diagnostics *diagnostics) {
-    g_autofree char *why = budget_describe_stop(plot->budget);
-    return diag_error(diagnostics, NO_SPAN, "the graph could not be drawn: %s", why);
-}
-
 /* A network is composed for a figure only if the result speaks of the states of its product. */
 static bool shows_processes(const Plot *plot) {
     const bool has_runs = plot->track_count > 0 && plot->tracks[0].trace->machine;
@@ -64,7 +59,7 @@ static bool draw_processes(const Plot *plot, Diagnostics *diagnostics) {
 
 static bool draw_states(const Plot *plot, Diagnostics *diagnostics) {
     g_auto(Excerpt) excerpt = excerpt_take(plot, MOST_STATES);
-    if (!excerpt.machine) return stopped(plot, diagnostics);
+    if (!excerpt.machine) return false;
     g_autoptr(json_t) layout = NULL;
     g_autoptr(GString) tried = g_string_new(NULL);
     size_t edges_left = 0;
@@ -93,15 +88,13 @@ bool diagram_draw(const Plot *plot, Diagnostics *diagnostics) {
     return (shows_processes(plot) ? draw_processes : draw_states)(plot, diagnostics);
 }
 
-GBytes *diagram_export(const Plot *plot, Diagnostics *diagnostics) {
+GBytes *diagram_export(const Plot *plot) {
     const char *assumptions = plot->result->diagram;
     if (assumptions) return g_bytes_new(assumptions, strlen(assumptions));
     size_t left_out = 0;
     if (shows_processes(plot))
         return g_string_free_to_bytes(dot_of_processes(plot->model, SIZE_MAX, &left_out));
     g_auto(Excerpt) excerpt = excerpt_take(plot, SIZE_MAX);
-    if (excerpt.machine)
-        return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, &(size_t){SIZE_MAX}));
-    stopped(plot, diagnostics);
-    return NULL;
+    if (!excerpt.machine) return NULL;
+    return g_string_free_to_bytes(dot_of_states(plot, &excerpt, DETAIL_ACTIONS, &(size_t){SIZE_MAX}));
 }

@@ -69,5 +69,5 @@ double layout_shrink(const Page *page, const json_t *layout);
 void layout_draw(const Plot *plot, const json_t *layout, const Excerpt *excerpt);
 
 bool diagram_draw(const Plot *plot, Diagnostics *diagnostics);
-/* The text of a .dot file. NULL after an error. */
-GBytes *diagram_export(const Plot *plot, Diagnostics *diagnostics);
+/* The text of a .dot file. NULL if the budget stops before the states are known. */
+GBytes *diagram_export(const Plot *plot);

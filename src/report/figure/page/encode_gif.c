@@ -119,7 +119,7 @@ static bool add_frames(const Film *film, Palette *palette, CGIF *gif) {
     const GArray *frames = film->page->frames;
     g_autofree uint8_t *indices = g_malloc(film->count);
     g_autofree Colour *shown = g_new(Colour, film->count);
-    for (guint frame = 0; frame < frames->len; frame++) {
+    for (guint frame = 0; frame < frames->len && !page_stopped(film->page); frame++) {
         paint_frame(film, g_array_index(frames, double, frame));
         for (size_t i = 0; frame == 0 && i < film->count; i++) shown[i] = ~film->pixels[i];
         index_changes(film, palette, shown, indices);
@@ -160,7 +160,11 @@ static bool write_film(const Page *page, cairo_t *cairo, GByteArray *out) {
     return cgif_close(gif) == CGIF_OK && added;
 }
 
+/* The image, the backdrop and what is shown; our indices, and cgif's copies and codes of them. */
+enum { PIXEL_BYTES = 3 * sizeof(Colour) + 4 };
+
 const char *encode_gif(const Page *page, int pixels, GByteArray *out) {
+    if (!encode_has_room(page, pixels, PIXEL_BYTES)) return "out of memory";
     cairo_t *cairo = encode_open_image(page, pixels);
     bool written = !cairo_status(cairo) && write_film(page, cairo, out);
     const char *fault = encode_close(cairo);

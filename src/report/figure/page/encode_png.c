@@ -4,6 +4,11 @@
 #include <png.h>
 #include <zlib.h>
 
+bool encode_has_room(const Page *page, int pixels, size_t pixel_bytes) {
+    const size_t rows = (size_t)ceil(page->height * pixels / page->width);
+    return !page->budget || budget_allows(page->budget, rows * (size_t)pixels * pixel_bytes);
+}
+
 cairo_t *encode_open_image(const Page *page, int pixels) {
     double scale = pixels / page->width;
     cairo_surface_t *image =
@@ -57,9 +62,10 @@ static void write_image(const Page *page, cairo_surface_t *image, GByteArray *ou
 }
 
 const char *encode_png(const Page *page, int pixels, GByteArray *out) {
+    if (!encode_has_room(page, pixels, sizeof(Colour))) return "out of memory";
     cairo_t *cairo = encode_open_image(page, pixels);
     page_paint(page, LAYER_GROUND, LAYER_TEXT, STEP_STILL, cairo);
     cairo_surface_flush(cairo_get_target(cairo));
-    if (!cairo_status(cairo)) write_image(page, cairo_get_target(cairo), out);
+    if (!cairo_status(cairo) && !page_stopped(page)) write_image(page, cairo_get_target(cairo), out);
     return encode_close(cairo);
 }

@@ -54,7 +54,7 @@ const char *encode_svg(const Page *page, int pixels, GByteArray *out) {
         cairo_svg_surface_create_for_stream(append, raw, page->width * scale, ceil(page->height * scale));
     cairo_svg_surface_set_document_unit(surface, pixels ? CAIRO_SVG_UNIT_PX : CAIRO_SVG_UNIT_PT);
     const char *fault = paint_page(page, surface, scale);
-    if (fault) return fault;
+    if (fault || page_stopped(page)) return fault;
 
     /* Cairo's ids count all the surfaces that the process has made, those of other figures too. */
     g_autoptr(GRegex) ids = g_regex_new("(?<=[\"#])(surface|image|source-)[0-9]+", G_REGEX_RAW, 0, NULL);

@@ -69,7 +69,10 @@ double page_enter_frame(Page *page, guint frame) {
 
 static void add(Page *page, Layer layer, Item item) {
     item.showing = page->showing;
-    g_array_append_val(page->items[layer], item);
+    if (page_stopped(page))
+        item_clear(&item);
+    else
+        g_array_append_val(page->items[layer], item);
 }
 
 void page_shape(Page *page, Layer layer, Ink ink) {

@@ -2,6 +2,7 @@
  * `page_paint` then puts it on any Cairo surface, at any moment of an animation. */
 #pragma once
 
+#include "base/budget.h"
 #include "report/figure/page/style.h"
 #include "report/figure/page/trail.h"
 
@@ -63,7 +64,10 @@ typedef struct {
     GArray *items[LAYER_COUNT];
     PangoContext *type;
     GHashTable *texts;
+    Budget *budget; /* or NULL; once it stops, nothing more is added or painted */
 } Page;
+
+static inline bool page_stopped(const Page *page) { return page->budget && budget_stopped(page->budget); }
 
 Page *page_new(double width, double em, bool mono);
 void page_free(Page *page);

@@ -123,7 +123,7 @@ void page_paint(const Page *page, Layer first, Layer last, double step, cairo_t 
         cairo_paint(cairo);
     }
     for (Layer layer = first; layer <= last; layer++)
-        for (guint i = 0; i < page->items[layer]->len; i++) {
+        for (guint i = 0; i < page->items[layer]->len && !page_stopped(page); i++) {
             const Item *item = &g_array_index(page->items[layer], Item, i);
             if (item->showing.from <= step && step < item->showing.until) paint_item(page, item, step, cairo);
         }
