@@ -69,12 +69,44 @@ static void sound_spellings_get_no_remark(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void a_timetable_gets_a_warning_when_it_is_parsed(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][2] = {
+        {"[p]^[0,5] * [q]^[6,10]", "f:1:17: warning: this window does not mean steps 6 to 10"},
+        {"[p]^[0,5] * [q]^[5,10]", "write it out: H^4 true * […]^[0,5]"},
+        {"[p]^[0,5] * H^2 p * ([q]^[8,12] while !G)", "steps 8 to 12"},
+        {"H^3 (([p]^[0,5] & [G]^[0,4]) * ([q]^[6,9] | [G]^[6,7]))", "steps 6 to 9"},
+        {"[p]^[0,10] * [q]^[5,20] * [G]^[15,30]", "steps 5 to 20"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Parsed) parsed = parse_on(ON_GRID, cases[i][0]);
+        assert_non_null(parsed.diagnostics.warnings);
+        assert_contains(parsed.diagnostics.warnings->str, cases[i][1]);
+    }
+}
+
+static void a_relative_wait_gets_no_warning(G_GNUC_UNUSED void **state) {
+    static const char *const formulas[] = {"[p]^[0,5] * [q]^[2,10]",
+                                           "[p]^[0,20] * [q]^[3,8]",
+                                           "[p]^[5,5] * [q]^[5,5]",
+                                           "p * [q]^[6,10]",
+                                           "[p]^[0,5] * [q]^[6,10] * [p]^[0,5]",
+                                           "[p]^[0,5] * H^5 true * [q]^[0,4]",
+                                           "[p]^[0,5] & [q]^[6,10]"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
+        g_auto(Parsed) parsed = parse_on(ON_GRID, formulas[i]);
+        assert_non_null(parsed.spec);
+        assert_null(parsed.diagnostics.warnings);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mission_is_explained_in_full),
         cmocka_unit_test(every_operator_has_its_words),
         cmocka_unit_test(traps_are_pointed_out),
         cmocka_unit_test(sound_spellings_get_no_remark),
+        cmocka_unit_test(a_timetable_gets_a_warning_when_it_is_parsed),
+        cmocka_unit_test(a_relative_wait_gets_no_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,28 +1,17 @@
 /* Each trap is pointed out once, at the first place that has its shape. */
 #include "analysis/explain/sections.h"
-#include "logic/hyper/phases.h"
 #include "logic/hyper/print.h"
+#include "logic/hyper/timetable.h"
 
 /* Appends a note and returns true if the formula, at its top, has the trap's shape. */
 typedef bool Trap(const Spec *spec, const Formula *formula, GString *out);
 
-/* Windows that follow one another like a timetable. */
-static bool absolute_window(const Spec *spec, const Formula *chain, GString *out) {
-    for (size_t i = 1; chain->op == FORMULA_CONCAT && i < chain->count; i++) {
-        const Formula *earlier = phase_window(chain->args[i - 1]), *window = phase_window(chain->args[i]);
-        if (!earlier || !window || !window->low || window->low < earlier->low ||
-            window->high <= earlier->high)
-            continue;
-        print_formula(spec, window, g_string_append(out, "  - "));
-        g_string_append_printf(
-            out,
-            "\n    does not mean steps %d to %d: after '*', a window counts from the step after "
-            "the left side\n    is first done. For times on the mission's clock, join the "
-            "windows with '&' and order them\n    with 'before'.\n",
-            window->low, window->high);
-        return true;
-    }
-    return false;
+static void absolute_window(const Spec *spec, GString *out) {
+    const Formula *window = timetable_window(spec->body);
+    if (!window) return;
+    print_formula(spec, window, g_string_append(out, "  - "));
+    g_autofree char *advice = timetable_advice(window);
+    g_string_append_printf(out, "\n    %s\n", advice);
 }
 
 /* The state formula that `![s]^[0,b]` or `H^b !s` keeps true, or NULL. */
@@ -100,7 +89,8 @@ static void avoidable_premise(const Spec *spec, GString *out) {
 }
 
 void explain_traps(const Spec *spec, GString *out) {
-    static Trap *const traps[] = {absolute_window, slow_negation, separate_arrivals};
+    static Trap *const traps[] = {slow_negation, separate_arrivals};
+    absolute_window(spec, out);
     for (size_t i = 0; i < G_N_ELEMENTS(traps); i++) find(traps[i], spec, spec->body, out);
     if (spec->premise) avoidable_premise(spec, out);
 }

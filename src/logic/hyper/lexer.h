@@ -23,5 +23,9 @@ typedef struct Token {
 Token lexer_next(const Source *source, size_t offset, Arena *arena);
 
 bool lexer_is_keyword(const char *word);
+bool lexer_is_comparison(Token token);
+/* `<>` and the like, which are read only so that an error can give our spelling. */
+bool lexer_is_foreign_prefix(Token token);
+bool lexer_starts_operand(Token token);
 /* Whether the text reads back as one TOKEN_WORD with the same spelling. */
 bool lexer_is_word(const char *text);

@@ -4,8 +4,7 @@
 
 static bool is_number(const Syntax *node) {
     while (node->kind == SYNTAX_LET) node = node->let->body;
-    return node->kind == SYNTAX_NUMBER || node->kind == SYNTAX_SUM || node->kind == SYNTAX_BOUND ||
-           node->kind == SYNTAX_LENGTH;
+    return node->is_constant || node->kind == SYNTAX_SUM;
 }
 
 static void check_head(Parser *parser, const Syntax *head) {
@@ -83,7 +82,7 @@ static void quantifier(Parser *parser, SyntaxFile *file, GArray *binders) {
     if (parser_accept(parser, "timing")) {
         file->has_timing = true;
         file->timing = kind;
-        file->drift = parser_accept(parser, "drift") ? parse_sum(parser) : NULL;
+        file->drift = parser_accept(parser, "drift") ? parse_steps(parser) : NULL;
     } else {
         do add_binder(parser, file, binders, binder(parser, kind));
         while (parser_accept(parser, ","));
@@ -145,6 +144,7 @@ const SyntaxFile *syntax_parse(const Source *source, const SpecOptions *options,
     g_autoptr(GHashTable) lets = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) free_names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) let_names = g_ptr_array_new();
+    g_autoptr(GArray) rewrites = g_array_new(false, false, sizeof(Rewrite));
     Parser parser = {.source = source,
                      .options = options,
                      .arena = arena,
@@ -152,6 +152,7 @@ const SyntaxFile *syntax_parse(const Source *source, const SpecOptions *options,
                      .lets = lets,
                      .let_names = let_names,
                      .free_names = free_names,
+                     .rewrites = rewrites,
                      .defines_used = ARENA_NEW(arena, bool, options->define_count)};
     parser_start(&parser);
     const Span first = parser.ahead[0].at;

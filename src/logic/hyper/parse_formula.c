@@ -7,16 +7,10 @@
     parser_node(parser, kind, token, (const Syntax *[]){__VA_ARGS__},                                        \
                 sizeof((const Syntax *[]){__VA_ARGS__}) / sizeof(Syntax *))
 
-static void descend(Parser *parser, int *depth, Token token) {
-    if (++*depth > LIMIT_NESTING)
-        diag_error(parser->diagnostics, token.at, "the formula is nested deeper than the limit of %d",
-                   LIMIT_NESTING);
-}
-
 /* "(" inner ")" | "[" inner "]" */
 static const Syntax *bracketed(Parser *parser, const Syntax *inner(Parser *)) {
     const Token opener = parser_take(parser);
-    descend(parser, &parser->brackets, opener);
+    parser_descend(parser, &parser->brackets, opener);
     const Syntax *node = inner(parser);
     parser->brackets--;
     const char *closer = *opener.text == '(' ? ")" : "]";
@@ -35,10 +29,10 @@ static const Syntax *group(Parser *parser) {
     if (!square || !(parser_accept(parser, "^") || parser_sees(parser, 0, "["))) return body;
     const Token window = parser->ahead[0];
     parser_expect(parser, "[", "to start the window [a,b]");
-    descend(parser, &parser->brackets, window);
-    const Syntax *low = parse_sum(parser);
+    parser_descend(parser, &parser->brackets, window);
+    const Syntax *low = parse_steps(parser);
     parser_expect(parser, ",", "between the two ends of the window");
-    const Syntax *high = parse_sum(parser);
+    const Syntax *high = parse_steps(parser);
     parser->brackets--;
     parser_expect(parser, "]", "to end the window");
     return NODE(SYNTAX_WITHIN, window, body, low, high);
@@ -50,6 +44,7 @@ static const Syntax *let_use(Parser *parser, Token name, const Let *let) {
     Syntax *use = wanted && parser_sees(parser, 0, "(") ? parser_call(parser, SYNTAX_LET, name, "a trace")
                                                         : parser_node(parser, SYNTAX_LET, name, NULL, 0);
     use->let = let;
+    use->is_constant = let->body->is_constant;
     if (use->count != wanted)
         diag_error(parser->diagnostics, name.at, "'%s' takes %u trace%s, not %u", name.text, wanted,
                    wanted == 1 ? "" : "s", use->count);
@@ -118,39 +113,50 @@ static const Syntax *primary(Parser *parser) {
     return NODE(SYNTAX_NAME, token, trace);
 }
 
-/* ["-"] primary { ("+" | "-") primary } */
-const Syntax *parse_sum(Parser *parser) {
+/* primary { "*" primary } */
+static const Syntax *product(Parser *parser, SumPlace place) {
     const Token first = parser->ahead[0];
-    const Syntax *term = parser_sees(parser, 0, "-") ? NULL : primary(parser);
+    const Syntax *factor = primary(parser);
+    if (!parser_sees_product(parser, place, factor, false)) return factor;
+    g_autoptr(GPtrArray) factors = g_ptr_array_new();
+    g_ptr_array_add(factors, (void *)factor);
+    do {
+        parser_take(parser);
+        g_ptr_array_add(factors, (void *)(factor = primary(parser)));
+    } while (parser_sees_product(parser, place, factor, true));
+    return parser_node(parser, SYNTAX_PRODUCT, first, (void *)factors->pdata, factors->len);
+}
+
+/* ["-"] product { ("+" | "-") product } */
+static const Syntax *sum(Parser *parser, SumPlace place) {
+    const Token first = parser->ahead[0];
+    const Syntax *term = parser_sees(parser, 0, "-") ? NULL : product(parser, place);
     if (term && !parser_sees(parser, 0, "+") && !parser_sees(parser, 0, "-")) return term;
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     if (term) g_ptr_array_add(terms, (void *)term);
     while (parser_sees(parser, 0, "+") || parser_sees(parser, 0, "-")) {
         const Token sign = parser_take(parser);
-        term = primary(parser);
+        term = product(parser, place);
         g_ptr_array_add(terms, (void *)(*sign.text == '-' ? NODE(SYNTAX_MINUS, sign, term) : term));
     }
     return parser_node(parser, SYNTAX_SUM, first, (void *)terms->pdata, terms->len);
 }
 
-static bool starts_operand(const Parser *parser, size_t ahead) {
-    const Token *token = &parser->ahead[ahead];
-    if (token->kind == TOKEN_SIGN) return strchr("([!", *token->text) && !token->text[1];
-    return token->kind != TOKEN_END && !(token->kind == TOKEN_WORD && lexer_is_keyword(token->text));
-}
+const Syntax *parse_steps(Parser *parser) { return sum(parser, SUM_STEPS); }
 
 /* "H" "^" (NUMBER | NAME | call | "(" sum ")" | "[" sum "]"), or H1. NULL, with nothing taken, if not. */
 static const Syntax *duration(Parser *parser) {
     Token token = parser->ahead[0];
     if (token.kind != TOKEN_WORD || *token.text++ != 'H') return NULL;
-    if (*token.text && !token.text[strspn(token.text, "0123456789")] && starts_operand(parser, 1)) {
+    if (*token.text && !token.text[strspn(token.text, "0123456789")] &&
+        lexer_starts_operand(parser->ahead[1])) {
         parser_take(parser);
         return parser_node(parser, SYNTAX_NUMBER, token, NULL, 0);
     }
     if (*token.text || !parser_sees(parser, 1, "^")) return NULL;
     parser_take(parser);
     parser_take(parser);
-    if (parser_sees(parser, 0, "(") || parser_sees(parser, 0, "[")) return bracketed(parser, parse_sum);
+    if (parser_sees(parser, 0, "(") || parser_sees(parser, 0, "[")) return bracketed(parser, parse_steps);
     if (parser->ahead[0].kind == TOKEN_WORD) {
         const Syntax *known = known_word(parser);
         return known ? known : free_name(parser);
@@ -159,22 +165,17 @@ static const Syntax *duration(Parser *parser) {
     return parser_node(parser, SYNTAX_NUMBER, parser_take(parser), NULL, 0);
 }
 
-static bool sees_comparison(const Parser *parser) {
-    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">=", NULL};
-    return parser->ahead[0].kind == TOKEN_SIGN && g_strv_contains(signs, parser->ahead[0].text);
-}
-
 /* sum [ COMPARISON [duration] sum ]. `held` is the duration of the hold that it stands in, or NULL. */
 static const Syntax *comparison(Parser *parser, const Syntax *held) {
-    const Syntax *left = parse_sum(parser);
-    if (!sees_comparison(parser)) return left;
+    const Syntax *left = sum(parser, SUM_LEFT);
+    if (!lexer_is_comparison(parser->ahead[0])) return left;
     const Token sign = parser_take(parser), next = parser->ahead[0];
     const Syntax *again = duration(parser);
     if (again && !held)
         diag_error(parser->diagnostics, next.at, "a hold on the right of '%s' needs the same one on its left",
                    sign.text);
-    const Syntax *right = parse_sum(parser);
-    if (sees_comparison(parser))
+    const Syntax *right = sum(parser, SUM_RIGHT);
+    if (lexer_is_comparison(parser->ahead[0]))
         diag_error(parser->diagnostics, parser->ahead[0].at, "comparisons do not chain; join them with '&'");
     return again ? NODE(SYNTAX_COMPARE, sign, left, right, held, again)
                  : NODE(SYNTAX_COMPARE, sign, left, right);
@@ -183,6 +184,7 @@ static const Syntax *comparison(Parser *parser, const Syntax *held) {
 /* ("!" | "always" | duration | ("all" | "any") NAME ":") prefixed | comparison */
 static const Syntax *prefixed(Parser *parser, const Syntax *held) {
     Token token = parser->ahead[0];
+    if (parse_foreign_prefix(parser)) return parser_node(parser, SYNTAX_TRUTH, token, NULL, 0);
     const bool over_agents = (parser_sees(parser, 0, "all") || parser_sees(parser, 0, "any")) &&
                              parser->ahead[1].kind == TOKEN_WORD;
     SyntaxKind kind = SYNTAX_HOLD;
@@ -197,17 +199,29 @@ static const Syntax *prefixed(Parser *parser, const Syntax *held) {
     } else {
         const Syntax *steps = parser->diagnostics->error ? NULL : duration(parser);
         if (!steps) return comparison(parser, held);
+        if (parser_sees(parser, 0, "*") || parser_sees(parser, 0, "+"))
+            diag_error(parser->diagnostics, parser->ahead[0].at,
+                       "after 'H^', arithmetic needs brackets, as in H^(2*T) or H^(T+1)");
         held = steps;
     }
-    descend(parser, &parser->prefixes, token);
+    parser_descend(parser, &parser->prefixes, token);
     const Syntax *operand = prefixed(parser, kind == SYNTAX_HOLD || kind == SYNTAX_NOT ? held : NULL);
     parser->prefixes--;
     return kind == SYNTAX_HOLD ? NODE(kind, token, operand, held) : NODE(kind, token, operand);
 }
 
+const Syntax *parse_prefixed(Parser *parser) { return prefixed(parser, NULL); }
+
+static const Syntax *chain_operand(Parser *parser) {
+    const size_t start = parser->ahead[0].at.offset;
+    const Syntax *formula = prefixed(parser, NULL);
+    parse_foreign_infix(parser, start);
+    return formula;
+}
+
 /* The operators that take any number of operands, loosest first: "|", "&", "*". */
 static const Syntax *chain(Parser *parser, SyntaxKind kind) {
-    if (kind < SYNTAX_CONCAT) return prefixed(parser, NULL);
+    if (kind < SYNTAX_CONCAT) return chain_operand(parser);
     const char *sign = kind == SYNTAX_OR ? "|" : kind == SYNTAX_AND ? "&" : "*";
     const Syntax *first = chain(parser, kind - 1);
     if (!parser_sees(parser, 0, sign)) return first;
@@ -240,7 +254,7 @@ static const Syntax *implication(Parser *parser) {
     const Syntax *premise = ordered(parser);
     if (!parser_sees(parser, 0, "->")) return premise;
     const Token token = parser_take(parser);
-    descend(parser, &parser->prefixes, token);
+    parser_descend(parser, &parser->prefixes, token);
     const Syntax *conclusion = implication(parser);
     parser->prefixes--;
     return NODE(SYNTAX_IMPLIES, token, premise, conclusion);

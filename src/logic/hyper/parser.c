@@ -25,6 +25,7 @@ void parser_start(Parser *parser) {
 
 Token parser_take(Parser *parser) {
     const Token token = parser->ahead[0];
+    parser->taken_end = token.at.offset + token.at.length;
     shift(parser);
     check_next(parser);
     return token;
@@ -58,12 +59,28 @@ void parser_expect(Parser *parser, const char *sign, const char *where) {
     parser_missing(parser, what);
 }
 
+void parser_descend(Parser *parser, int *depth, Token token) {
+    if (++*depth > LIMIT_NESTING)
+        diag_error(parser->diagnostics, token.at, "the formula is nested deeper than the limit of %d",
+                   LIMIT_NESTING);
+}
+
+static bool is_constant(SyntaxKind kind, const Syntax *const *args, size_t count) {
+    if (kind != SYNTAX_SUM && kind != SYNTAX_MINUS)
+        return kind == SYNTAX_NUMBER || kind == SYNTAX_PRODUCT || kind == SYNTAX_BOUND ||
+               kind == SYNTAX_LENGTH;
+    for (size_t i = 0; i < count; i++)
+        if (!args[i]->is_constant) return false;
+    return true;
+}
+
 Syntax *parser_node(Parser *parser, SyntaxKind kind, Token token, const Syntax *const *args, size_t count) {
     if (++parser->nodes > LIMIT_NODES)
         diag_error(parser->diagnostics, token.at, "the formula is larger than the limit of %d nodes",
                    LIMIT_NODES);
     Syntax *node = ARENA_NEW(parser->arena, Syntax, 1);
     *node = (Syntax){.kind = kind, .count = (uint32_t)count, .at = token.at, .text = token.text};
+    node->is_constant = is_constant(kind, args, count);
     if (count) node->args = arena_copy(parser->arena, args, count * sizeof *args);
     return node;
 }

@@ -19,7 +19,26 @@ typedef struct Parser {
     GPtrArray *let_names;   /* in their order */
     GHashTable *free_names; /* name -> the first Syntax that used it while no `let` had defined it */
     bool *defines_used;
+    size_t taken_end; /* the offset after the last token taken */
+
+    /* While the operands of another logic's operator are read, for the error that gives our spelling. */
+    int foreign_depth;
+    GArray *rewrites;       /* Rewrite, in the order of the text */
+    bool foreign_unbounded; /* some operator has no time bound */
+    bool foreign_nested;    /* some window has a timed formula in it */
 } Parser;
+
+/* An operator with its operands, from `start` to `end` in the source, and our spelling of it. */
+typedef struct Rewrite {
+    size_t start, end;
+    const char *text;
+} Rewrite;
+
+typedef enum SumPlace {
+    SUM_STEPS, /* a duration, an end of a window, or a drift */
+    SUM_LEFT,  /* before any sign of comparison */
+    SUM_RIGHT,
+} SumPlace;
 
 void parser_start(Parser *parser);
 Token parser_take(Parser *parser);
@@ -27,6 +46,8 @@ Token parser_take(Parser *parser);
 bool parser_sees(const Parser *parser, size_t ahead, const char *text);
 bool parser_accept(Parser *parser, const char *text);
 void parser_expect(Parser *parser, const char *sign, const char *where);
+/* Steps into one more level of `depth`, within the limit. */
+void parser_descend(Parser *parser, int *depth, Token token);
 /* "expected WHAT, found …" at the next token. */
 void parser_missing(Parser *parser, const char *what);
 
@@ -39,4 +60,13 @@ Syntax *parser_call(Parser *parser, SyntaxKind kind, Token head, const char *wha
 const Syntax *parser_defined(Parser *parser, Token name);
 
 const Syntax *parse_formula(Parser *parser);
-const Syntax *parse_sum(Parser *parser);
+const Syntax *parse_prefixed(Parser *parser);
+const Syntax *parse_steps(Parser *parser);
+
+/* Whether the next token is a `*` that multiplies `factor`; `multiplied` if the one before it did. */
+bool parser_sees_product(Parser *parser, SumPlace place, const Syntax *factor, bool multiplied);
+
+/* These read an operator of another logic, if one is at hand, and end in an error. The first is false, with
+ * nothing taken, if there is none; the second follows an operand that began at the offset `start`. */
+bool parse_foreign_prefix(Parser *parser);
+void parse_foreign_infix(Parser *parser, size_t start);

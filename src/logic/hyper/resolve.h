@@ -33,8 +33,9 @@ typedef struct Resolver {
     const SpecOptions *options;
     Arena *arena; /* of the syntax */
     Diagnostics *diagnostics;
-    size_t nodes;     /* made so far, with every let expanded */
-    size_t temporals; /* holds, windows and `*` among them */
+    size_t nodes;        /* made so far, with every let expanded */
+    size_t temporals;    /* holds, windows and `*` among them */
+    GHashTable *windows; /* a FORMULA_WITHIN that opens late -> the last Syntax that gave it */
     int depth, warnings;
 } Resolver;
 
@@ -61,6 +62,9 @@ const Expr *resolve_position(Resolver *resolver, Frame frame);
 const Expr *resolve_symbol(Resolver *resolver, const Syntax *symbol, const Expr *other);
 /* Syntax that is no operator on formulas, as a Boolean. */
 const Expr *resolve_condition(Resolver *resolver, Use use);
+typedef const Expr *ValueResolver(Resolver *resolver, Use use);
+/* The value of a SYNTAX_PRODUCT, which is 10^18 at most either way. */
+Value resolve_product(Resolver *resolver, Use use, ValueResolver *resolve_factor);
 /* A constant from 0 to LIMIT_BOUND; `what` is "a duration", for messages. */
 Time resolve_steps(Resolver *resolver, Use use, const char *what);
 

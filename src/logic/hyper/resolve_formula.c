@@ -37,7 +37,9 @@ static const Formula *window(Resolver *resolver, Use use) {
         diag_warning(resolver->diagnostics, use.node->at,
                      "this can never be done: it needs %d steps or more, and the window [%d,%d] has %d",
                      body->soonest + 1, low, high, high - low + 1);
-    return formula_within(resolver->spec->pool, body, low, high);
+    const Formula *within = formula_within(resolver->spec->pool, body, low, high);
+    if (low) g_hash_table_insert(resolver->windows, (void *)within, (void *)use.node);
+    return within;
 }
 
 /* The operands of `*`, `&` or `|`; for `all` and `any`, the one operand as each agent. */

@@ -1,6 +1,7 @@
 /* Text to syntax, syntax to a Spec, and the Spec back to text. */
 #include "logic/hyper/print.h"
 #include "logic/hyper/resolve.h"
+#include "logic/hyper/timetable.h"
 
 static const Expr *definition_of(void *context, const Expr *expr) {
     const Spec *spec = context;
@@ -34,6 +35,15 @@ static void expand_definitions(Spec *spec) {
                  expand_state(spec, spec->always.goal)};
 }
 
+static void warn_of_timetable(const Resolver *resolver) {
+    const Formula *window = resolver->spec->body ? timetable_window(resolver->spec->body) : NULL;
+    if (!window) return;
+    const Syntax *written = g_hash_table_lookup(resolver->windows, window);
+    g_autofree char *advice = timetable_advice(window);
+    diag_warning(resolver->diagnostics, written ? written->at : resolver->file->start, "this window %s",
+                 advice);
+}
+
 Spec *spec_parse(const Source *source, const Vocabulary *vocabulary, const SpecOptions *options,
                  Diagnostics *diagnostics) {
     g_autoptr(Arena) arena = arena_new();
@@ -41,15 +51,18 @@ Spec *spec_parse(const Source *source, const Vocabulary *vocabulary, const SpecO
     if (!file) return NULL;
     g_autoptr(Spec) spec = g_new(Spec, 1);
     *spec = (Spec){.pool = formula_pool_new(), .spelling = spelling_new(vocabulary)};
+    g_autoptr(GHashTable) windows = g_hash_table_new(NULL, NULL);
     Resolver resolver = {.spec = spec,
                          .spelling = spec->spelling,
                          .exprs = formula_pool_exprs(spec->pool),
                          .file = file,
                          .options = options,
                          .arena = arena,
+                         .windows = windows,
                          .diagnostics = diagnostics};
     resolve_prefix(&resolver);
     if (!diagnostics->error) resolve_body(&resolver);
+    if (!diagnostics->error) warn_of_timetable(&resolver);
     if (!diagnostics->error && !options->literal) resolve_objective(&resolver);
     if (diagnostics->error) return NULL;
     g_autoptr(GString) text = g_string_new(NULL);

@@ -16,6 +16,7 @@ typedef enum SyntaxKind {
     SYNTAX_APART,
     SYNTAX_SUM,     /* one or more terms */
     SYNTAX_MINUS,   /* a term of a sum that is subtracted */
+    SYNTAX_PRODUCT, /* two or more factors */
     SYNTAX_COMPARE, /* args[0] `text` args[1]; with four, H^args[2] args[0] `text` H^args[3] args[1] */
     SYNTAX_NOT,     /* from here on, operators on formulas */
     SYNTAX_HOLD,    /* H^args[1] args[0] */
@@ -44,7 +45,8 @@ typedef struct Let {
 struct Syntax {
     SyntaxKind kind;
     uint32_t count;
-    Span at; /* its operator, or its first token */
+    bool is_constant; /* by its form, a number that does not depend on the run */
+    Span at;          /* its operator, or its first token */
     const char *text;
     const Let *let;
     const Syntax *const *args;
