@@ -243,13 +243,21 @@ static const Expr *leaf(Resolver *resolver, Use use) {
     }
 }
 
+static const Expr *factor(Resolver *resolver, Use use) { return resolve_term(resolver, use).expr; }
+
+static Term product(Resolver *resolver, Use use) {
+    const Value value = resolve_product(resolver, use, factor);
+    return (Term){integer(resolver, value), resolver->spelling->vocabulary.is_symbolic ? 0 : llabs(value)};
+}
+
 static Term resolve_term(Resolver *resolver, Use use) {
     use = resolver_unfold(resolver, use);
     if (syntax_is_operator(use.node)) return (Term){resolve_state(resolver, use, "a value"), 0};
     if (!resolver_enter(resolver, use.node)) return (Term){expr_bool(resolver->exprs, true), 0};
-    const Term term = use.node->kind == SYNTAX_NUMBER ? number(resolver, use.node)
-                      : use.node->kind == SYNTAX_SUM  ? sum(resolver, use)
-                                                      : (Term){leaf(resolver, use), 0};
+    const Term term = use.node->kind == SYNTAX_NUMBER    ? number(resolver, use.node)
+                      : use.node->kind == SYNTAX_SUM     ? sum(resolver, use)
+                      : use.node->kind == SYNTAX_PRODUCT ? product(resolver, use)
+                                                         : (Term){leaf(resolver, use), 0};
     resolver->depth--;
     return term;
 }
@@ -269,8 +277,9 @@ static void check_constants(Resolver *resolver, const Syntax *node) {
     if (node->kind == SYNTAX_NAME && !node->count && !strchr(node->text, '_'))
         diag_unknown(resolver->diagnostics, node->at, "constant", node->text, file->let_names,
                      file->let_count);
-    for (size_t i = 0; (node->kind == SYNTAX_SUM || node->kind == SYNTAX_MINUS) && i < node->count; i++)
-        check_constants(resolver, node->args[i]);
+    const bool arithmetic =
+        node->kind == SYNTAX_SUM || node->kind == SYNTAX_MINUS || node->kind == SYNTAX_PRODUCT;
+    for (size_t i = 0; arithmetic && i < node->count; i++) check_constants(resolver, node->args[i]);
 }
 
 Time resolve_steps(Resolver *resolver, Use use, const char *what) {
