@@ -146,9 +146,8 @@ static char *write_formula(const Shape *s, bool always) {
 }
 
 static char *try_shape(Smt *smt, const Separation *separation, bool always, uint32_t node_count) {
-    Shape s = {smt->z3, Z3_mk_simple_solver(smt->z3), separation, node_count,
+    Shape s = {smt->z3, smt_solver(smt->z3, Z3_mk_simple_solver(smt->z3)), separation, node_count,
                .label_count = FIRST_LITERAL + 2 * separation->events->len};
-    Z3_solver_inc_ref(s.z3, s.solver);
     declare_nodes(&s);
     size_t positions = schedule_length(separation->excluded);
     for (guint i = 0; i < separation->accepted->len; i++) {
