@@ -3,6 +3,7 @@
 #include "cli/demo.h"
 #include "cli/monitor.h"
 #include "cli/options.h"
+#include "cli/watchdog.h"
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
@@ -134,7 +135,8 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
         return HYPERTWTL_BAD_INPUT;
     }
     g_autoptr(Job) job = hypertwtl_new(&options.request);
+    watchdog_start(job);
     const int status = run(job, &options);
     print_diagnostics(&job->diagnostics);
-    return status;
+    return watchdog_stop(status);
 }

@@ -1,6 +1,6 @@
 #include "cli/monitor.h"
 
-#include <signal.h>
+#include "base/output.h"
 #include <string.h>
 #include <unistd.h>
 
@@ -8,10 +8,10 @@ enum {
     TICK_MICROSECONDS = 20000,
     QUIET_TICKS = 25,   /* before the progress line shows */
     PROGRESS_TICKS = 5, /* between its updates */
-    GRACE_TICKS = 10,   /* for a stopped engine to return what it has; a fifth of that when memory is short */
+    /* For a stopped engine to return what it has; a fifth of that when memory is short. */
+    GRACE_MICROSECONDS = 180000,
 };
 
-/* A signal handler has no context, so there is one monitor. */
 static struct {
     Job *job;
     Printer *print;
@@ -21,8 +21,6 @@ static struct {
     GCond wake;
     bool closing, shows_progress;
 } monitor;
-
-static void interrupt(G_GNUC_UNUSED int signal_number) { hypertwtl_cancel(monitor.job); }
 
 static void show_progress(void) {
     g_autofree char *known = budget_known(monitor.job->budget);
@@ -38,16 +36,20 @@ static void *watch(G_GNUC_UNUSED void *unused) {
     const Budget *budget = monitor.job->budget;
     const bool on_terminal = isatty(STDERR_FILENO);
     g_mutex_lock(&monitor.lock);
-    for (int ticks = 1, overdue = 0; !monitor.closing; ticks++) {
+    gint64 running_at = g_get_monotonic_time();
+    for (int ticks = 1; !monitor.closing; ticks++) {
         if (g_cond_wait_until(&monitor.wake, &monitor.lock, g_get_monotonic_time() + TICK_MICROSECONDS) ||
             monitor.closing)
             continue;
         if (on_terminal && ticks >= QUIET_TICKS && ticks % PROGRESS_TICKS == 0) show_progress();
-        if (budget_stopped(budget)) overdue += budget->stop == STOP_MEMORY ? 5 : 1;
-        if (overdue < GRACE_TICKS) continue;
+        const gint64 now = g_get_monotonic_time();
+        if (!budget_stopped(budget)) running_at = now;
+        if (now - running_at < GRACE_MICROSECONDS / (budget->stop == STOP_MEMORY ? 5 : 1)) continue;
         clear_progress();
         job_abandon(monitor.job);
-        _exit(monitor.print(monitor.job, monitor.context));
+        const int status = monitor.print(monitor.job, monitor.context);
+        output_abandon();
+        _exit(status);
     }
     g_mutex_unlock(&monitor.lock);
     return NULL;
@@ -57,7 +59,6 @@ void monitor_start(Job *job, Printer *print, const void *context) {
     monitor.job = job;
     monitor.print = print;
     monitor.context = context;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
     monitor.thread = g_thread_new("monitor", watch, NULL);
 }
 
@@ -67,6 +68,5 @@ void monitor_stop(void) {
     g_cond_signal(&monitor.wake);
     g_mutex_unlock(&monitor.lock);
     g_thread_join(monitor.thread);
-    signal(SIGINT, SIG_DFL);
     clear_progress();
 }

@@ -1,5 +1,4 @@
-/* Watches a job from outside: the progress line, Ctrl-C, and the exit on time when an engine does not
- * return. */
+/* Watches the solving from outside: the progress line, and the exit on time if an engine does not return. */
 #pragma once
 
 #include "job/job.h"

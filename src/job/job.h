@@ -34,6 +34,7 @@ struct HypertwtlJob {
     bool listed, swept;
     double read_seconds;
     char *text, *json;
+    atomic_bool figure_stopped; /* the last figure passed the memory limit */
 
     GMutex lock; /* for those below, which job_abandon reads from another thread */
     bool prepared;

@@ -4,6 +4,7 @@
 #include "model/network/export.h"
 #include "report/figure/figure.h"
 #include "report/result_read.h"
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,14 +77,25 @@ static const Result *result_to_draw(const Job *job) {
     return best;
 }
 
+static void note_figure_stopped(void *job) { ((Job *)job)->figure_stopped = true; }
+
+/* A plan that was found at a limit is still drawn, so a figure has a budget of its own, without a time. */
+static GBytes *draw(Job *job, const char *path) {
+    if (job->budget->stop == STOP_MEMORY) malloc_trim(0); /* what the engine freed may still be resident */
+    const FigureOptions options = figure_options(&job->request);
+    g_autoptr(Budget) budget = budget_new(0, job->request.memory);
+    job->figure_stopped = false;
+    budget_hook(budget, note_figure_stopped, job);
+    GBytes *figure = figure_draw(path, &options, job->model, result_to_draw(job), budget, &job->diagnostics);
+    budget_unhook(budget, job);
+    job->figure_stopped = !figure && budget_stopped(budget);
+    return figure;
+}
+
 bool hypertwtl_write_plot(HypertwtlJob *job, const char *path) {
     if (!job->model && !job_prepare(job)) return false;
     if (!job_check_plot(job, path) || job_status(job) == HYPERTWTL_FAULT) return false;
-    const FigureOptions options = figure_options(&job->request);
-    /* A plan that was found at the time limit is still drawn. */
-    g_autoptr(Budget) budget = budget_new(0, job->request.memory);
-    g_autoptr(GBytes) figure =
-        figure_draw(path, &options, job->model, result_to_draw(job), budget, &job->diagnostics);
+    g_autoptr(GBytes) figure = draw(job, path);
     return figure &&
            output_write(path, g_bytes_get_data(figure, NULL), g_bytes_get_size(figure), &job->diagnostics);
 }
@@ -93,6 +105,7 @@ bool job_load_results(Job *job, const char *path) {
     if (!source) return false;
     g_ptr_array_add(job->sources, source);
     GPtrArray *results = results_read(source, job->model, job->budget, &job->diagnostics);
+    job->figure_stopped = !results && job->budget->stop == STOP_MEMORY;
     if (results) g_ptr_array_extend_and_steal(job->results, results);
     return results;
 }
