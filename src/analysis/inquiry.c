@@ -4,7 +4,6 @@
 #include "engine/engine.h"
 #include "engine/tidy.h"
 #include "logic/hyper/print.h"
-#include <string.h>
 
 enum { QUESTION_EFFORT = 100 }; /* what asking costs, beside the engine's own count */
 
@@ -38,36 +37,16 @@ Verdict inquire_verdict(Inquiry *inquiry, SideQuestion question) {
     return answer->verdict;
 }
 
-static const char **copy_texts(Arena *arena, const char *const *texts, size_t count) {
-    const char **copies = texts ? ARENA_NEW(arena, const char *, count) : NULL;
-    for (size_t i = 0; texts && i < count; i++)
-        copies[i] = texts[i] ? arena_text(arena, texts[i], strlen(texts[i])) : NULL;
-    return copies;
-}
-
-static Table *copy_table(Arena *arena, const Table *table, size_t rows) {
-    const size_t columns = table->column_count;
-    const Table copy = {columns, copy_texts(arena, table->names, columns),
-                        arena_copy(arena, table->sorts, columns * sizeof *table->sorts),
-                        copy_texts(arena, table->cells, rows * columns),
-                        copy_texts(arena, table->events, rows)};
-    return arena_copy(arena, &copy, sizeof copy);
-}
-
 void inquiry_show(Inquiry *inquiry, const Trace *trace, Role role) {
-    Trace *copy = result_add_trace(inquiry->result, inquiry->problem, trace->frame, role, trace->length);
-    if (trace->table)
-        copy->table = copy_table(inquiry->result->arena, trace->table, trace->length);
-    else
-        memcpy(copy->steps, trace->steps, trace->length * sizeof(Step));
+    const Problem *problem = inquiry->problem;
+    Trace *copy = result_copy_trace(inquiry->result, trace);
+    copy->role = role;
+    if (problem->machines) copy->machine = problem->machines[trace->frame];
 }
 
 void inquiry_show_timing(Inquiry *inquiry, const Result *answer, Role role) {
-    Result *result = inquiry->result;
-    if (result->advances || !answer->advances) return;
-    const size_t count = answer->advance_steps * inquiry->problem->spec->binder_count;
-    result->advances = arena_copy(result->arena, answer->advances, count * sizeof(bool));
-    result->advance_steps = answer->advance_steps;
+    if (inquiry->result->advances || !answer->advances) return;
+    result_copy_timing(inquiry->result, answer, inquiry->problem->spec->binder_count);
     inquiry->timed_role = role;
 }
 

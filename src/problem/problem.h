@@ -18,6 +18,8 @@ typedef enum Question {
  * counts so that a unit is roughly a microsecond. */
 typedef uint64_t Effort;
 
+typedef struct Incumbent Incumbent;
+
 /* It owns nothing, so a side question is a copy with some fields changed. */
 typedef struct Problem {
     Question question;
@@ -34,6 +36,7 @@ typedef struct Problem {
     int depth;          /* how far bmc and kind go; negative: until the budget stops */
     Effort most_effort; /* past it the engine gives up with VERDICT_UNKNOWN; 0: no limit */
     Budget *budget;
+    Incumbent *incumbent; /* with `earliest`: where engines leave plans on the way; or NULL */
 } Problem;
 
 static inline size_t problem_property_count(const Problem *problem) {

@@ -67,6 +67,45 @@ Table *result_add_table(Result *result, Trace *trace, size_t column_count) {
     return trace->table;
 }
 
+static const char **copy_texts(Arena *arena, const char *const *texts, size_t count) {
+    const char **copies = texts ? ARENA_NEW(arena, const char *, count) : NULL;
+    for (size_t i = 0; texts && i < count; i++)
+        copies[i] = texts[i] ? arena_text(arena, texts[i], strlen(texts[i])) : NULL;
+    return copies;
+}
+
+static Table *copy_table(Arena *arena, const Table *table, size_t rows) {
+    const size_t columns = table->column_count;
+    const Table copy = {columns, copy_texts(arena, table->names, columns),
+                        arena_copy(arena, table->sorts, columns * sizeof *table->sorts),
+                        copy_texts(arena, table->cells, rows * columns),
+                        copy_texts(arena, table->events, rows)};
+    return arena_copy(arena, &copy, sizeof copy);
+}
+
+Trace *result_copy_trace(Result *result, const Trace *trace) {
+    Trace *copy = arena_copy(result->arena, trace, sizeof *trace);
+    copy->name = result_text(result, "%s", trace->name);
+    if (trace->steps) copy->steps = arena_copy(result->arena, trace->steps, trace->length * sizeof(Step));
+    if (trace->table) copy->table = copy_table(result->arena, trace->table, trace->length);
+    g_ptr_array_add(result->traces, copy);
+    return copy;
+}
+
+void result_copy_timing(Result *result, const Result *from, size_t binder_count) {
+    const size_t size = from->advance_steps * binder_count * sizeof(bool);
+    result->advances = from->advances ? arena_copy(result->arena, from->advances, size) : NULL;
+    result->advance_steps = from->advance_steps;
+}
+
+void result_copy_answer(Result *result, const Result *from, size_t binder_count) {
+    result->verdict = from->verdict;
+    result->done = from->done;
+    g_ptr_array_set_size(result->traces, 0);
+    for (size_t i = 0; i < from->traces->len; i++) result_copy_trace(result, result_trace(from, i));
+    result_copy_timing(result, from, binder_count);
+}
+
 void result_add_evidence(Result *result, const char *name, const char *text) {
     const Evidence evidence = {result_text(result, "%s", name), result_text(result, "%s", text)};
     g_array_append_val(result->evidence, evidence);

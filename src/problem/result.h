@@ -141,6 +141,18 @@ void result_add_evidence(Result *result, const char *name, const char *text);
 void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void result_add_statistic(Result *result, const char *name, double value);
 
+/* Adds a copy of a trace of any result, with its table. */
+Trace *result_copy_trace(Result *result, const Trace *trace);
+/* Copies the timing of a problem with that many traces. */
+void result_copy_timing(Result *result, const Result *from, size_t binder_count);
+/* Replaces the verdict, the deadline, the traces and the timing. */
+void result_copy_answer(Result *result, const Result *from, size_t binder_count);
+
+/* Whether more work would leave the answer as it is. */
+static inline bool result_is_final(const Result *result) {
+    return result->fault || (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT);
+}
+
 static inline Trace *result_trace(const Result *result, size_t index) { return result->traces->pdata[index]; }
 
 bool result_shows(const Result *result, Role role);

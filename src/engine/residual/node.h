@@ -77,6 +77,14 @@ static inline Residual node_pair(Residuals *store, NodeKind kind, Residual left,
     return node_make(store, kind, 0, 0, (Residual[]){left, right}, 2);
 }
 
+/* From this many on, the starts of a hold's or a window's body that are under way together are kept as one.
+ */
+enum { MANY_STARTS = 16 };
+/* A NODE_HOLD of `high` steps, or a NODE_WINDOW, with a long delay of its body moved in front of it. */
+Residual node_repeat(Residuals *store, NodeKind kind, Residual body, Time low, Time high);
+/* Joins the parts of a junction that start one residual at consecutive steps. Returns how many are left. */
+size_t node_join_starts(Residuals *store, NodeKind kind, Residual *parts, size_t count);
+
 /* Room for the parts of a node: on the stack where they are few. */
 enum { FEW_PARTS = 16 };
 #define PARTS_BUFFER(name, count)                                                                            \

@@ -64,6 +64,8 @@ static Residual junction(Residuals *store, NodeKind kind, const Residual *given,
     }
     if (count == 0) return kind == NODE_AND ? RESIDUAL_DONE : RESIDUAL_FAILED;
     if (count == 1) return parts[0];
+    const size_t joined = count < MANY_STARTS ? count : node_join_starts(store, kind, parts, count);
+    if (joined < count) return junction(store, kind, parts, joined);
     qsort_r(parts, count, sizeof *parts, compare_parts, store);
     count = drop_beside_clock(store, kind, parts, drop_implied(store, kind, parts, count));
     return count == 1 ? parts[0] : node_intern(store, kind, 0, 0, parts, count);

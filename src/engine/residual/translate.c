@@ -54,12 +54,11 @@ static Residual chain(Residuals *store, const Residual *parts, size_t count) {
 
 static Residual translate(Residuals *store, const Formula *formula) {
     if (formula->op == FORMULA_STATE) return residual_of_state(store, formula->state);
-    PARTS_BUFFER(parts, formula->count + 1);
+    PARTS_BUFFER(parts, formula->count);
     for (size_t i = 0; i < formula->count; i++) parts[i] = residual_of(store, formula->args[i]);
-    parts[formula->count] = RESIDUAL_FAILED;
     switch (formula->op) {
-    case FORMULA_HOLD: return node_make(store, NODE_HOLD, formula->high, 0, parts, 1);
-    case FORMULA_WITHIN: return node_make(store, NODE_WINDOW, formula->high, formula->low, parts, 2);
+    case FORMULA_HOLD: return node_repeat(store, NODE_HOLD, parts[0], 0, formula->high);
+    case FORMULA_WITHIN: return node_repeat(store, NODE_WINDOW, parts[0], formula->low, formula->high);
     case FORMULA_CONCAT: return chain(store, parts, formula->count);
     case FORMULA_AND: return node_make(store, NODE_AND, 0, 0, parts, formula->count);
     case FORMULA_OR: return node_make(store, NODE_OR, 0, 0, parts, formula->count);

@@ -1,6 +1,8 @@
 /* A universal prefix is turned round: a counterexample is a plan for the body to fail. */
 #include "engine/search/decide.h"
 
+#include "engine/search/anytime.h"
+
 typedef struct Prefix {
     Block *blocks;
     Frame *frames;
@@ -48,8 +50,9 @@ static Time ask(Solver *solver, const Prefix *prefix, Query query) {
 }
 
 /* It holds, so its deadline is one more than the last step by which some run is not done. */
-static Answer least_deadline(Solver *solver, const Prefix *prefix, Residual body) {
+static Answer least_deadline(Solver *solver, const Prefix *prefix, Request request) {
     Residuals *store = solver->store;
+    const Residual body = request.body;
     Answer low = {residual_earliest(store, body), 0, true};
     Time high = residual_latest(store, body);
     for (Time step = high - 1; low.done < high && !solver_stopped(solver); step = (low.done + high) / 2) {
@@ -59,6 +62,8 @@ static Answer least_deadline(Solver *solver, const Prefix *prefix, Residual body
             high = step;
         else
             low = (Answer){step + 1, shown + 1, true};
+        if (request.whole) anytime_raise(solver, low.done);
+        anytime_take_turn(solver);
     }
     return low;
 }
@@ -94,5 +99,5 @@ Answer decide(Solver *solver, Request request) {
     if (shown != NEVER) return (Answer){NEVER, shown + 1, true};
     if (!request.exact) return (Answer){residual_latest(store, request.body), 0, true};
     if (request.whole) budget_note(solver->problem->budget, "it holds; its least deadline is not known");
-    return least_deadline(solver, &prefix, request.body);
+    return least_deadline(solver, &prefix, request);
 }

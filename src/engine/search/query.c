@@ -5,6 +5,7 @@
  */
 #include "engine/search/query.h"
 
+#include "engine/search/anytime.h"
 #include "engine/search/best_first.h"
 #include "engine/search/flood.h"
 #include "engine/search/inner.h"
@@ -42,6 +43,7 @@ typedef struct Portfolio {
 
 void query_note(const Query *query, Time step) {
     Solver *solver = query->solver;
+    if (query->progress && query->earliest) anytime_raise(solver, step);
     if (!query->progress || step <= solver->noted_step || solver->ticks < solver->next_note) return;
     budget_note(solver->problem->budget, "%s before step %d", query->progress, step);
     solver->noted_step = step;
@@ -197,9 +199,11 @@ static void play(Portfolio *portfolio) {
     if (counts_time) add_flood(portfolio);
     if (portfolio->status == STATUS_OPEN && solver->rules->side_searches) add_side_searches(portfolio);
     uint64_t ticks = solver->rules->head_start * FIRST_TURN_TICKS + 1;
-    for (; portfolio->status == STATUS_OPEN && !solver_stopped(solver); ticks += ticks / 4 + 1)
+    for (; portfolio->status == STATUS_OPEN && !solver_stopped(solver); ticks += ticks / 4 + 1) {
+        anytime_take_turn(solver);
         for (Attempt *attempt = portfolio->attempts + portfolio->count; attempt-- > portfolio->attempts;)
             take_turn(portfolio, attempt, (Quota){SIZE_MAX, solver->ticks + share_of(attempt) * ticks});
+    }
 }
 
 Status query_solve(const Query *query, Time *done) {

@@ -18,6 +18,14 @@ typedef struct Alibis {
     GPtrArray *example; /* for a given plan: by frame, runs that satisfy the body together */
 } Alibis;
 
+/* What is known of the earliest plan before the search for it is over. */
+typedef struct Anytime {
+    Result *answer; /* the best plan, or that there is none; or NULL */
+    Time lower_bound;
+    bool is_settled; /* the answer is the solver's, which has stopped */
+    Effort next_turn;
+} Anytime;
+
 typedef struct Solver {
     const Problem *problem;
     const SearchRules *rules;
@@ -26,6 +34,7 @@ typedef struct Solver {
     size_t trace_count; /* a timing counts as one more trace, with this number as its frame */
     GArray **runs;      /* for each frame, the Steps found so far; of a timing, `action` is who advances */
     Alibis alibis;
+    Anytime anytime;
     uint64_t ticks, most_ticks;
     size_t expanded;
     Time noted_step;

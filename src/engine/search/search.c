@@ -1,6 +1,7 @@
 #include "engine/search/search.h"
 
 #include "engine/engine.h"
+#include "engine/search/anytime.h"
 #include "engine/search/atlas.h"
 #include "engine/search/decide.h"
 #include "engine/search/timing.h"
@@ -14,7 +15,8 @@ const SearchRules SEARCH_RULES = {.splitting = true,
                                   .formations = true,
                                   .side_searches = true,
                                   .long_countdown = 12,
-                                  .head_start = 2};
+                                  .head_start = 2,
+                                  .first_plan_effort = 60000};
 
 const char *search_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
@@ -29,6 +31,7 @@ static void solver_clear(Solver *solver) {
     g_free(solver->runs);
     g_clear_pointer(&solver->alibis.states, g_array_unref);
     g_clear_pointer(&solver->alibis.example, g_ptr_array_unref);
+    result_free(solver->anytime.answer);
     atlas_free(solver->atlas);
     residuals_free(solver->store);
 }
@@ -95,12 +98,15 @@ static void show_example(const Solver *solver, Result *result) {
     }
 }
 
-void search_solve_by(const SearchRules *rules, const Problem *problem, Result *result) {
+void search_solve_within(const SearchRules *rules, const Problem *problem, Time deadline, Result *result) {
     Solver solver;
     solver_init(&solver, rules, problem);
-    const Residual body = residual_of(solver.store, problem->spec->body);
+    Residual body = residual_of(solver.store, problem->spec->body);
+    if (deadline != NEVER) body = residual_by(solver.store, body, deadline);
     const Answer answer = decide_in_parts(&solver, (Request){body, false, problem->earliest, true});
-    if (!solver_stopped(&solver)) {
+    if (solver.anytime.is_settled) {
+        result_copy_answer(result, solver.anytime.answer, solver.trace_count);
+    } else if (!solver_stopped(&solver)) {
         const bool holds = answer.done != NEVER, exists = problem->spec->binders[0].quantifier == EXISTS;
         result->verdict = holds ? VERDICT_HOLDS : VERDICT_VIOLATED;
         if (holds) result->done = answer.done;
@@ -113,6 +119,10 @@ void search_solve_by(const SearchRules *rules, const Problem *problem, Result *r
     result_add_statistic(result, "states expanded", (double)solver.expanded);
     result_add_statistic(result, "residuals", (double)residuals_size(solver.store));
     solver_clear(&solver);
+}
+
+void search_solve_by(const SearchRules *rules, const Problem *problem, Result *result) {
+    search_solve_within(rules, problem, NEVER, result);
 }
 
 void search_solve(const Problem *problem, Result *const *results) {

@@ -5,15 +5,16 @@
 #include "problem/result.h"
 
 typedef struct SearchRules {
-    bool splitting;      /* solve parts that share no trace one by one */
-    bool looking_ahead;  /* settle a case as soon as the next states decide it */
-    bool dominance;      /* skip what is no better than something already seen */
-    bool distances;      /* go best first, by lower bounds from distance maps */
-    bool bit_rows;       /* keep the states of an inner trace as bits */
-    bool formations;     /* flood a grid with traces that keep their offsets */
-    bool side_searches;  /* take turns with searches that can only find, or only refute */
-    Time long_countdown; /* a relaxed formula keeps no countdown above this */
-    size_t head_start;   /* expansions for each step of the bound, before side searches begin */
+    bool splitting;           /* solve parts that share no trace one by one */
+    bool looking_ahead;       /* settle a case as soon as the next states decide it */
+    bool dominance;           /* skip what is no better than something already seen */
+    bool distances;           /* go best first, by lower bounds from distance maps */
+    bool bit_rows;            /* keep the states of an inner trace as bits */
+    bool formations;          /* flood a grid with traces that keep their offsets */
+    bool side_searches;       /* take turns with searches that can only find, or only refute */
+    Time long_countdown;      /* a relaxed formula keeps no countdown above this */
+    size_t head_start;        /* expansions for each step of the bound, before side searches begin */
+    Effort first_plan_effort; /* so much goes to the earliest plan alone, before any plan will do */
 } SearchRules;
 
 /* All of them, as `search_solve` uses them. */

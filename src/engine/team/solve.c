@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 #include "engine/team/attempt.h"
 #include "engine/team/deadlock.h"
+#include "problem/incumbent.h"
 #include <string.h>
 
 enum {
@@ -28,6 +29,24 @@ static bool is_decided(const Planner *planner) {
     return planner->lower_bound >= planner->done || (planner->done != NEVER && !planner->problem->earliest);
 }
 
+static void report_plan(const Planner *planner, Result *result) {
+    const Problem *problem = planner->problem;
+    result->verdict = VERDICT_HOLDS;
+    result->done = planner->done;
+    if (!is_decided(planner)) result->lower_bound = planner->lower_bound;
+    for (Frame frame = 0; frame < problem->spec->binder_count; frame++) {
+        Trace *trace = result_add_trace(result, problem, frame, ROLE_WITNESS, (size_t)planner->done + 1);
+        memcpy(trace->steps, planner->plan + frame * planner->plan_length, trace->length * sizeof(Step));
+    }
+}
+
+static void offer_plan(const Planner *planner) {
+    if (is_decided(planner) || !incumbent_serves(planner->problem)) return;
+    g_autoptr(Result) plan = result_new();
+    report_plan(planner, plan);
+    incumbent_offer(planner->problem, plan);
+}
+
 /* Looks for a better plan than the best, without SAT: ever further from the lower bound until there is one,
  * and then by halves. */
 static void secure_plan(Planner *planner) {
@@ -40,7 +59,10 @@ static void secure_plan(Planner *planner) {
         const Time finish =
             planner->done == NEVER ? MIN(missed + slack, latest) : missed + (planner->done - missed) / 2;
         if (finish <= missed) break;
-        if (attempt_finish(planner, finish, false) != OUTCOME_SOLVED) missed = finish;
+        if (attempt_finish(planner, finish, false) == OUTCOME_SOLVED)
+            offer_plan(planner);
+        else
+            missed = finish;
     }
     planner->secured_at = work->spent;
 }
@@ -61,6 +83,7 @@ static void close_in(Planner *planner, unsigned patience) {
         planner->lower_bound =
             dates_first_finish(planner->dates, planner->lower_bound, planner_allowance(planner, CHECK_TICKS));
         if (is_decided(planner)) return;
+        incumbent_raise(planner->problem, planner->lower_bound);
         if (planner->lower_bound)
             budget_note(work->budget, "no plan finishes before step %d", planner->lower_bound);
         if (work_exhausted(work)) return;
@@ -105,17 +128,6 @@ static const char *plan(Planner *planner, Cast *cast, Work *work) {
                : "the team engine cannot keep the robots from finishing a phase too early";
 }
 
-static void report_plan(const Planner *planner, Result *result) {
-    const Problem *problem = planner->problem;
-    result->verdict = VERDICT_HOLDS;
-    result->done = planner->done;
-    if (!is_decided(planner)) result->lower_bound = planner->lower_bound;
-    for (Frame frame = 0; frame < problem->spec->binder_count; frame++) {
-        Trace *trace = result_add_trace(result, problem, frame, ROLE_WITNESS, (size_t)planner->done + 1);
-        memcpy(trace->steps, planner->plan + frame * planner->plan_length, trace->length * sizeof(Step));
-    }
-}
-
 /* Gives a general engine a turn at all the traces together. If it decides, its answer replaces `result`. */
 static bool solve_together(const Planner *planner, Work *work, EngineSolver *engine, Ticks ticks,
                            Result *result) {
@@ -156,6 +168,8 @@ void team_solve(const Problem *problem, Result *const *results) {
             result->verdict = VERDICT_VIOLATED;
         else if (planner.done != NEVER && (is_decided(&planner) || is_last_word))
             report_plan(&planner, result);
+        else if (planner.done != NEVER)
+            offer_plan(&planner);
     }
     result->effort = work.spent / TICKS_PER_EFFORT + 1;
     smt_free(planner.smt);

@@ -2,6 +2,7 @@
  * that find the least deadline, or a short counterexample. docs/z3.md describes the whole. */
 #include "engine/engine.h"
 #include "engine/unroll/referee.h"
+#include "problem/incumbent.h"
 
 /* Shortening a counterexample may take this long, beyond what the verdict took. */
 enum { POLISH_EFFORT = 300000 };
@@ -54,6 +55,7 @@ static Answer ask(Search *search, Round round, Verdict wanted) {
 
 static void note_too_soon(const Search *search, Time low) {
     const bool is_plan = search->problem->spec->binders[0].quantifier == EXISTS;
+    incumbent_raise(search->problem, low);
     if (low > 0)
         budget_note(search->problem->budget,
                     is_plan ? "no plan finishes before step %d" : "it is not always done before step %d",
@@ -142,14 +144,21 @@ static void show_play(const Search *search, Role role, Time last, Result *result
     if (play.timing) show_timing(play.timing, search->problem->spec->binder_count, last, result);
 }
 
-/* A deadline that is not proved least is worth showing only if no more effort will come. */
 static void report_deadline(const Search *search, Interval deadline, Result *result) {
-    if (search->problem->earliest && deadline.low < deadline.high) {
-        if (prover_exhausted(search->prover) && !budget_stopped(search->problem->budget)) return;
-        result->lower_bound = deadline.low;
-    }
+    if (search->problem->earliest && deadline.low < deadline.high) result->lower_bound = deadline.low;
     result->verdict = VERDICT_HOLDS;
     result->done = deadline.high;
+}
+
+/* A deadline that is not proved least is the answer only if no more effort will come. */
+static void put_aside(const Search *search, Result *result) {
+    if (result->lower_bound == ABSENT || !prover_exhausted(search->prover) ||
+        budget_stopped(search->problem->budget))
+        return;
+    if (result->verdict == VERDICT_HOLDS) incumbent_offer(search->problem, result);
+    g_autoptr(Result) unknown = result_new();
+    result_copy_answer(result, unknown, 0);
+    result->lower_bound = ABSENT;
 }
 
 static void solve_existential(Search *search, Result *result) {
@@ -186,6 +195,7 @@ void unroll_solve(const Problem *problem, Result *const *results) {
     g_autoptr(Referee) referee = referee_new(problem, &prover);
     Search search = {problem, &prover, referee, .bound = problem->spec->body->bound};
     (problem->spec->binders[0].quantifier == EXISTS ? solve_existential : solve_universal)(&search, result);
+    put_aside(&search, result);
     if ((result->verdict == VERDICT_UNKNOWN || result->lower_bound != ABSENT) && !prover_exhausted(&prover))
         result->reason = "Z3 could not decide the quantifiers or the arithmetic of this problem";
     result->effort = prover_effort(&prover);
