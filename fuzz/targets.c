@@ -90,12 +90,8 @@ static void parse_ctl_and_ltl(const Source *source, const Model *model) {
     parse_temporal(span_at(source, 0, source->length), LOGIC_LTL, model);
 }
 
-static void parse_plan(const Source *source, const Model *model) {
-    g_auto(Diagnostics) diagnostics = {0};
-    g_autoptr(Plan) plan =
-        plan_parse(source_new("plan", source->text, source->length, &diagnostics), "a", &diagnostics);
-    check_outcome(plan, &diagnostics);
-    for (Variant variant = VARIANT_PLAIN; plan && model && variant <= VARIANT_BUMP; variant++) {
+static void follow_plan(Plan *plan, const Model *model) {
+    for (Variant variant = VARIANT_PLAIN; variant <= VARIANT_BUMP; variant++) {
         const Machine *base = machine_at(model, (Range){NO_AGENT, variant});
         if (!base) return;
         g_auto(Diagnostics) refusal = {0};
@@ -104,6 +100,15 @@ static void parse_plan(const Source *source, const Model *model) {
         check_outcome(machine, &refusal);
         if (machine) walk(machine);
     }
+}
+
+static void parse_plan(const Source *source, const Model *model) {
+    g_auto(Diagnostics) diagnostics = {0};
+    const PlanOptions options = {"a", source->length % 2 ? 0.5 : 0};
+    g_autoptr(GPtrArray) plans =
+        plans_parse(source_new("plan", source->text, source->length, &diagnostics), &options, &diagnostics);
+    check_outcome(plans, &diagnostics);
+    for (size_t i = 0; plans && model && i < plans->len; i++) follow_plan(plans->pdata[i], model);
 }
 
 static void parse_result(const Source *source, const Model *model) {

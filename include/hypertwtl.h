@@ -37,7 +37,7 @@ typedef struct HypertwtlRequest {
     const char *formula; /* -e */
     const char *const *ctl, *const *ltl, *const *never;
     const char *const *defines;              /* "T=30", "T=10..20" */
-    const char *const *given, *const *begin; /* "trace=file" */
+    const char *const *given, *const *begin; /* "trace=file"; the file may be a folder or a pattern */
     const char *const *assume;
     const char *engine, *system;
     size_t agents;
@@ -51,6 +51,8 @@ typedef struct HypertwtlRequest {
     const char *width, *panels, *snapshots;
     double font_size;
     bool mono;
+
+    double step; /* seconds */
 } HypertwtlRequest;
 
 typedef struct HypertwtlJob HypertwtlJob;

@@ -8,5 +8,6 @@ enum {
     LIMIT_NODES = 1000000, /* after expanding lets or YAML aliases */
     LIMIT_TRACES = 2000,
     LIMIT_FILE_BYTES = 256 << 20,
-    LIMIT_SWEEP = 10000, /* properties that the ranges of -D may give */
+    LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
+    LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */
 };

@@ -3,6 +3,7 @@
 #include "cli/demo.h"
 #include "cli/monitor.h"
 #include "cli/options.h"
+#include "job/given.h"
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
@@ -10,12 +11,20 @@
 #include <unistd.h>
 #include <z3.h>
 
+/* Under --json, until the one document has begun. */
+static atomic_bool owes_json;
+
 /* GLib reports a failed allocation, or a thread that it cannot start, as a fatal error. */
 static void exit_exhausted(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
                            const char *message, G_GNUC_UNUSED void *unused) {
     const bool exhausted = strstr(message, "allocat") || strstr(message, "creating thread");
     fprintf(stderr, "hypertwtl: error: %s%s\n",
             exhausted ? "out of memory" : "internal fault: ", exhausted ? "" : message);
+    if (atomic_exchange(&owes_json, false)) {
+        printf("{\"format\": %d, \"error\": {\"message\": \"%s\"}}\n", RESULT_FORMAT,
+               exhausted ? "out of memory" : "internal fault");
+        fflush(stdout);
+    }
     _exit(exhausted ? HYPERTWTL_UNKNOWN : HYPERTWTL_FAULT);
 }
 
@@ -39,15 +48,37 @@ static int after_flush(int status) {
     return HYPERTWTL_BAD_INPUT;
 }
 
-static int print_results(Job *job, const void *context) {
-    const Options *options = context;
-    const HypertwtlStatus status = job_status(job);
-    if (status == HYPERTWTL_FAULT) return status;
+/* Every run ends here, unless memory is too short even for this. */
+static int finish(Diagnostics *diagnostics, int status) {
+    if (diagnostics->error && atomic_exchange(&owes_json, false)) {
+        report_json_error(&diagnostics->parts, stdout);
+        fflush(stdout);
+    }
+    print_diagnostics(diagnostics);
+    return status;
+}
+
+static int print_report(const Job *job, const Options *options, int status) {
     Report report = job_report(job);
     const char *no_colour = g_getenv("NO_COLOR");
     report.colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
+    report.error = status == HYPERTWTL_BAD_INPUT ? &job->diagnostics.parts : NULL;
+    owes_json = false;
     (options->json ? report_json : report_text)(&report, stdout);
     return after_flush(status);
+}
+
+static int print_abandoned(Job *job, const void *options) {
+    const HypertwtlStatus status = job_status(job);
+    return status == HYPERTWTL_FAULT ? finish(&job->diagnostics, status) : print_report(job, options, status);
+}
+
+/* For the commands that have no verdict to call unknown. The job's own diagnostics may still be in use. */
+static int print_stop(Job *job, G_GNUC_UNUSED const void *unused) {
+    Diagnostics diagnostics = {0};
+    g_autofree char *reason = budget_describe_stop(job->budget);
+    diag_error(&diagnostics, NO_SPAN, "%s", reason);
+    return finish(&diagnostics, HYPERTWTL_UNKNOWN);
 }
 
 static bool check_outputs(Job *job, const Options *options) {
@@ -82,41 +113,63 @@ static bool shows_traces(const Job *job) {
 }
 
 static int solve(Job *job, const Options *options) {
-    monitor_start(job, print_results, options);
-    const bool ready = job_prepare(job) && check_outputs(job, options) &&
+    monitor_start(job, print_abandoned, options);
+    const bool ready = job_prepare(job) && options_check_needs(options, job) && check_outputs(job, options) &&
                        (!options->smt2 || job_write_smt2(job, options->smt2)) &&
                        (!options->product || job_write_product(job, options->product));
     if (ready) print_diagnostics(&job->diagnostics);
     const bool answered = ready && hypertwtl_solve(job) != HYPERTWTL_BAD_INPUT;
     monitor_stop();
     if (!answered) return HYPERTWTL_BAD_INPUT;
-    const int status = print_results(job, options);
+    const int status = job_status(job);
+    if (status == HYPERTWTL_FAULT) return status;
     /* A run that ends with nothing to show leaves the files of an earlier one alone. */
-    if (status == HYPERTWTL_FAULT || (status == HYPERTWTL_UNKNOWN && !shows_traces(job))) return status;
-    return write_files(job, options) ? status : HYPERTWTL_BAD_INPUT;
+    if (status == HYPERTWTL_UNKNOWN && !shows_traces(job)) return print_report(job, options, status);
+    /* The one JSON document comes last, so that it can tell of a file that could not be written. */
+    if (options->json)
+        return print_report(job, options, write_files(job, options) ? status : HYPERTWTL_BAD_INPUT);
+    const int printed = print_report(job, options, status);
+    return write_files(job, options) ? printed : HYPERTWTL_BAD_INPUT;
 }
 
 static bool plot(Job *job, const Options *options) {
-    return job_read_model(job) && (!options->operand || job_load_results(job, options->operand)) &&
-           check_outputs(job, options) && write_files(job, options);
+    if (!job_read_model(job) || (options->operand && !job_load_results(job, options->operand)) ||
+        ((options->request.given || options->request.begin) && !given_show(job)))
+        return false;
+    job->listed = job->results->len > 1;
+    return options_check_needs(options, job) && check_outputs(job, options) && write_files(job, options);
+}
+
+static bool produce(Job *job, const Options *options, GString *out) {
+    if (options->verb == VERB_PLOT) return plot(job, options);
+    if (options->verb == VERB_DEMO) return demo_write(options->operand, out, &job->diagnostics);
+    return job_explain(job, out) && options_check_needs(options, job);
+}
+
+static int produce_within_limits(Job *job, const Options *options) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    monitor_start(job, print_stop, NULL);
+    const bool produced = produce(job, options, out);
+    monitor_stop();
+    if (!produced && budget_stopped(job->budget)) {
+        diag_clear(&job->diagnostics);
+        return print_stop(job, NULL);
+    }
+    if (!produced) return HYPERTWTL_BAD_INPUT;
+    fputs(out->str, stdout);
+    return after_flush(0);
 }
 
 static int run(Job *job, const Options *options) {
-    g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *help = NULL;
-    bool succeeded = true;
     switch (options->verb) {
     case VERB_SOLVE: return solve(job, options);
-    case VERB_PLOT: succeeded = plot(job, options); break;
-    case VERB_EXPLAIN: succeeded = job_explain(job, out); break;
-    case VERB_DEMO: succeeded = demo_write(options->operand, out, &job->diagnostics); break;
-    case VERB_HELP: g_string_append(out, help = options_help(options)); break;
-    case VERB_VERSION:
-        g_string_printf(out, "hypertwtl %s\nZ3 %s\n", hypertwtl_version(), Z3_get_full_version());
-        break;
+    case VERB_PLOT:
+    case VERB_EXPLAIN:
+    case VERB_DEMO: return produce_within_limits(job, options);
+    case VERB_HELP: fputs(help = options_help(options), stdout); break;
+    case VERB_VERSION: printf("hypertwtl %s\nZ3 %s\n", hypertwtl_version(), Z3_get_full_version()); break;
     }
-    if (!succeeded) return HYPERTWTL_BAD_INPUT;
-    fputs(out->str, stdout);
     return after_flush(0);
 }
 
@@ -129,12 +182,9 @@ int main(G_GNUC_UNUSED int count, char **arguments) {
     signal(SIGXFSZ, SIG_IGN);
     g_auto(Diagnostics) diagnostics = {0};
     g_auto(Options) options = {0};
-    if (!options_parse(&options, arguments, &diagnostics)) {
-        print_diagnostics(&diagnostics);
-        return HYPERTWTL_BAD_INPUT;
-    }
+    const bool parsed = options_parse(&options, arguments, &diagnostics);
+    owes_json = options.json;
+    if (!parsed) return finish(&diagnostics, HYPERTWTL_BAD_INPUT);
     g_autoptr(Job) job = hypertwtl_new(&options.request);
-    const int status = run(job, &options);
-    print_diagnostics(&job->diagnostics);
-    return status;
+    return finish(&job->diagnostics, run(job, &options));
 }

@@ -1,61 +1,145 @@
 #include "cli/options.h"
 
-#include "engine/engine.h"
+#include "cli/needs.h"
 #include "model/read/read.h"
 #include <math.h>
 #include <string.h>
 
 /* What GLib fills in. Text is taken as file names are, byte for byte, so the locale does not matter. */
 typedef struct Words {
-    char **formula, **defines, **ctl, **ltl, **never, **given, **begin, **assume, **plots, **operands;
-    char *engine, *system, *agents, *depth, *timeout, *memory, *csv, *smt2, *product;
-    char *width, *font_size, *panels, *snapshots;
+    GStrv formula, defines, ctl, ltl, never, given, begin, step, assume, plots, operands;
+    GStrv engine, system, agents, depth, timeout, memory, csv, smt2, product;
+    GStrv width, font_size, panels, snapshots;
     gboolean json, literal, relax, stats, mono, help, version;
     GPtrArray *models;
-    GArray *entries;
 } Words;
 
-#define TEXT G_OPTION_ARG_FILENAME
-#define LIST G_OPTION_ARG_FILENAME_ARRAY
-#define FLAG G_OPTION_ARG_NONE
+typedef enum Arity {
+    FLAG,
+    ONCE, /* it has one value */
+    LAST, /* a later value replaces an earlier, so that a script can add its own */
+    LIST,
+} Arity;
 
-static GArray *entries_for(Words *words) {
-    const GOptionEntry entries[] = {
-        {"formula", 'e', 0, LIST, &words->formula, "the formula, in place of its file", "TEXT"},
-        {"define", 'D', 0, LIST, &words->defines, "set a let constant; A..B gives a property for each value",
-         "NAME=N"},
-        {"given", 0, 0, LIST, &words->given, "that trace follows this plan, and then stays", "TRACE=FILE"},
-        {"begin", 0, 0, LIST, &words->begin, "that trace follows this plan, and then goes on freely",
-         "TRACE=FILE"},
-        {"relax", 0, 0, FLAG, &words->relax, "if violated, find how much later the windows must end", NULL},
-        {"literal", 0, 0, FLAG, &words->literal, "do not recognise HyperSYM's three objectives", NULL},
-        {"agents", 0, 0, TEXT, &words->agents, "how many agents of a .scen", "N"},
-        {"system", 0, 0, TEXT, &words->system, "which system of .mcmt files a formula is about", "NAME"},
-        {"ctl", 0, 0, LIST, &words->ctl, "a CTL property", "TEXT"},
-        {"ltl", 0, 0, LIST, &words->ltl, "an LTL property", "TEXT"},
-        {"never", 0, 0, LIST, &words->never, "this event of a network never fires", "EVENT"},
-        {"assume", 0, 0, LIST, &words->assume, "fix the assumption of a network's component", "NAME=VALUE"},
-        {"json", 0, 0, FLAG, &words->json, "print the result as JSON", NULL},
-        {"csv", 0, 0, TEXT, &words->csv, "write the traces, a row for each trace and step", "FILE"},
-        {"plot", 0, 0, LIST, &words->plots, "write a figure: .png, .pdf, .svg, .gif or .dot", "FILE"},
-        {"width", 0, 0, TEXT, &words->width, "the figure's width: 3.5in, 89mm or 1200px", "LENGTH"},
-        {"font-size", 0, 0, TEXT, &words->font_size, "the figure's type size", "PT"},
-        {"mono", 0, 0, FLAG, &words->mono, "draw in greyscale", NULL},
-        {"panels", 0, 0, TEXT, &words->panels, "the figure's panels: map, timeline, observer, snapshots",
-         "A,B"},
-        {"snapshots", 0, 0, TEXT, &words->snapshots, "the steps that the snapshots show", "N,N"},
-        {"smt2", 0, 0, TEXT, &words->smt2, "write the unrolled problem as SMT-LIB", "FILE"},
-        {"product", 0, 0, TEXT, &words->product, "write a network's product as one .tck file", "FILE"},
-        {"engine", 0, 0, TEXT, &words->engine, "one of the engines below", "NAME"},
-        {"depth", 0, 0, TEXT, &words->depth, "how far bmc and kind go", "N"},
-        {"timeout", 0, 0, TEXT, &words->timeout, "stop with unknown after this time", "SECONDS"},
-        {"memory", 0, 0, TEXT, &words->memory, "stop with unknown at this much memory", "MB"},
-        {"stats", 0, 0, FLAG, &words->stats, "add the engine, the times and the sizes", NULL},
-        {"help", 'h', 0, FLAG, &words->help, "show this help", NULL},
-        {"version", 0, 0, FLAG, &words->version, "show the versions of hypertwtl and Z3", NULL},
-        {G_OPTION_REMAINING, 0, 0, LIST, &words->operands, NULL, NULL},
-    };
-    return g_array_append_vals(g_array_new(true, false, sizeof *entries), entries, G_N_ELEMENTS(entries));
+enum {
+    SOLVE = 1 << VERB_SOLVE,
+    PLOT = 1 << VERB_PLOT,
+    EXPLAIN = 1 << VERB_EXPLAIN,
+    READING = SOLVE | PLOT | EXPLAIN,
+    ANY = READING | 1 << VERB_DEMO | 1 << VERB_HELP,
+};
+
+typedef struct Option {
+    const char *name;
+    char letter;
+    Arity arity;
+    size_t offset;  /* in Words */
+    unsigned verbs; /* that honour it; the others refuse it */
+    Need *need;     /* or NULL: none, beside what the job itself asks */
+    const char *value, *help;
+} Option;
+
+#define AT(field) offsetof(Words, field)
+
+static const Option table[] = {
+    {"formula", 'e', ONCE, AT(formula), SOLVE | EXPLAIN, NULL, "TEXT", "the formula, in place of its file"},
+    {"define", 'D', LIST, AT(defines), SOLVE | EXPLAIN, NULL, "NAME=N",
+     "set a let constant; A..B gives a property for each value"},
+    {"given", 0, LIST, AT(given), READING, NULL, "TRACE=FILE",
+     "that trace follows each plan of a file, folder or pattern, and then stays"},
+    {"begin", 0, LIST, AT(begin), READING, NULL, "TRACE=FILE", "the same, but it then goes on freely"},
+    {"step", 0, ONCE, AT(step), READING, needs_timed_log, "SECONDS",
+     "how long a step takes, for a log with times"},
+    {"relax", 0, FLAG, AT(relax), SOLVE, needs_time_bound, NULL,
+     "if violated, find how much later the windows must end"},
+    {"literal", 0, FLAG, AT(literal), SOLVE | EXPLAIN, needs_formula, NULL,
+     "do not recognise HyperSYM's three objectives"},
+    {"agents", 0, ONCE, AT(agents), READING, needs_model, "N", "how many agents of a .scen"},
+    {"system", 0, ONCE, AT(system), READING, needs_mcmt, "NAME",
+     "which system of .mcmt files a formula is about"},
+    {"ctl", 0, LIST, AT(ctl), SOLVE | EXPLAIN, NULL, "TEXT", "a CTL property"},
+    {"ltl", 0, LIST, AT(ltl), SOLVE | EXPLAIN, NULL, "TEXT", "an LTL property"},
+    {"never", 0, LIST, AT(never), SOLVE, NULL, "EVENT", "this event of a network never fires"},
+    {"assume", 0, LIST, AT(assume), SOLVE, NULL, "NAME=VALUE", "fix the assumption of a network's component"},
+    {"json", 0, FLAG, AT(json), SOLVE, NULL, NULL, "print the result as JSON"},
+    {"csv", 0, ONCE, AT(csv), SOLVE | PLOT, needs_traces, "FILE",
+     "write the traces, a row for each trace and step"},
+    {"plot", 0, LIST, AT(plots), SOLVE | PLOT, NULL, "FILE",
+     "write a figure: .png, .pdf, .svg, .gif or .dot"},
+    {"width", 0, ONCE, AT(width), SOLVE | PLOT, needs_page, "LENGTH",
+     "the figure's width: 3.5in, 89mm or 1200px"},
+    {"font-size", 0, ONCE, AT(font_size), SOLVE | PLOT, needs_page, "PT", "the figure's type size"},
+    {"mono", 0, FLAG, AT(mono), SOLVE | PLOT, needs_figure, NULL, "draw in greyscale"},
+    {"panels", 0, ONCE, AT(panels), SOLVE | PLOT, needs_page, "A,B",
+     "the figure's panels: map, timeline, observer, snapshots"},
+    {"snapshots", 0, ONCE, AT(snapshots), SOLVE | PLOT, needs_page_and_traces, "N,N",
+     "the steps that the snapshots show"},
+    {"smt2", 0, ONCE, AT(smt2), SOLVE, NULL, "FILE", "write the unrolled problem as SMT-LIB"},
+    {"product", 0, ONCE, AT(product), SOLVE, NULL, "FILE", "write a network's product as one .tck file"},
+    {"engine", 0, LAST, AT(engine), SOLVE, NULL, "NAME", "one of the engines below"},
+    {"depth", 0, ONCE, AT(depth), SOLVE, needs_depth_search, "N", "how far bmc and kind go"},
+    {"timeout", 0, LAST, AT(timeout), ANY, NULL, "SECONDS", "stop with unknown after this time"},
+    {"memory", 0, LAST, AT(memory), ANY, NULL, "MB", "stop with unknown at this much memory"},
+    {"stats", 0, FLAG, AT(stats), SOLVE, NULL, NULL, "add the engine, the times and the sizes"},
+    {"help", 'h', FLAG, AT(help), ANY, NULL, NULL, "show this help"},
+    {"version", 0, FLAG, AT(version), ANY, NULL, NULL, "show the versions of hypertwtl and Z3"},
+};
+
+static void *place_of(Words *words, const Option *option) { return (char *)words + option->offset; }
+
+static bool is_given(Words *words, const Option *option) {
+    return option->arity == FLAG ? *(gboolean *)place_of(words, option)
+                                 : *(GStrv *)place_of(words, option) != NULL;
+}
+
+static const char *last(GStrv values) { return values ? values[g_strv_length(values) - 1] : NULL; }
+
+static GOptionContext *context_for(Words *words) {
+    GOptionEntry entries[G_N_ELEMENTS(table) + 2] = {
+        {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &words->operands}};
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+        entries[i + 1] =
+            (GOptionEntry){table[i].name,
+                           table[i].letter,
+                           .arg = table[i].arity == FLAG ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                           .arg_data = place_of(words, &table[i]),
+                           .description = table[i].help,
+                           .arg_description = table[i].value};
+    GOptionContext *context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_main_entries(context, entries, NULL);
+    return context;
+}
+
+static bool refuse(const Option *option, const char *verb, const char *object, Diagnostics *diagnostics) {
+    if (option->letter)
+        return diag_error(diagnostics, NO_SPAN, "--%s (-%c) %s %s", option->name, option->letter, verb,
+                          object);
+    return diag_error(diagnostics, NO_SPAN, "--%s %s %s", option->name, verb, object);
+}
+
+static bool check_use(const Options *options, Diagnostics *diagnostics) {
+    static const char *const commands[] = {[SOLVE] = "synth and verify",
+                                           [SOLVE | PLOT] = "synth, verify and plot",
+                                           [SOLVE | EXPLAIN] = "synth, verify and explain",
+                                           [READING] = "synth, verify, plot and explain"};
+    for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++) {
+        if (!is_given(options->words, option)) continue;
+        if (!(option->verbs & 1U << options->verb))
+            return refuse(option, "is for", commands[option->verbs], diagnostics);
+        if (option->arity == ONCE && (*(GStrv *)place_of(options->words, option))[1])
+            return refuse(option, "may be given", "only once", diagnostics);
+    }
+    return true;
+}
+
+bool options_check_needs(const Options *options, Job *job) {
+    for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++) {
+        const char *lack =
+            option->need && is_given(options->words, option) ? option->need(job, options) : NULL;
+        if (lack) return refuse(option, "needs", lack, &job->diagnostics);
+    }
+    return true;
 }
 
 static const char usage[] =
@@ -101,7 +185,7 @@ static bool fill_request(Options *options, Diagnostics *diagnostics) {
     const Words *words = options->words;
     HypertwtlRequest *request = &options->request;
     typedef const char *const *List;
-    *request = (HypertwtlRequest){.formula = words->formula ? words->formula[0] : NULL,
+    *request = (HypertwtlRequest){.formula = last(words->formula),
                                   .ctl = (List)words->ctl,
                                   .ltl = (List)words->ltl,
                                   .never = (List)words->never,
@@ -109,28 +193,26 @@ static bool fill_request(Options *options, Diagnostics *diagnostics) {
                                   .given = (List)words->given,
                                   .begin = (List)words->begin,
                                   .assume = (List)words->assume,
-                                  .engine = words->engine,
-                                  .system = words->system,
+                                  .engine = last(words->engine),
+                                  .system = last(words->system),
                                   .has_depth = words->depth,
                                   .literal = words->literal,
                                   .relax = words->relax,
                                   .stats = words->stats,
-                                  .width = words->width,
-                                  .panels = words->panels,
-                                  .snapshots = words->snapshots,
+                                  .width = last(words->width),
+                                  .panels = last(words->panels),
+                                  .snapshots = last(words->snapshots),
                                   .mono = words->mono};
-    options->json = words->json;
     options->plots = (List)words->plots;
-    options->csv = words->csv;
-    options->smt2 = words->smt2;
-    options->product = words->product;
-    if (words->formula && words->formula[1])
-        return diag_error(diagnostics, NO_SPAN, "-e may be given only once");
-    return read_count("--agents", words->agents, 1, &request->agents, diagnostics) &&
-           read_count("--depth", words->depth, 0, &request->depth, diagnostics) &&
-           read_count("--memory", words->memory, 1, &request->memory, diagnostics) &&
-           read_amount("--timeout", words->timeout, &request->timeout, diagnostics) &&
-           read_amount("--font-size", words->font_size, &request->font_size, diagnostics);
+    options->csv = last(words->csv);
+    options->smt2 = last(words->smt2);
+    options->product = last(words->product);
+    return read_count("--agents", last(words->agents), 1, &request->agents, diagnostics) &&
+           read_count("--depth", last(words->depth), 0, &request->depth, diagnostics) &&
+           read_count("--memory", last(words->memory), 1, &request->memory, diagnostics) &&
+           read_amount("--timeout", last(words->timeout), &request->timeout, diagnostics) &&
+           read_amount("--step", last(words->step), &request->step, diagnostics) &&
+           read_amount("--font-size", last(words->font_size), &request->font_size, diagnostics);
 }
 
 /* Moves past the verb, if there is one. */
@@ -167,10 +249,8 @@ static bool read_operands(Options *options, char **operands, Diagnostics *diagno
     if (*operands && operands[1])
         return diag_error(diagnostics, NO_SPAN, "'%s' is one file too many; see hypertwtl --help",
                           operands[1]);
-    if (options->verb != VERB_SOLVE && (options->json || options->smt2 || options->product))
-        return diag_error(diagnostics, NO_SPAN, "--json, --smt2 and --product are for synth and verify");
-    if (options->verb != VERB_SOLVE && options->verb != VERB_PLOT && (options->plots || options->csv))
-        return diag_error(diagnostics, NO_SPAN, "--plot and --csv are for synth, verify and plot");
+    if (options->verb == VERB_PLOT && *operands && (request->given || request->begin))
+        return diag_error(diagnostics, NO_SPAN, "plot draws a result or given plans, not both");
     if (options->verb == VERB_DEMO && !*operands)
         return diag_error(diagnostics, NO_SPAN, "demo needs a folder to write into");
     return options->verb != VERB_PLOT || options->plots ||
@@ -188,30 +268,28 @@ static char **split_defines(char **arguments) {
     return g_strv_builder_end(builder);
 }
 
-static bool unknown_option(const Words *words, char **arguments, const GError *error,
-                           Diagnostics *diagnostics) {
+static bool unknown_option(char **arguments, const GError *error, Diagnostics *diagnostics) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i + 1 < words->entries->len; i++)
-        g_ptr_array_add(names,
-                        g_strconcat("--", g_array_index(words->entries, GOptionEntry, i).long_name, NULL));
-    for (; error->code == G_OPTION_ERROR_UNKNOWN_OPTION && *arguments; arguments++)
-        if (**arguments == '-' && g_str_has_suffix(error->message, *arguments))
-            return diag_unknown(diagnostics, NO_SPAN, "option", *arguments, (const char *const *)names->pdata,
-                                names->len);
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+        g_ptr_array_add(names, g_strconcat("--", table[i].name, NULL));
+    for (; error->code == G_OPTION_ERROR_UNKNOWN_OPTION && *arguments; arguments++) {
+        if (**arguments != '-' || !g_str_has_suffix(error->message, *arguments)) continue;
+        g_autofree char *name = g_strndup(*arguments, strcspn(*arguments, "="));
+        return diag_unknown(diagnostics, NO_SPAN, "option", name, (const char *const *)names->pdata,
+                            names->len);
+    }
     return diag_error(diagnostics, NO_SPAN, "%c%s", g_ascii_tolower(error->message[0]), error->message + 1);
 }
 
 bool options_parse(Options *options, char **arguments, Diagnostics *diagnostics) {
     Words *words = g_new0(Words, 1);
-    *options = (Options){.words = words, .context = g_option_context_new(NULL)};
+    *options = (Options){.words = words, .context = context_for(words)};
     words->models = g_ptr_array_new();
-    words->entries = entries_for(words);
-    g_option_context_set_help_enabled(options->context, false);
-    g_option_context_add_main_entries(options->context, (GOptionEntry *)words->entries->data, NULL);
     g_auto(GStrv) split = split_defines(arguments);
     g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse_strv(options->context, &split, &error))
-        return unknown_option(words, arguments, error, diagnostics);
+    const bool parsed = g_option_context_parse_strv(options->context, &split, &error);
+    options->json = parsed ? words->json : g_strv_contains((const char *const *)arguments, "--json");
+    if (!parsed) return unknown_option(arguments, error, diagnostics);
     if (words->help || words->version) {
         options->verb = words->help ? VERB_HELP : VERB_VERSION;
         return true;
@@ -221,18 +299,16 @@ bool options_parse(Options *options, char **arguments, Diagnostics *diagnostics)
         return diag_error(diagnostics, NO_SPAN,
                           "there is nothing to do. Usage:\n%sSee hypertwtl --help for the options.", usage);
     return fill_request(options, diagnostics) && read_verb(options, &operands, diagnostics) &&
-           read_operands(options, operands, diagnostics);
+           check_use(options, diagnostics) && read_operands(options, operands, diagnostics);
 }
 
 void options_clear(Options *options) {
     Words *words = options->words;
     if (!words) return;
     g_option_context_free(options->context);
-    for (const GOptionEntry *entry = (GOptionEntry *)words->entries->data; entry->long_name; entry++) {
-        if (entry->arg == TEXT) g_free(*(char **)entry->arg_data);
-        if (entry->arg == LIST) g_strfreev(*(char ***)entry->arg_data);
-    }
-    g_array_unref(words->entries);
+    for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++)
+        if (option->arity != FLAG) g_strfreev(*(GStrv *)place_of(words, option));
+    g_strfreev(words->operands);
     g_ptr_array_unref(words->models);
     g_free(words);
 }

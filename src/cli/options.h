@@ -1,8 +1,7 @@
 /* The command line. */
 #pragma once
 
-#include "base/diagnostics.h"
-#include "hypertwtl.h"
+#include "job/job.h"
 
 typedef enum Verb { VERB_SOLVE, VERB_PLOT, VERB_EXPLAIN, VERB_DEMO, VERB_HELP, VERB_VERSION } Verb;
 
@@ -17,8 +16,10 @@ typedef struct Options {
     struct Words *words; /* owns the strings */
 } Options;
 
-/* Clear the options after an error too. */
+/* After an error too, `json` is set, and the options must be cleared. */
 bool options_parse(Options *options, char **arguments, Diagnostics *diagnostics);
+/* Once the job has read its input: refuses an option that would have no effect on it. */
+bool options_check_needs(const Options *options, Job *job);
 char *options_help(const Options *options);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

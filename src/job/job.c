@@ -1,26 +1,18 @@
 /* The life of a job, and the plain questions about it. */
 #include "job/job.h"
 
-#include "model/plan.h"
+#include "job/given.h"
 #include "report/values.h"
 #include <string.h>
-
-static void clear_plan(void *data) {
-    GivenPlan *given = data;
-    machine_free(given->machine);
-    if (given->plan) plan_free(given->plan);
-    g_free(given->trace);
-}
 
 HypertwtlJob *hypertwtl_new(const HypertwtlRequest *request) {
     Job *job = g_new(Job, 1);
     *job = (Job){.request = *request,
                  .budget = budget_new(request->timeout, request->memory),
                  .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
-                 .plans = g_array_new(false, false, sizeof(GivenPlan)),
+                 .given = g_ptr_array_new_with_free_func((GDestroyNotify)given_free),
                  .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
                  .results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free)};
-    g_array_set_clear_func(job->plans, clear_plan);
     g_mutex_init(&job->lock);
     return job;
 }
@@ -29,7 +21,7 @@ void hypertwtl_free(HypertwtlJob *job) {
     if (!job) return;
     g_ptr_array_unref(job->results);
     g_ptr_array_unref(job->tasks);
-    g_array_unref(job->plans);
+    g_ptr_array_unref(job->given);
     g_ptr_array_unref(job->sources);
     model_free(job->model);
     budget_free(job->budget);

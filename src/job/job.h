@@ -7,20 +7,13 @@
 
 /* A problem, and the owner of what it points to. */
 typedef struct Task {
-    char *name; /* in a list of properties, or NULL */
+    char *name;    /* in a list of properties, or NULL */
+    size_t choice; /* among many given plans */
     Spec *spec;
     TemporalSpec *temporal;
     const Machine **machines;
     Problem problem;
 } Task;
-
-/* A plan of --given or --begin. */
-typedef struct GivenPlan {
-    char *trace;
-    struct Plan *plan;
-    bool goes_on;
-    Machine *machine; /* made when the first formula says what the trace ranges over */
-} GivenPlan;
 
 struct HypertwtlJob {
     HypertwtlRequest request;
@@ -29,7 +22,7 @@ struct HypertwtlJob {
     const Engine *engine;
     Model *model;
     GPtrArray *sources; /* of the formulas */
-    GArray *plans;      /* GivenPlan */
+    GPtrArray *given;   /* Given */
     GPtrArray *tasks;
     bool listed, swept;
     double read_seconds;

@@ -1,8 +1,7 @@
 /* Everything that can be wrong with the input is found here, before any solving. */
 #include "engine/smt/stuck.h"
-#include "job/job.h"
+#include "job/given.h"
 #include "model/network/export.h"
-#include "model/plan.h"
 #include "model/read/read.h"
 #include <string.h>
 
@@ -28,19 +27,6 @@ static bool choose_engine(Job *job) {
     return diag_unknown(&job->diagnostics, NO_SPAN, "engine", name, names, count);
 }
 
-static bool follow_plan(Job *job, Task *task, GivenPlan *given) {
-    const Spec *spec = task->spec;
-    g_autofree const char **names = g_new(const char *, spec->binder_count);
-    for (size_t frame = 0; frame < spec->binder_count; frame++) {
-        if (strcmp(names[frame] = spec->binders[frame].name, given->trace) != 0) continue;
-        if (!given->machine)
-            given->machine = plan_machine(given->plan, task->machines[frame],
-                                          given->goes_on ? THEN_GOES_ON : THEN_STAYS, &job->diagnostics);
-        return (task->machines[frame] = given->machine);
-    }
-    return diag_unknown(&job->diagnostics, NO_SPAN, "trace", given->trace, names, spec->binder_count);
-}
-
 static bool needs_machines(const Problem *problem) {
     const ModelKind kind = problem->model->kind;
     return kind != MODEL_SYSTEM &&
@@ -50,21 +36,20 @@ static bool needs_machines(const Problem *problem) {
 /* The self-composition. If the budget stops it, the task is left without machines and is never solved. */
 static bool compose(Job *job, Task *task) {
     if (!needs_machines(&task->problem))
-        return !task->spec || !job->plans->len ||
+        return !task->spec || !job->given->len ||
                diag_error(&job->diagnostics, NO_SPAN, "--given and --begin need a finite model");
     const size_t count = task->spec ? task->spec->binder_count : 1;
     task->problem.machines = task->machines = g_new(const Machine *, count);
     for (size_t frame = 0; frame < count; frame++) {
         task->machines[frame] = model_machine(
             job->model, task->spec ? task->spec->binders[frame].range : WHOLE_MODEL, job->budget);
-        if (!task->machines[frame])
+        if (!task->machines[frame] || !task->machines[frame]->initial_count)
             return job_model_ran_clean(job) &&
                    (budget_stopped(job->budget) ||
-                    diag_error(&job->diagnostics, NO_SPAN, "the model has no initial state"));
+                    diag_error(&job->diagnostics, NO_SPAN,
+                               "the model has no initial state, so there is no run to speak of"));
     }
-    for (size_t i = 0; task->spec && i < job->plans->len; i++)
-        if (!follow_plan(job, task, &g_array_index(job->plans, GivenPlan, i))) return false;
-    return true;
+    return !task->spec || given_follow(job, task);
 }
 
 /* What only the model's meaning, and not its syntax, can tell. */

@@ -1,8 +1,8 @@
 /* From the formulas of a request, or the model's own properties, to tasks. */
 #include "analysis/analysis.h"
-#include "job/job.h"
+#include "base/limits.h"
+#include "job/given.h"
 #include "job/sweep.h"
-#include "model/plan.h"
 #include "model/system/system.h"
 #include <string.h>
 
@@ -38,32 +38,21 @@ static Source *option_source(Job *job, const char *option, const char *text) {
     return keep_source(job, source_new(option, text, strlen(text), &job->diagnostics));
 }
 
-static bool read_plans(Job *job, const char *const *list, bool goes_on, GArray *lengths) {
-    for (; list && *list; list++) {
-        const char *equals = strchr(*list, '=');
-        if (!equals || equals == *list)
-            return diag_error(&job->diagnostics, NO_SPAN, "%s takes TRACE=FILE, not '%s'",
-                              goes_on ? "--begin" : "--given", *list);
-        GivenPlan given = {g_strndup(*list, (size_t)(equals - *list)), .goes_on = goes_on};
-        given.plan = plan_read(equals + 1, given.trace, &job->diagnostics);
-        g_array_append_val(job->plans, given);
-        if (!given.plan) return false;
-        for (size_t i = 0; i < lengths->len; i++)
-            if (strcmp(g_array_index(lengths, NamedNumber, i).name, given.trace) == 0)
-                return diag_error(&job->diagnostics, NO_SPAN, "the trace '%s' is given two plans",
-                                  given.trace);
-        g_array_append_vals(lengths, (&(NamedNumber){given.trace, (int64_t)plan_length(given.plan) - 1}), 1);
-    }
-    return true;
-}
-
 static Command stated_command(const Job *job) {
     if (job->request.command == HYPERTWTL_AS_STATED)
         return job->model ? job->model->command : COMMAND_UNSTATED;
     return job->request.command == HYPERTWTL_SYNTH ? COMMAND_SYNTH : COMMAND_VERIFY;
 }
 
-static bool add_hyper(Job *job, const Source *source, const Sweep *sweep, const GArray *lengths) {
+/* "day.csv, robot 2, T=10", or NULL. */
+static char *property_name(const Job *job, size_t choice, const Sweep *sweep) {
+    g_autofree char *plan = given_choice_name(job, choice);
+    g_autofree char *values = sweep->has_range ? sweep_label(sweep) : NULL;
+    return plan ? g_strjoin(", ", plan, values, NULL) : g_steal_pointer(&values);
+}
+
+static bool add_hyper(Job *job, const Source *source, size_t choice, const Sweep *sweep) {
+    g_autoptr(GArray) lengths = given_lengths(job, choice);
     const Command command = stated_command(job);
     const SpecOptions options = {.defines = (NamedNumber *)sweep->values->data,
                                  .define_count = sweep->values->len,
@@ -73,9 +62,11 @@ static bool add_hyper(Job *job, const Source *source, const Sweep *sweep, const 
                                  .literal = job->request.literal};
     Spec *spec = spec_parse(source, vocabulary(job), &options, &job->diagnostics);
     if (!spec) return false;
-    g_autofree char *label = sweep->has_range ? sweep_label(sweep) : NULL;
+    g_autofree char *label = property_name(job, choice, sweep);
     Task *task = add_task(job, spec->body ? QUESTION_HYPER : QUESTION_ALWAYS, label);
+    task->choice = choice;
     task->problem.spec = task->spec = spec;
+    job->listed |= label != NULL;
     task->problem.earliest =
         spec->body &&
         (command == COMMAND_UNSTATED ? spec->binders[0].quantifier == EXISTS : command == COMMAND_SYNTH);
@@ -93,15 +84,19 @@ static bool read_hyper(Job *job) {
     const Source *source = request->formula
                                ? option_source(job, "-e", request->formula)
                                : keep_source(job, source_load(request->formula_file, NO_SPAN, diagnostics));
-    g_autoptr(GArray) lengths = g_array_new(false, false, sizeof(NamedNumber));
     g_auto(Sweep) sweep = {0};
-    if (!source || !read_plans(job, request->given, false, lengths) ||
-        !read_plans(job, request->begin, true, lengths) || !sweep_init(&sweep, request->defines, diagnostics))
-        return false;
+    if (!source || !given_load(job) || !sweep_init(&sweep, request->defines, diagnostics)) return false;
+    const size_t choices = given_choice_count(job);
+    if (choices * sweep.count > LIMIT_PLANS)
+        return diag_error(diagnostics, NO_SPAN,
+                          "%zu plans, each with %zu values of -D, are more than the limit of %d properties",
+                          choices, sweep.count, LIMIT_PLANS);
     job->swept = sweep.has_range;
-    do {
-        if (!add_hyper(job, source, &sweep, lengths)) return false;
-    } while (sweep_next(&sweep));
+    for (size_t choice = 0; choice < choices; choice++) {
+        do {
+            if (!add_hyper(job, source, choice, &sweep)) return false;
+        } while (sweep_next(&sweep));
+    }
     return true;
 }
 
@@ -163,7 +158,7 @@ bool job_read_properties(Job *job) {
         return false;
     for (const char *const *event = request->never; is_set(event); event++)
         if (!add_never(job, *event)) return false;
-    job->listed = job->swept || job->tasks->len > 1;
+    job->listed |= job->tasks->len > 1;
     return job->tasks->len || read_own_properties(job);
 }
 
@@ -173,6 +168,7 @@ bool job_explain(Job *job, GString *out) {
         const Task *task = job->tasks->pdata[i];
         if (i) g_string_append_c(out, '\n');
         if (task->name) g_string_append_printf(out, "%s\n", task->name);
+        if (task->spec && !given_explain(job, task, out)) return false;
         if (task->spec)
             analysis_explain(task->spec, out);
         else if (task->temporal)

@@ -2,7 +2,7 @@
 #include "analysis/analysis.h"
 #include "check/check.h"
 #include "engine/tidy.h"
-#include "job/job.h"
+#include "job/given.h"
 #include <math.h>
 #include <sys/resource.h>
 
@@ -85,6 +85,7 @@ static GPtrArray *solve_task(const Job *job, const Task *task) {
         describe_question(job, task, property, result);
         describe_limit(job->budget, result);
         check_and_explain(job, problem, property, result);
+        given_add_notes(job, task, result);
         if (job->request.stats) add_statistics(job, problem, started, solved, result);
     }
     return results;

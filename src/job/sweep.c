@@ -30,8 +30,8 @@ static bool read_interval(const char *define, Interval *interval, Diagnostics *d
 
 bool sweep_init(Sweep *sweep, const char *const *defines, Diagnostics *diagnostics) {
     *sweep = (Sweep){g_array_new(false, false, sizeof(Interval)),
-                     g_array_new(false, false, sizeof(NamedNumber)), false};
-    for (gint64 combinations = 1; defines && *defines; defines++) {
+                     g_array_new(false, false, sizeof(NamedNumber)), .count = 1};
+    for (; defines && *defines; defines++) {
         Interval interval = {0};
         if (!read_interval(*defines, &interval, diagnostics)) return false;
         g_array_append_val(sweep->ranges, interval);
@@ -40,7 +40,7 @@ bool sweep_init(Sweep *sweep, const char *const *defines, Diagnostics *diagnosti
                 return diag_error(diagnostics, NO_SPAN, "-D sets '%s' twice", interval.name);
         g_array_append_vals(sweep->values, (&(NamedNumber){interval.name, interval.first}), 1);
         sweep->has_range |= interval.is_range;
-        if ((combinations *= interval.last - interval.first + 1) > LIMIT_SWEEP)
+        if ((sweep->count *= (size_t)(interval.last - interval.first + 1)) > LIMIT_SWEEP)
             return diag_error(diagnostics, NO_SPAN,
                               "the ranges of -D give more than the limit of %d properties", LIMIT_SWEEP);
     }

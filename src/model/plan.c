@@ -1,201 +1,108 @@
-/* Holds a plan against a machine. A position need not settle the state or the action, so all the steps that
- * fit are followed forwards, and those that lead nowhere are then dropped. */
-#include "model/follower.h"
-#include "model/plan_steps.h"
-#include <math.h>
+/* Chooses the reading of a plan that is a run of the model, and says what would mend one that is none. */
+#include "base/limits.h"
+#include "model/plan_walk.h"
 
-typedef struct Walk {
-    const Plan *plan;
-    const Machine *base;
-    Diagnostics *diagnostics;
-    Value *positions;      /* the VAR_POS of each step of the plan */
-    GArray *here;          /* the states in which a run can be now */
-    GArray *steps;         /* those that fit, time by time */
-    size_t *starts;        /* of each time in `steps` */
-    Step *moves;           /* room for those of one state */
-    GHashTable *state_set; /* scratch */
-} Walk;
+const char *plan_name(const Plan *plan) { return plan->name; }
 
-static const PlanStep *step_at(const Walk *walk, size_t time) {
-    return &g_array_index(walk->plan->steps, PlanStep, time);
+size_t plan_length(const Plan *plan) { return plan->steps->len; }
+
+const GPtrArray *plan_notes(const Plan *plan) { return plan->notes; }
+
+bool plan_start_time(const Plan *plan, int64_t *start) {
+    *start = g_array_index(plan->rows, PlanStep, 0).time;
+    return plan->file->has_times;
 }
 
-static Span span_of(const Walk *walk, size_t time) {
-    return span_at_line(walk->plan->source, step_at(walk, time)->line, step_at(walk, time)->column);
-}
-
-static bool in_metres(const Walk *walk, const PlanStep *step) {
-    const Grid *grid = walk->base->grid;
-    return step->coordinates == COORDINATES_METRES ||
-           (step->coordinates == COORDINATES_EITHER && walk->plan->has_decimals && grid &&
-            grid->cell_metres > 0);
-}
-
-G_GNUC_PRINTF(3, 4)
-static bool refuse(const Walk *walk, size_t time, const char *format, ...) {
+void plan_add_note(Plan *plan, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return diag_error(walk->diagnostics, span_of(walk, time), "step %zu of the plan%s is wrong: %s", time,
-                      in_metres(walk, step_at(walk, time)) ? ", read in metres," : "", reason);
+    if (!g_ptr_array_find_with_equal_func(plan->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(plan->notes, g_steal_pointer(&note));
 }
 
-static bool locate_point(const Walk *walk, size_t time, Cell *cell) {
-    const Grid *grid = walk->base->grid;
-    const PlanStep *step = step_at(walk, time);
-    if (in_metres(walk, step)) {
-        if (grid->cell_metres == 0) return refuse(walk, time, "only a ROS map has world coordinates");
-        return grid_cell_at_world(grid, step->x, step->y, cell) ||
-               refuse(walk, time, "(%g, %g) is off the map", step->x, step->y);
+/* A step no longer than this passes over no row. */
+static uint64_t least_gap(const GArray *rows) {
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 1; i < rows->len; i++) {
+        const uint64_t gap = (uint64_t)g_array_index(rows, PlanStep, i).time -
+                             (uint64_t)g_array_index(rows, PlanStep, i - 1).time;
+        if (gap) least = MIN(least, gap);
     }
-    if (step->x != floor(step->x) || step->y != floor(step->y))
-        return refuse(walk, time, "[%g, %g] is no cell, and only a ROS map has world coordinates", step->x,
-                      step->y);
-    if (step->x < 0 || step->x >= grid->width || step->y < 0 || step->y >= grid->height)
-        return refuse(walk, time, "[%g, %g] is off the map", step->x, step->y);
-    *cell = grid_cell(grid, (int)step->x, (int)step->y);
-    return true;
+    return least;
 }
 
-static bool locate_on_grid(const Walk *walk, size_t time) {
-    const PlanStep *step = step_at(walk, time);
-    const bool by_name = step->state && step->coordinates <= COORDINATES_CELLS;
-    Cell named = 0, pointed = 0;
-    if (by_name && !grid_cell_named(walk->base->grid, step->state, &named))
-        return refuse(
-            walk, time,
-            "'%s' is no cell of the map; a step is x,y or s_<y>_<x>, unless a header names 'x' and 'y'",
-            step->state);
-    if (step->coordinates && !locate_point(walk, time, &pointed)) return false;
-    if (by_name && step->coordinates && named != pointed)
-        return refuse(walk, time, "'%s' is not at [%g, %g]", step->state, step->x, step->y);
-    walk->positions[time] = by_name ? named : pointed;
-    return true;
+/* The next of …, 1, 0.5, 0.25, 0.2, 0.1, … seconds below `length`, or 0. */
+static Nanoseconds next_round_length(Nanoseconds length) {
+    static const int divisors[] = {2, 4, 5, 10};
+    for (Nanoseconds power = SECOND * SECOND; power >= 10; power /= 10)
+        for (size_t i = 0; i < G_N_ELEMENTS(divisors); i++)
+            if (power / divisors[i] < length) return power / divisors[i];
+    return 0;
 }
 
-/* A network names its states on demand, so a name is interned here, and doubted only if no move fits. */
-static bool locate(const Walk *walk, size_t time) {
-    if (walk->base->grid) return locate_on_grid(walk, time);
-    const char *name = step_at(walk, time)->state;
-    if (!name) return refuse(walk, time, "this model is no grid, so a step is a state's name");
-    walk->positions[time] = symbol_intern(name);
-    return true;
-}
-
-static bool check_state_name(const Walk *walk, size_t time) {
-    const Variable *pos = signature_variable(walk->base->signature, VAR_POS);
-    g_autofree const char **names = g_new(const char *, pos->symbol_count);
-    for (size_t i = 0; i < pos->symbol_count; i++) {
-        if (pos->symbols[i] == walk->positions[time]) return true;
-        names[i] = symbol_name(pos->symbols[i]);
+/* Tries shorter steps until the log is a run. */
+static char *advise_on_step(const Plan *plan, Reading reading, const Machine *base) {
+    const uint64_t gap = least_gap(plan->rows);
+    for (Nanoseconds length = plan->step_length; (uint64_t)length > gap;) {
+        length = next_round_length(length);
+        if (!length || plan_count_samples(plan->rows, length) > LIMIT_BOUND + 1) break;
+        g_autoptr(GArray) steps = plan_sample(plan->rows, length);
+        reading.steps = steps;
+        Misfit misfit;
+        g_autoptr(Machine) machine = plan_walk(&reading, base, THEN_STAYS, &misfit, NULL);
+        if (machine)
+            return g_strdup_printf("; a step of %.9g s is too long for this robot, and --step %.9g would do",
+                                   in_seconds(plan->step_length), in_seconds(length));
     }
-    return !pos->symbol_count || diag_unknown(walk->diagnostics, span_of(walk, time), "state",
-                                              step_at(walk, time)->state, names, pos->symbol_count);
+    return g_strdup("; no shorter --step makes this log a run: log more often, or give the model larger "
+                    "cells or more moves");
 }
 
-static bool begin(const Walk *walk) {
-    const Machine *base = walk->base;
-    if (!locate(walk, 0)) return false;
-    for (size_t i = 0; i < base->initial_count; i++)
-        if (machine_pos(base, base->initial[i]) == walk->positions[0])
-            g_array_append_val(walk->here, base->initial[i]);
-    if (walk->here->len) return true;
-    if (!base->grid)
-        return check_state_name(walk, 0) &&
-               refuse(walk, 0, "'%s' is not an initial state", step_at(walk, 0)->state);
-    const Cell cell = (Cell)walk->positions[0], other = (Cell)machine_pos(base, base->initial[0]);
-    const Grid *grid = base->grid;
-    return refuse(walk, 0, "[%d, %d] is %s; runs start at [%d, %d]%s", grid_x(grid, cell), grid_y(grid, cell),
-                  grid->open[cell] ? "not an initial cell" : "a wall", grid_x(grid, other),
-                  grid_y(grid, other), base->initial_count > 1 ? ", among others" : "");
+static void refuse(const Plan *plan, Reading reading, const Machine *base, Misfit misfit,
+                   Diagnostics *diagnostics) {
+    g_autofree char *hint =
+        misfit == MISFIT_TOO_FAR && plan->file->has_times ? advise_on_step(plan, reading, base) : NULL;
+    reading.hint = hint;
+    machine_free(plan_walk(&reading, base, THEN_STAYS, &misfit, diagnostics));
 }
 
-/* Adds the steps from `state` that fit the plan at this time, with `action` unless it is 0. */
-static void add_fitting(const Walk *walk, size_t time, State state, Symbol action) {
-    const bool last = time + 1 == walk->plan->steps->len;
-    size_t count = 0;
-    for (size_t i = 0, all = machine_moves(walk->base, state, walk->moves); i < all; i++)
-        if ((!action || walk->moves[i].action == action) &&
-            (last || machine_pos(walk->base, walk->moves[i].to) == walk->positions[time + 1]))
-            walk->moves[count++] = walk->moves[i];
-    if (!action && walk->base->grid) count = steps_keep_waiting(walk->moves, count, symbol_intern("stay"));
-    g_array_append_vals(walk->steps, walk->moves, (guint)count);
-}
-
-static bool any_fits(const Walk *walk, size_t time, Symbol action) {
-    for (size_t i = 0; i < walk->here->len; i++)
-        add_fitting(walk, time, g_array_index(walk->here, State, i), action);
-    return walk->steps->len > walk->starts[time];
-}
-
-static bool explain_dead_end(const Walk *walk, size_t time) {
-    const Machine *base = walk->base;
-    const State state = g_array_index(walk->here, State, 0);
-    const char *action = step_at(walk, time)->action;
-    char buffer[CELL_NAME_SIZE];
-    const char *from = machine_state_name(base, state, buffer);
-    if (time + 1 == walk->plan->steps->len)
-        return refuse(walk, time, "'%s' is no action in %s", action, from);
-    if (action && any_fits(walk, time, 0))
-        return refuse(walk, time, "'%s' does not lead from %s to the next step", action, from);
-    if (!base->grid)
-        return check_state_name(walk, time + 1) && refuse(walk, time + 1, "no edge leads from '%s' to '%s'",
-                                                          from, step_at(walk, time + 1)->state);
-    if (!base->terrain) return refuse(walk, time + 1, "it leaves the agent's own path");
-    if (state >= base->grid->cell_count) return refuse(walk, time + 1, "it moves after a crash in %s", from);
-    g_autofree char *reason = terrain_describe_refusal(base->terrain, state, (Cell)walk->positions[time + 1]);
-    return refuse(walk, time + 1, "%s", reason);
-}
-
-static bool advance(const Walk *walk, size_t time) {
-    const char *action = step_at(walk, time)->action;
-    if (time + 1 < walk->plan->steps->len && !locate(walk, time + 1)) return false;
-    if (!any_fits(walk, time, action ? symbol_intern(action) : 0)) return explain_dead_end(walk, time);
-    walk->starts[time + 1] = walk->steps->len;
-    g_array_set_size(walk->here, 0);
-    g_hash_table_remove_all(walk->state_set);
-    for (size_t i = walk->starts[time]; i < walk->steps->len; i++) {
-        const State to = g_array_index(walk->steps, Step, i).to;
-        if (g_hash_table_add(walk->state_set, GUINT_TO_POINTER(to))) g_array_append_val(walk->here, to);
+/* Whether each step is in the same cell, in metres as in cells. */
+static bool readings_agree(const Plan *plan, const Grid *grid) {
+    for (size_t i = 0; i < plan->steps->len; i++) {
+        const PlanStep *step = &g_array_index(plan->steps, PlanStep, i);
+        Cell cell;
+        if (step->coordinates == COORDINATES_EITHER &&
+            (!grid_cell_at_world(grid, step->x, step->y, &cell) || grid_x(grid, cell) != step->x ||
+             grid_y(grid, cell) != step->y))
+            return false;
     }
     return true;
 }
 
-/* Goes back in time, and moves the steps that lead on to the end of the array. Leaves `here` at time 0. */
-static void drop_dead_ends(const Walk *walk, size_t length) {
-    Step *steps = (Step *)walk->steps->data;
-    size_t kept = walk->steps->len, end = kept;
-    for (size_t time = length; time-- > 0;) {
-        g_hash_table_remove_all(walk->state_set);
-        for (size_t i = 0; i < walk->here->len; i++)
-            g_hash_table_add(walk->state_set, GUINT_TO_POINTER(g_array_index(walk->here, State, i)));
-        g_array_set_size(walk->here, 0);
-        for (size_t i = end; i-- > walk->starts[time];) {
-            if (!g_hash_table_contains(walk->state_set, GUINT_TO_POINTER(steps[i].to))) continue;
-            if (!walk->here->len || steps[kept].state != steps[i].state)
-                g_array_append_val(walk->here, steps[i].state);
-            steps[--kept] = steps[i];
-        }
-        end = walk->starts[time];
-        walk->starts[time] = kept;
-    }
+static void refuse_two_readings(const Plan *plan, Diagnostics *diagnostics) {
+    const PlanStep *first = &g_array_index(plan->steps, PlanStep, 0);
+    diag_error(diagnostics, span_at_line(plan->file->source, first->line, first->column),
+               "this log is one run if it counts cells, and another if it is in metres; to choose, head its "
+               "columns 'x (cells)' and 'y (cells)', or 'x (m)' and 'y (m)'");
 }
 
-Machine *plan_machine(const Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics) {
-    const size_t count = plan->steps->len;
-    g_autofree Value *positions = g_new(Value, count);
-    g_autofree size_t *starts = g_new0(size_t, count + 1);
-    g_autofree Step *moves = g_new(Step, base->most_moves);
-    g_autoptr(GArray) here = g_array_new(false, false, sizeof(State));
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
-    g_autoptr(GHashTable) state_set = g_hash_table_new(NULL, NULL);
-    const Walk walk = {plan, base, diagnostics, positions, here, steps, starts, moves, state_set};
-    const size_t length = step_at(&walk, count - 1)->action ? count : count - 1;
-    if (!begin(&walk)) return NULL;
-    for (size_t time = 0; time < length; time++)
-        if (!advance(&walk, time)) return NULL;
-    drop_dead_ends(&walk, length);
-    const Course course = {(const State *)here->data, here->len, (const Step *)steps->data, starts, length};
-    return follower_new(base, &course, ending);
+Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics) {
+    const bool has_world = base->grid && base->grid->cell_metres > 0;
+    const Reading likely = {plan->file, plan->steps, .in_metres = has_world && plan->file->has_decimals};
+    const Reading other = {plan->file, plan->steps, .in_metres = !likely.in_metres};
+    const bool has_other = has_world && !plan->file->has_fractions && !readings_agree(plan, base->grid);
+    Misfit misfit, other_misfit;
+    g_autoptr(Machine) machine = plan_walk(&likely, base, ending, &misfit, NULL);
+    g_autoptr(Machine) rival = has_other ? plan_walk(&other, base, ending, &other_misfit, NULL) : NULL;
+    if (machine && !rival) return g_steal_pointer(&machine);
+    if (rival && !machine) {
+        plan_add_note(plan, "The log %s is read in %s, since in %s it is no run of the model.", plan->name,
+                      other.in_metres ? "metres" : "cells", other.in_metres ? "cells" : "metres");
+        return g_steal_pointer(&rival);
+    }
+    if (diagnostics && machine) refuse_two_readings(plan, diagnostics);
+    if (diagnostics && !machine) refuse(plan, likely, base, misfit, diagnostics);
+    return NULL;
 }

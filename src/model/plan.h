@@ -9,21 +9,39 @@ typedef enum PlanEnding {
     THEN_GOES_ON, /* --begin */
 } PlanEnding;
 
-/* A plan as it was read, before it is held against a machine. */
+/* One run as it was read, before it is held against a machine. */
 typedef struct Plan Plan;
 
-/* Reads a result's JSON (its trace called `trace`, or its first), a CSV or a log. NULL after an error. */
-Plan *plan_read(const char *path, const char *trace, Diagnostics *diagnostics);
-/* The same for a file in memory, which it takes. */
+typedef struct PlanOptions {
+    const char *trace;   /* that the plans are for */
+    double step_seconds; /* for logs with times; 0 if it is not stated */
+} PlanOptions;
+
+/* The plans of a file, of the files under a folder, or of those that match a pattern: one or more, in an
+ * array that owns them. Of each file it takes the runs that are named as the trace is. If there is none, it
+ * takes the first of a file that hypertwtl wrote, and all those of any other. NULL after an error. */
+GPtrArray *plans_read(const char *path, const PlanOptions *options, Diagnostics *diagnostics);
+/* Whether the path is a folder or a pattern. */
+bool plans_path_is_plural(const char *path);
+/* The plans of a file in memory, which it takes. */
+GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *diagnostics);
+/* The same for a file that must give one plan, without a step length. */
 Plan *plan_parse(Source *source, const char *trace, Diagnostics *diagnostics);
-size_t plan_length(const Plan *plan); /* its number of steps, 1 at least */
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-/* The runs of `base` that follow the plan. NULL, with an error at the first wrong step, if there is none.
- * Borrows `base`. Where the plan names no action, every move that fits is allowed, but a wait is `stay` if
- * the model has it. An action that it names for its last step is taken too. */
-Machine *plan_machine(const Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics);
+const char *plan_name(const Plan *plan); /* where it is, as "day.csv" or "day.csv, robot 2" */
+size_t plan_length(const Plan *plan);    /* its number of steps, 1 at least */
+/* Whether it is a log with times. If so, `start` gets the first, in nanoseconds. */
+bool plan_start_time(const Plan *plan, int64_t *start);
+/* Sentences on the choices that reading it took, plan_machine's included. */
+const GPtrArray *plan_notes(const Plan *plan);
+
+/* The runs of `base` that follow the plan. NULL if there is none, with an error at the first wrong step
+ * unless `diagnostics` is NULL. Borrows `base`. Where the plan names no action, every move that fits is
+ * allowed, but a wait is `stay` if the model has it. An action that it names for its last step is taken too.
+ */
+Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics);
 /* The runs of `base` that begin with these steps of its own. */
 Machine *machine_following(const Machine *base, const Step *steps, size_t count, PlanEnding ending);
 /* A step of either kind of machine as a step of its base. */

@@ -3,24 +3,55 @@
 
 #include "model/plan.h"
 
+typedef int64_t Nanoseconds;
+#define SECOND INT64_C(1000000000)
+
 typedef enum Coordinates {
     COORDINATES_NONE,
-    COORDINATES_CELLS,  /* as a result gives them: they must agree with the state's name */
-    COORDINATES_EITHER, /* cells; on a map with world coordinates, metres if the plan has any decimals */
+    COORDINATES_RESULT, /* cells, as a result gives them: they must agree with the state's name */
+    COORDINATES_CELLS,
+    COORDINATES_EITHER, /* cells, or on a map with world coordinates perhaps metres */
     COORDINATES_METRES,
 } Coordinates;
 
-/* It has a state's name, coordinates, or both. Beside the last two kinds, the name counts only off a grid. */
+/* It has a state's name, coordinates, or both. Beside the last three kinds, the name counts only off a grid.
+ */
 typedef struct PlanStep {
     uint32_t line, column;
     const char *state, *action; /* or NULL */
     Coordinates coordinates;
     double x, y;
+    Nanoseconds time;
 } PlanStep;
 
-struct Plan {
+/* What the plans of one file share. It counts its references. */
+typedef struct PlanFile {
     Source *source;
     Arena *arena;
-    GArray *steps;
-    bool has_decimals;
+    bool is_ours;         /* as --json or --csv wrote it */
+    bool has_times;       /* so its rows need not be steps */
+    bool has_decimals;    /* a coordinate is written with them */
+    bool has_fractions;   /* a coordinate is no whole number */
+    bool foreign_actions; /* they may be another program's words, which do not count */
+} PlanFile;
+
+struct Plan {
+    PlanFile *file;
+    const char *label; /* what tells it from the file's other plans, as "robot 2"; or NULL */
+    const char *name;
+    bool is_named; /* as the trace is */
+    GArray *rows;  /* of PlanStep, as the file has them */
+    GArray *steps; /* the same array, unless the file has times */
+    Nanoseconds step_length;
+    GPtrArray *notes;
 };
+
+/* Adds a sentence, unless the plan has it. */
+void plan_add_note(Plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Of rows with rising times: the steps from the first time until the last is reached. */
+uint64_t plan_count_samples(const GArray *rows, Nanoseconds step_length);
+/* For each of those steps, the last row at or before it. */
+GArray *plan_sample(const GArray *rows, Nanoseconds step_length);
+
+static inline double in_seconds(Nanoseconds time) { return (double)time / (double)SECOND; }

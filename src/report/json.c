@@ -230,10 +230,31 @@ static void put_result(JsonWriter *json, const Report *report, const Result *res
     put_close(json, ']');
 }
 
+static void put_error(JsonWriter *json, const Message *error) {
+    put_open(json, "error", '{');
+    put_string(json, "message", error->text);
+    if (error->file) {
+        put_string(json, "file", error->file);
+        put_integer(json, "line", (int64_t)error->line);
+        put_integer(json, "column", (int64_t)error->column);
+    }
+    put_close(json, '}');
+}
+
+void report_json_error(const Message *error, FILE *out) {
+    JsonWriter json = json_writer_start(out);
+    put_open(&json, NULL, '{');
+    put_integer(&json, "format", RESULT_FORMAT);
+    put_error(&json, error);
+    put_close(&json, '}');
+    json_writer_finish(&json);
+}
+
 void report_json(const Report *report, FILE *out) {
     JsonWriter json = json_writer_start(out);
     put_open(&json, NULL, '{');
     put_integer(&json, "format", RESULT_FORMAT);
+    if (report->error) put_error(&json, report->error);
     if (report->listed) {
         put_string(&json, "verdict", verdict_name(report_verdict(report)));
         put_open(&json, "properties", '[');

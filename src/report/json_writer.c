@@ -1,9 +1,10 @@
 #include "report/json_writer.h"
 
+#include "report/report.h"
 #include "report/values.h"
 #include <jansson.h>
 
-enum { FLUSH_BYTES = 1 << 16 };
+enum { FLUSH_BYTES = 1 << 16, DEL = 0x7F };
 
 JsonWriter json_writer_start(FILE *out) {
     return (JsonWriter){.out = out, .text = g_string_sized_new(2 * FLUSH_BYTES)};
@@ -20,8 +21,14 @@ void json_writer_finish(JsonWriter *writer) {
     g_string_free(writer->text, true);
 }
 
+/* JSON may hold a DEL as it is, but the reader of plans takes only its escape. */
 static int append_bytes(const char *bytes, size_t length, void *text) {
-    g_string_append_len(text, bytes, (gssize)length);
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] == DEL)
+            g_string_append(text, "\\u007F");
+        else
+            g_string_append_c(text, bytes[i]);
+    }
     return 0;
 }
 
@@ -30,12 +37,14 @@ static void append_quoted(GString *out, const char *text) {
     const size_t start = out->len;
     const char *at = text;
     g_string_append_c(out, '"');
-    for (; (signed char)*at >= ' ' && *at != '"' && *at != '\\'; at++) g_string_append_c(out, *at);
+    for (; (signed char)*at >= ' ' && *at != DEL && *at != '"' && *at != '\\'; at++)
+        g_string_append_c(out, *at);
     g_string_append_c(out, '"');
     if (!*at) return;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     json_t *string = json_string(valid);
-    json_dump_callback(string, append_bytes, g_string_truncate(out, start), JSON_ENCODE_ANY);
+    json_dump_callback(string, append_bytes, g_string_truncate(out, start),
+                       JSON_ENCODE_ANY | (report_needs_escapes(valid) ? JSON_ENSURE_ASCII : 0));
     json_decref(string);
 }
 

@@ -1,38 +1,142 @@
+/* From one file to the plans that it gives for a trace. */
 #include "base/limits.h"
 #include "model/read/plan_formats.h"
 #include "model/read/text.h"
+#include <math.h>
+#include <string.h>
 
-bool plan_add_step(Plan *plan, PlanStep step, Diagnostics *diagnostics) {
-    if (plan->steps->len > LIMIT_BOUND)
-        return diag_error(diagnostics, span_at_line(plan->source, step.line, step.column),
-                          "the plan is longer than the limit of %d steps", LIMIT_BOUND);
-    g_array_append_val(plan->steps, step);
-    return true;
+static void clear_file(void *data) {
+    PlanFile *file = data;
+    source_free(file->source);
+    arena_free(file->arena);
 }
-
-Plan *plan_parse(Source *source, const char *trace, Diagnostics *diagnostics) {
-    g_autoptr(Plan) plan = g_new(Plan, 1);
-    *plan =
-        (Plan){.source = source, .arena = arena_new(), .steps = g_array_new(false, false, sizeof(PlanStep))};
-    const bool is_json =
-        *text_trimmed(text_of(source)).start == '{' || path_has_extension(source->name, "json");
-    if (!(is_json ? plan_read_result : plan_read_table)(plan, trace, diagnostics)) return NULL;
-    if (plan->steps->len) return g_steal_pointer(&plan);
-    diag_error(diagnostics, span_at(source, 0, 0), "the plan has no steps");
-    return NULL;
-}
-
-Plan *plan_read(const char *path, const char *trace, Diagnostics *diagnostics) {
-    Source *source = source_load(path, NO_SPAN, diagnostics);
-    return source ? plan_parse(source, trace, diagnostics) : NULL;
-}
-
-size_t plan_length(const Plan *plan) { return plan->steps->len; }
 
 void plan_free(Plan *plan) {
     if (!plan) return;
-    source_free(plan->source);
-    arena_free(plan->arena);
+    g_array_unref(plan->rows);
     g_array_unref(plan->steps);
+    g_ptr_array_unref(plan->notes);
+    g_rc_box_release_full(plan->file, clear_file);
     g_free(plan);
+}
+
+static const char *keep(const PlanReader *reader, const char *text) {
+    return text ? arena_text(reader->file->arena, text, strlen(text)) : NULL;
+}
+
+Plan *plan_reader_add(PlanReader *reader, const char *label, bool is_named) {
+    Plan *plan = g_new(Plan, 1);
+    GArray *rows = g_array_new(false, false, sizeof(PlanStep));
+    *plan = (Plan){.file = g_rc_box_acquire(reader->file),
+                   .label = keep(reader, label),
+                   .is_named = is_named,
+                   .rows = rows,
+                   .steps = g_array_ref(rows),
+                   .notes = g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(reader->plans, plan);
+    return plan;
+}
+
+static Span span_of(const PlanReader *reader, const PlanStep *row) {
+    return span_at_line(reader->file->source, row->line, row->column);
+}
+
+bool plan_reader_add_row(const PlanReader *reader, Plan *plan, PlanStep row) {
+    if (!reader->file->has_times && plan->rows->len > LIMIT_BOUND)
+        return diag_error(reader->diagnostics, span_of(reader, &row),
+                          "the plan is longer than the limit of %d steps", LIMIT_BOUND);
+    g_array_append_val(plan->rows, row);
+    if (row.coordinates == COORDINATES_EITHER)
+        reader->file->has_fractions |= row.x != floor(row.x) || row.y != floor(row.y);
+    return true;
+}
+
+/* Frees the plans that are not for the trace. Of a file of ours, one is left. */
+static void choose(PlanReader *reader) {
+    gsize count;
+    g_autofree Plan **all = (Plan **)g_ptr_array_steal(reader->plans, &count);
+    bool any_named = false;
+    for (size_t i = 0; i < count; i++) any_named |= all[i]->is_named;
+    for (size_t i = 0; i < count; i++) {
+        const bool wanted =
+            (all[i]->is_named || !any_named) && !(reader->file->is_ours && reader->plans->len);
+        if (wanted)
+            g_ptr_array_add(reader->plans, all[i]);
+        else
+            plan_free(all[i]);
+    }
+    const bool chose = reader->plans->len < count || (reader->file->is_ours && !any_named);
+    const char *path = reader->file->source->name;
+    for (size_t i = 0; i < reader->plans->len; i++) {
+        Plan *plan = reader->plans->pdata[i];
+        g_autofree char *name = g_strjoin(", ", path, count > 1 ? plan->label : NULL, NULL);
+        plan->name = keep(reader, name);
+        if (chose)
+            plan_add_note(plan, "The plan for '%s' is taken from %s: %s%s.", reader->trace, path, plan->label,
+                          count > 1 ? "; the file has other traces too" : "");
+    }
+}
+
+static bool check_seconds_apart(const PlanReader *reader, const GArray *rows) {
+    for (size_t i = 1; i < rows->len; i++) {
+        const PlanStep *row = &g_array_index(rows, PlanStep, i);
+        const uint64_t gap = (uint64_t)row->time - (uint64_t)row[-1].time;
+        if (gap != SECOND)
+            return diag_error(reader->diagnostics, span_of(reader, row),
+                              "this row comes %.10g s after the one before, not 1 s; say how long a step of "
+                              "the model takes, with --step SECONDS or the model's key 'step'",
+                              (double)gap / (double)SECOND);
+    }
+    return true;
+}
+
+static bool take_samples(const PlanReader *reader, Plan *plan, double seconds) {
+    const double length = seconds == 0 ? (double)SECOND : round(seconds * (double)SECOND);
+    if (!(length >= 1 && length <= (double)(SECOND * SECOND)))
+        return diag_error(reader->diagnostics, NO_SPAN, "a step takes from 1e-9 to 1e9 seconds, not %g",
+                          seconds);
+    if (seconds == 0 && !check_seconds_apart(reader, plan->rows)) return false;
+    plan->step_length = (Nanoseconds)length;
+    if (plan_count_samples(plan->rows, plan->step_length) > LIMIT_BOUND + 1)
+        return diag_error(reader->diagnostics,
+                          span_of(reader, &g_array_index(plan->rows, PlanStep, plan->rows->len - 1)),
+                          "in steps of %g s, the plan is longer than the limit of %d steps",
+                          in_seconds(plan->step_length), LIMIT_BOUND);
+    g_array_unref(plan->steps);
+    plan->steps = plan_sample(plan->rows, plan->step_length);
+    return true;
+}
+
+static bool read_plans(PlanReader *reader, double step_seconds) {
+    const Source *source = reader->file->source;
+    const bool is_json =
+        *text_trimmed(text_of(source)).start == '{' || path_has_extension(source->name, "json");
+    if (!(is_json ? plans_read_result : plans_read_table)(reader)) return false;
+    if (!reader->plans->len) plan_reader_add(reader, NULL, true);
+    choose(reader);
+    for (size_t i = 0; i < reader->plans->len; i++) {
+        Plan *plan = reader->plans->pdata[i];
+        if (!plan->rows->len)
+            return diag_error(reader->diagnostics, span_at(source, 0, 0), "the plan has no steps%s%s",
+                              plan->label ? " in " : "", plan->label ? plan->label : "");
+        if (reader->file->has_times && !take_samples(reader, plan, step_seconds)) return false;
+    }
+    return true;
+}
+
+GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *diagnostics) {
+    g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
+    PlanFile *file = g_rc_box_new(PlanFile);
+    *file = (PlanFile){.source = source, .arena = arena_new()};
+    const bool read =
+        read_plans(&(PlanReader){file, options->trace, plans, diagnostics}, options->step_seconds);
+    g_rc_box_release_full(file, clear_file);
+    return read ? g_steal_pointer(&plans) : NULL;
+}
+
+Plan *plan_parse(Source *source, const char *trace, Diagnostics *diagnostics) {
+    g_autoptr(GPtrArray) plans = plans_parse(source, &(PlanOptions){.trace = trace}, diagnostics);
+    if (plans && plans->len == 1) return g_ptr_array_steal_index(plans, 0);
+    if (plans) diag_error(diagnostics, span_at(source, 0, 0), "expected one plan, but found %u", plans->len);
+    return NULL;
 }

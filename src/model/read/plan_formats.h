@@ -1,9 +1,19 @@
-/* The readers of plans. Each adds the steps of `trace`, or else of the first trace, or reports an error. */
+/* The readers of plans. Each adds a plan for every run of the file, in order, or reports an error. */
 #pragma once
 
 #include "model/plan_steps.h"
 
-bool plan_read_result(Plan *plan, const char *trace, Diagnostics *diagnostics);
-bool plan_read_table(Plan *plan, const char *trace, Diagnostics *diagnostics);
+typedef struct PlanReader {
+    PlanFile *file;
+    const char *trace; /* that the plans are for */
+    GPtrArray *plans;
+    Diagnostics *diagnostics;
+} PlanReader;
+
+bool plans_read_result(PlanReader *reader);
+bool plans_read_table(PlanReader *reader);
+
+/* A new plan without rows. It copies `label`, which may be NULL. */
+Plan *plan_reader_add(PlanReader *reader, const char *label, bool is_named);
 /* False, with an error, past the limit on steps. */
-bool plan_add_step(Plan *plan, PlanStep step, Diagnostics *diagnostics);
+bool plan_reader_add_row(const PlanReader *reader, Plan *plan, PlanStep row);

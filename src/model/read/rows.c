@@ -58,7 +58,7 @@ void row_split(Text row, char separator, GArray *fields) {
         Text field = text_trimmed(take_until(&row, separator));
         if (separator == ' ' && !field.length) continue;
         if (field.length >= 2 && *field.start == '"' && field.start[field.length - 1] == '"')
-            field = text_trimmed((Text){field.start + 1, field.length - 2});
+            field = (Text){field.start + 1, field.length - 2};
         g_array_append_val(fields, field);
     }
     while (fields->len && !g_array_index(fields, Text, fields->len - 1).length)
@@ -67,13 +67,30 @@ void row_split(Text row, char separator, GArray *fields) {
 
 bool field_to_number(Text field, double *value, bool *has_decimals) {
     static const char minus[] = "\u2212";
-    char digits[64];
+    char digits[NUMBER_FIELD_SIZE];
+    field = text_trimmed(field);
+    if (field.length >= sizeof digits) return false;
     const bool negative = field.length > strlen(minus) && memcmp(field.start, minus, strlen(minus)) == 0;
     if (negative) field = text_after(field, strlen(minus));
-    if (field.length >= sizeof digits) return false;
     for (size_t i = 0; i < field.length; i++) digits[i] = field.start[i] == ',' ? '.' : field.start[i];
     if (!text_to_real((Text){digits, field.length}, value)) return false;
     if (negative) *value = -*value;
     *has_decimals |= memchr(digits, '.', field.length) != NULL;
     return true;
+}
+
+char *field_to_name(Text field, Arena *arena) {
+    char *name = arena_alloc(arena, field.length + 1), *to = name;
+    for (size_t i = 0; i < field.length; i++) {
+        *to++ = field.start[i];
+        i += field.start[i] == '"' && field.start[i + 1] == '"';
+    }
+    size_t backslashes = 0;
+    while (to - backslashes > name + 2 && *(to - backslashes - 1) == '\\') backslashes++;
+    if (g_str_has_prefix(name, "'\\") && backslashes % 2 == 0) {
+        g_autofree char *plain = g_strcompress(name + 2);
+        return arena_text(arena, plain, strlen(plain));
+    }
+    const char after = name[strspn(name, "'")];
+    return name + (*name == '\'' && after && strchr("=+-@", after));
 }

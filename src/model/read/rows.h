@@ -1,7 +1,11 @@
 /* Rows of fields, as spreadsheets and loggers write them. */
 #pragma once
 
+#include "base/arena.h"
 #include "model/read/text.h"
+#include <string.h>
+
+enum { NUMBER_FIELD_SIZE = 64 }; /* a number is shorter */
 
 typedef struct Rows {
     Text rest;
@@ -16,8 +20,15 @@ bool rows_next(Rows *rows);
 bool row_is_comment(Text row);
 /* A semicolon if the row has one outside quotes, else a tab, a comma or a bar; else a space. */
 char row_separator(Text row);
-/* Replaces `fields` by the row's, as Text: trimmed, without their outer quotes, and without empty ones at the
- * end. With a space for separator, several count as one. */
+/* Replaces `fields` by the row's, as Text: trimmed, then without their outer quotes, and without empty ones
+ * at the end. With a space for separator, several count as one. */
 void row_split(Text row, char separator, GArray *fields);
 /* A number that may have a decimal comma. `has_decimals` is raised if it has decimals of either kind. */
 bool field_to_number(Text field, double *value, bool *has_decimals);
+/* Undoes doubled quotes, and the two marks of report/csv.c: an apostrophe before what a spreadsheet would
+ * run, and an apostrophe and a backslash before C's escapes. */
+char *field_to_name(Text field, Arena *arena);
+
+static inline bool text_equal(Text a, Text b) {
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}

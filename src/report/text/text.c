@@ -128,7 +128,33 @@ static void write_result(GString *out, const Report *report, const Result *resul
     if (report->stats) write_stats(out, result);
 }
 
+static bool table_suffices(const Report *report, const Result *result) {
+    return report->count != 1 && !report->stats &&
+           (report->swept || (report->count > MOST_DETAILED && result->verdict == VERDICT_HOLDS));
+}
+
+/* The notes of results that have only their row in the table, each once. */
+typedef struct Footnotes {
+    GHashTable *numbers; /* by sentence */
+    GString *text;
+} Footnotes;
+
+static void refer_to_notes(const Footnotes *footnotes, const GPtrArray *notes, GString *remark) {
+    for (size_t i = 0; i < notes->len; i++) {
+        char *note = notes->pdata[i];
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(footnotes->numbers, note));
+        if (!number) {
+            number = g_hash_table_size(footnotes->numbers) + 1;
+            g_hash_table_insert(footnotes->numbers, note, GUINT_TO_POINTER(number));
+            g_string_append_printf(footnotes->text, "%s[%u] %s\n", number == 1 ? "\n" : "", number, note);
+        }
+        g_string_append_printf(remark, "%s[%u]", remark->len ? " " : "", number);
+    }
+}
+
 static void write_overview(GString *out, const Report *report) {
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) notes = g_string_new(NULL);
     g_autoptr(Columns) columns = columns_new(3);
     size_t counts[3] = {0};
     columns_add(columns, "property");
@@ -137,7 +163,8 @@ static void write_overview(GString *out, const Report *report) {
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = report->results[i];
         counts[result->verdict]++;
-        append_clipped(columns_next(columns), result->name ? result->name : "", LONGEST_PHASE);
+        append_clipped(columns_next(columns), result->name ? result->name : "",
+                       result->name == result->formula ? LONGEST_PHASE : LONGEST_FORMULA);
         columns_add(columns, "%s", verdict_name(result->verdict));
         GString *remark = columns_next(columns);
         if (result->done != ABSENT) g_string_printf(remark, "done at step %d", result->done);
@@ -146,12 +173,15 @@ static void write_overview(GString *out, const Report *report) {
         if (leads_with(result, ROLE_COUNTEREXAMPLE) && result_trace(result, 0)->loop == ABSENT)
             g_string_printf(remark, "fails at step %zu", result_trace(result, 0)->length - 1);
         if (result->verdict == VERDICT_UNKNOWN) g_string_append(remark, result->reason);
+        if (table_suffices(report, result))
+            refer_to_notes(&(Footnotes){numbers, notes}, result->notes, remark);
     }
     write_verdict(out, report_verdict(report), true);
     g_string_append_printf(out, ": of %zu properties, %zu hold, %zu violated, %zu unknown.\n\n",
                            report->count, counts[VERDICT_HOLDS], counts[VERDICT_VIOLATED],
                            counts[VERDICT_UNKNOWN]);
     columns_write(columns, SIZE_MAX, out);
+    g_string_append(out, notes->str);
 }
 
 static void write_out(const GString *text, bool colour, FILE *out) {
@@ -169,9 +199,7 @@ void report_text(const Report *report, FILE *out) {
     if (report->count != 1) write_overview(text, report);
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = report->results[i];
-        const bool table_suffices =
-            report->swept || (report->count > MOST_DETAILED && result->verdict == VERDICT_HOLDS);
-        if (report->count == 1 || report->stats || !table_suffices)
+        if (!table_suffices(report, result))
             write_result(g_string_append(text, text->len ? "\n" : ""), report, result);
     }
     write_out(text, report->colour, out);

@@ -1,0 +1,153 @@
+/* Finds the header of a log, and settles which columns count and in what units. */
+#include "model/read/plan_table.h"
+#include "model/read/plan_time.h"
+#include <math.h>
+#include <string.h>
+
+enum { ROWS_ABOVE_HEADER = 50 }; /* titles and comments */
+
+static bool has_pair(const Header *header, Meaning x) {
+    return header_has(header, x) && header_has(header, x + 1);
+}
+
+/* Where spaces part the fields, `# x (m) y (m)` has two headings. */
+static void join_units(GArray *fields) {
+    Text *texts = (Text *)fields->data;
+    guint count = 0;
+    for (size_t i = 0; i < fields->len; i++) {
+        if (count && strchr("([", *texts[i].start))
+            texts[count - 1].length = (size_t)(texts[i].start - texts[count - 1].start) + texts[i].length;
+        else if (i || !text_is(texts[i], "#"))
+            texts[count++] = texts[i];
+    }
+    g_array_set_size(fields, count);
+}
+
+static bool is_header(LogTable *table, bool first_row) {
+    const Text row = table->rows.text;
+    Header *header = &table->header;
+    row_split(row, table->separator = row_separator(row), table->fields);
+    if (table->separator == ' ') join_units(table->fields);
+    header_read(header, (const Text *)table->fields->data, table->fields->len);
+    if (table->separator == ' ' && row_is_comment(row) && header->known_count < header->field_count)
+        return false;
+    return has_pair(header, COLUMN_X) || has_pair(header, COLUMN_WORLD_X) ||
+           (header_has(header, COLUMN_STATE) && !row_is_comment(row) &&
+            (first_row || header->known_count > 1));
+}
+
+static bool find_header(LogTable *table) {
+    const Rows start = table->rows;
+    for (size_t i = 0; i <= ROWS_ABOVE_HEADER && rows_next(&table->rows); i++) {
+        if (!is_header(table, i == 0)) continue;
+        table->header_row = text_trimmed(table->rows.text);
+        return true;
+    }
+    *table = (LogTable){.reader = table->reader, .rows = start, .fields = table->fields};
+    return false;
+}
+
+/* timestamp tx ty tz qx qy qz qw, of which the last four are a unit quaternion. */
+static bool find_tum(LogTable *table) {
+    static const Text headings[] = {{"t", 1}, {"tx", 2}, {"ty", 2}};
+    LogTable ahead = *table;
+    if (!table_next_row(&ahead) || ahead.fields->len != 8) return false;
+    double norm = 0;
+    for (size_t place = 1; place <= 8; place++) {
+        double number;
+        if (!field_to_number(table_field_at(&ahead, place), &number, &(bool){false})) return false;
+        if (place > 4) norm += number * number;
+    }
+    if (fabs(norm - 1) > 0.05 && !path_has_extension(table->reader->file->source->name, "tum")) return false;
+    header_read(&table->header, headings, G_N_ELEMENTS(headings));
+    return true;
+}
+
+static bool is_ours(const LogTable *table) {
+    static const char *const roles[] = {"witness", "counterexample", "example", "refutation", "induction"};
+    LogTable ahead = *table;
+    if (!header_has(&table->header, COLUMN_TRACE) || !header_has(&table->header, COLUMN_STEP) ||
+        !table_next_row(&ahead))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++)
+        if (text_is(table_field(&ahead, COLUMN_ROLE), roles[i])) return true;
+    return false;
+}
+
+/* Our own CSV ends with the model's values, which may have any heading. */
+static void forget_values(Header *header) {
+    const size_t role = header->columns[COLUMN_ROLE].place, action = header->columns[COLUMN_ACTION].place;
+    for (size_t i = header->key_count; role < action && i-- > 0;)
+        if (header->keys[i].place > action) header_drop_key(header, i);
+    header->columns[COLUMN_TIME].place = header->columns[COLUMN_STAMP].place = 0;
+    header->columns[COLUMN_FRAME].place = 0;
+    header->repeated = (Text){0};
+}
+
+static bool read_length_units(LogTable *table) {
+    const Header *header = &table->header;
+    if (!has_pair(header, COLUMN_X) && !has_pair(header, COLUMN_WORLD_X)) return true;
+    table->x = has_pair(header, COLUMN_X) ? COLUMN_X : COLUMN_WORLD_X;
+    const Column *axes = &header->columns[table->x];
+    Coordinates kinds[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const Column *stated = *axes[axis].unit ? &axes[axis] : &axes[1 - axis];
+        kinds[axis] = has_pair(header, COLUMN_WORLD_X) ? COORDINATES_CELLS : COORDINATES_EITHER;
+        table->scales[axis] = 1;
+        if (!column_length_unit(stated, &kinds[axis], &table->scales[axis]))
+            return table_error(table, stated->heading,
+                               "unknown unit of length; known: cells, m, cm, mm, km, ft");
+    }
+    table->coordinates = kinds[0];
+    return kinds[0] == kinds[1] ||
+           table_error(table, axes[1].heading, "one of 'x' and 'y' counts cells, and the other does not");
+}
+
+/* The first field of the column that is not `unset`, nor empty; empty if there is none. */
+static Text first_set(const LogTable *table, Meaning meaning, const char *unset) {
+    LogTable ahead = *table;
+    while (header_has(&table->header, meaning) && table_next_row(&ahead)) {
+        const Text text = table_field(&ahead, meaning);
+        if (text.length && !text_is(text, unset)) return text;
+    }
+    return (Text){0};
+}
+
+/* Some nodes leave the stamp at 0. */
+static bool read_clock(LogTable *table) {
+    const bool has_stamps =
+        first_set(table, COLUMN_STAMP, header_has(&table->header, COLUMN_TIME) ? "0" : "").length;
+    table->clock = has_stamps ? COLUMN_STAMP : COLUMN_TIME;
+    const Column *column = &table->header.columns[table->clock];
+    const Text first = first_set(table, table->clock, "");
+    if (!first.length) return true;
+    table->reader->file->has_times = true;
+    table->time_unit = time_unit_by_size(first);
+    if (strcmp(column->unit, "s") != 0) table->header.columns[COLUMN_NANOSECONDS].place = 0;
+    const bool is_number = field_to_number(first, &(double){0}, &(bool){false});
+    return !is_number || column_time_unit(column, &table->time_unit) ||
+           table_error(table, column->heading, "unknown unit of time; known: h, min, s, ms, us, ns");
+}
+
+static void check_frame(const LogTable *table) {
+    const Text frame = first_set(table, COLUMN_FRAME, "");
+    if (frame.length && !g_strstr_len(frame.start, (gssize)frame.length, "map") &&
+        !g_strstr_len(frame.start, (gssize)frame.length, "world"))
+        diag_warning(table->reader->diagnostics, text_span(table->reader->file->source, frame),
+                     "poses in the frame '%.*s' are read as if they were in the map's", TEXT_SHOWN(frame));
+}
+
+bool table_read_layout(LogTable *table) {
+    PlanFile *file = table->reader->file;
+    if (!find_header(table) && !find_tum(table)) return true;
+    file->is_ours = is_ours(table);
+    if (file->is_ours) forget_values(&table->header);
+    if (table->header.repeated.start)
+        return table_error(table, table->header.repeated, "two columns have this heading%s",
+                           table->header.is_ros ? "; a log has one pose in each row" : "");
+    if (!(file->is_ours && header_has(&table->header, COLUMN_STATE)) && !read_length_units(table))
+        return false;
+    file->foreign_actions = table->coordinates != COORDINATES_NONE && !file->is_ours;
+    check_frame(table);
+    return read_clock(table);
+}
