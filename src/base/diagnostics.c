@@ -8,7 +8,7 @@ enum {
     LONGEST_MESSAGE = 1000,   /* characters, since a message may quote a name of any length */
     FEW_NAMES = 12,           /* so few are listed when none is near */
     MOST_SLIPS = 3,           /* between a name and one that is near */
-    SHORTEST_STEM = 4,        /* of a name that is cut short */
+    SHORTEST_STEM = 4,        /* of an option that is cut short */
     WARNING_BYTES = 16 << 10, /* further warnings are dropped */
 };
 
@@ -90,13 +90,12 @@ void diag_warning(Diagnostics *diagnostics, Span at, const char *format, ...) {
         g_string_append(diagnostics->warnings, warning->str);
 }
 
-/* A slip for every four letters or so, and not the whole name; or the name is cut short. An option's dashes
- * do not count. */
+/* A slip for every four letters or so, and not the whole name; or an option is cut short. */
 static bool is_near(const char *name, const char *known, size_t distance) {
     const size_t length = strlen(name), dashes = strspn(known, "-");
     const size_t letters = MAX(length, strlen(known)) - dashes;
     return (distance < letters && distance <= CLAMP((letters + 1) / 4, 1, MOST_SLIPS)) ||
-           (length >= dashes + SHORTEST_STEM && g_ascii_strncasecmp(name, known, length) == 0);
+           (dashes && length >= dashes + SHORTEST_STEM && g_ascii_strncasecmp(name, known, length) == 0);
 }
 
 bool diag_unknown(Diagnostics *diagnostics, Span at, const char *kind, const char *name,

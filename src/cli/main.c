@@ -137,7 +137,7 @@ static bool plot(Job *job, const Options *options) {
         ((options->request.given || options->request.begin) && !given_show(job)))
         return false;
     job->listed = job->results->len > 1;
-    return options_check_needs(options, job) && check_outputs(job, options) && write_files(job, options);
+    return check_outputs(job, options) && options_check_needs(options, job) && write_files(job, options);
 }
 
 static bool produce(Job *job, const Options *options, GString *out) {

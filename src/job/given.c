@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-void given_free(Given *given) {
+void given_free(GivenPlans *given) {
     if (given->machines) g_ptr_array_unref(given->machines);
     if (given->plans) g_ptr_array_unref(given->plans);
     g_free(given->trace);
     g_free(given);
 }
 
-static bool fits_beside(Job *job, const Given *earlier, const Given *given) {
+static bool fits_beside(Job *job, const GivenPlans *earlier, const GivenPlans *given) {
     if (g_str_equal(earlier->trace, given->trace))
         return diag_error(&job->diagnostics, NO_SPAN, "the trace '%s' is given two plans", given->trace);
     return earlier->plans->len == 1 || given->plans->len == 1 ||
@@ -24,8 +24,8 @@ static bool read_option(Job *job, const char *text, PlanEnding ending) {
     if (!equals || equals == text)
         return diag_error(&job->diagnostics, NO_SPAN, "%s takes TRACE=FILE, not '%s'",
                           ending == THEN_GOES_ON ? "--begin" : "--given", text);
-    Given *given = g_new(Given, 1);
-    *given = (Given){g_strndup(text, (size_t)(equals - text)), .ending = ending};
+    GivenPlans *given = g_new(GivenPlans, 1);
+    *given = (GivenPlans){g_strndup(text, (size_t)(equals - text)), .ending = ending};
     g_ptr_array_add(job->given, given);
     const double step = job->request.step != 0 || !job->model ? job->request.step : job->model->step_seconds;
     given->plans = plans_read(equals + 1, &(PlanOptions){given->trace, step}, &job->diagnostics);
@@ -49,14 +49,14 @@ bool given_load(Job *job) {
 size_t given_choice_count(const Job *job) {
     size_t count = 1;
     for (size_t i = 0; i < job->given->len; i++)
-        count = MAX(count, ((const Given *)job->given->pdata[i])->plans->len);
+        count = MAX(count, ((const GivenPlans *)job->given->pdata[i])->plans->len);
     return count;
 }
 
 char *given_choice_name(const Job *job, size_t choice) {
     GString *name = g_string_new(NULL);
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         if (given->is_list)
             g_string_append_printf(name, "%s%s", name->len ? ", " : "", plan_name(given_plan(given, choice)));
     }
@@ -66,7 +66,7 @@ char *given_choice_name(const Job *job, size_t choice) {
 GArray *given_lengths(const Job *job, size_t choice) {
     GArray *lengths = g_array_new(false, false, sizeof(NamedNumber));
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         const NamedNumber length = {given->trace, (int64_t)plan_length(given_plan(given, choice)) - 1};
         g_array_append_val(lengths, length);
     }
@@ -75,20 +75,20 @@ GArray *given_lengths(const Job *job, size_t choice) {
 
 bool given_has_times(const Job *job) {
     for (size_t i = 0; i < job->given->len; i++) {
-        const GPtrArray *plans = ((const Given *)job->given->pdata[i])->plans;
+        const GPtrArray *plans = ((const GivenPlans *)job->given->pdata[i])->plans;
         for (size_t k = 0; k < plans->len; k++)
             if (plan_start_time(plans->pdata[k], &(int64_t){0})) return true;
     }
     return false;
 }
 
-int given_frame(const Given *given, const Spec *spec) {
+int given_frame(const GivenPlans *given, const Spec *spec) {
     for (size_t frame = 0; frame < spec->binder_count; frame++)
         if (g_str_equal(spec->binders[frame].name, given->trace)) return (int)frame;
     return ABSENT;
 }
 
-static bool check_trace(Job *job, const Given *given, const Spec *spec) {
+static bool check_trace(Job *job, const GivenPlans *given, const Spec *spec) {
     if (given_frame(given, spec) != ABSENT) return true;
     g_autofree const char **names = g_new(const char *, spec->binder_count);
     for (size_t frame = 0; frame < spec->binder_count; frame++) names[frame] = spec->binders[frame].name;
@@ -97,7 +97,7 @@ static bool check_trace(Job *job, const Given *given, const Spec *spec) {
 
 bool given_follow(Job *job, Task *task) {
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         if (!check_trace(job, given, task->spec)) return false;
         const Machine **machine = &task->machines[given_frame(given, task->spec)];
         void **follower = &given->machines->pdata[given_index(given, task->choice)];
@@ -111,7 +111,7 @@ bool given_follow(Job *job, Task *task) {
 
 bool given_explain(Job *job, const Task *task, GString *out) {
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         const Plan *plan = given_plan(given, task->choice);
         if (!check_trace(job, given, task->spec)) return false;
         g_string_append_printf(out, "%s follows %s up to step %zu, and then %s.\n", given->trace,

@@ -6,20 +6,20 @@
 #include "model/plan.h"
 
 /* What one option gives. */
-typedef struct Given {
+typedef struct GivenPlans {
     char *trace;
     PlanEnding ending;
     GPtrArray *plans;
     GPtrArray *machines; /* of each plan; made when the first formula says what the trace ranges over */
     bool is_list;        /* a folder, a pattern, or a file with several plans */
-} Given;
+} GivenPlans;
 
-void given_free(Given *given);
+void given_free(GivenPlans *given);
 
-static inline size_t given_index(const Given *given, size_t choice) {
+static inline size_t given_index(const GivenPlans *given, size_t choice) {
     return given->plans->len > 1 ? choice : 0;
 }
-static inline Plan *given_plan(const Given *given, size_t choice) {
+static inline Plan *given_plan(const GivenPlans *given, size_t choice) {
     return given->plans->pdata[given_index(given, choice)];
 }
 
@@ -35,7 +35,7 @@ GArray *given_lengths(const Job *job, size_t choice);
 bool given_has_times(const Job *job);
 
 /* The binder of the trace, or ABSENT. */
-int given_frame(const Given *given, const Spec *spec);
+int given_frame(const GivenPlans *given, const Spec *spec);
 /* Replaces the machines of the traces that have plans. */
 bool given_follow(Job *job, Task *task);
 bool given_explain(Job *job, const Task *task, GString *out);

@@ -13,7 +13,7 @@ static Time horizon_of(const Problem *problem, const Result *result) {
     return fails ? (Time)result_trace(result, 0)->length - 1 : NEVER;
 }
 
-static bool ends_early(const Task *task, const Given *given, const Result *result) {
+static bool ends_early(const Task *task, const GivenPlans *given, const Result *result) {
     return given->ending == THEN_STAYS &&
            (Time)plan_length(given_plan(given, task->choice)) - 1 < horizon_of(&task->problem, result);
 }
@@ -27,7 +27,7 @@ static Reliance ask(const Task *task, const GPtrArray *early, const Result *resu
     g_autofree const Machine **machines = g_memdup2(side.machines, spec.binder_count * sizeof(Machine *));
     g_autofree Binder *binders = g_memdup2(spec.binders, spec.binder_count * sizeof *binders);
     for (size_t i = 0, states = 0; i < early->len; i++) {
-        const Given *given = early->pdata[i];
+        const GivenPlans *given = early->pdata[i];
         const int frame = given_frame(given, &spec);
         const Machine *base = model_machine(side.model, binders[frame].range, side.budget);
         if ((states += base->state_count) > MOST_STATES) return RELIES_PERHAPS;
@@ -52,7 +52,7 @@ static void note_ends(const Job *job, const Task *task, Result *result) {
         if (ends_early(task, job->given->pdata[i], result)) g_ptr_array_add(early, job->given->pdata[i]);
     const Reliance reliance = early->len ? ask(task, early, result) : RELIES_NOT;
     for (size_t i = 0; reliance != RELIES_NOT && i < early->len; i++) {
-        const Given *given = early->pdata[i];
+        const GivenPlans *given = early->pdata[i];
         result_add_note(result,
                         "The log of '%s' ends at step %zu, and the verdict %s on steps after its end, in "
                         "which it stays where the model lets it.",
@@ -62,10 +62,10 @@ static void note_ends(const Job *job, const Task *task, Result *result) {
 }
 
 static void note_starts(const Job *job, const Task *task, Result *result) {
-    const Given *first = NULL;
+    const GivenPlans *first = NULL;
     int64_t first_start = 0, start;
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         if (!plan_start_time(given_plan(given, task->choice), &start)) continue;
         if (!first) first = given, first_start = start;
         const uint64_t gap = (uint64_t)MAX(start, first_start) - (uint64_t)MIN(start, first_start);
@@ -78,7 +78,7 @@ static void note_starts(const Job *job, const Task *task, Result *result) {
 void given_add_notes(const Job *job, const Task *task, Result *result) {
     if (!task->spec) return;
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         const GPtrArray *notes = plan_notes(given_plan(given, task->choice));
         for (size_t k = 0; k < notes->len; k++) result_add_note(result, "%s", (const char *)notes->pdata[k]);
     }

@@ -35,7 +35,7 @@ static void add_trace(Result *result, const char *name, Range range, const Machi
     }
 }
 
-static bool show_plan(Job *job, const Given *given, size_t index, const GArray *ranges, Result *result) {
+static bool show_plan(Job *job, const GivenPlans *given, size_t index, const GArray *ranges, Result *result) {
     Plan *plan = given->plans->pdata[index];
     if (result->traces->len == LIMIT_TRACES)
         return diag_error(&job->diagnostics, NO_SPAN, "a figure shows %d plans at most", LIMIT_TRACES);
@@ -60,7 +60,7 @@ bool given_show(Job *job) {
     if (!given_load(job)) return false;
     g_autoptr(Result) result = result_new();
     for (size_t i = 0; i < job->given->len; i++) {
-        const Given *given = job->given->pdata[i];
+        const GivenPlans *given = job->given->pdata[i];
         g_autoptr(GArray) ranges = ranges_to_try(job, given->trace);
         if (!ranges->len)
             return job_model_ran_clean(job) &&

@@ -22,7 +22,7 @@ struct HypertwtlJob {
     const Engine *engine;
     Model *model;
     GPtrArray *sources; /* of the formulas */
-    GPtrArray *given;   /* Given */
+    GPtrArray *given;   /* GivenPlans */
     GPtrArray *tasks;
     bool listed, swept;
     double read_seconds;

@@ -1,6 +1,7 @@
 /* Whole runs of the program, with their exact output. */
 #include "support/support.h"
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *corridor(void) {
     return scratch_file(
@@ -116,10 +117,87 @@ static void each_misuse_is_named(G_GNUC_UNUSED void **state) {
     }
 }
 
-static void an_output_that_the_command_lacks_is_refused(G_GNUC_UNUSED void **state) {
-    g_auto(Run) run = run_program("explain -e true --json");
-    assert_int_equal(run.status, 2);
-    assert_contains(run.err, "are for synth and verify");
+static void no_option_is_ignored(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][3] = {
+        {"explain", "-e true --stats", "--stats is for synth and verify"},
+        {"explain", "-e true --mono", "--mono is for synth, verify and plot"},
+        {"explain", "-e true --given b=models/careful.log", "unknown trace 'b'"},
+        {"plot", "--plot p.svg -e true", "--formula (-e) is for synth, verify and explain"},
+        {"plot", "--plot p.svg --engine z3", "--engine is for synth and verify"},
+        {"plot", "--plot p.svg --csv p.csv", "--csv needs a result, or --given"},
+        {"plot", "--plot p.svg --snapshots 1", "--snapshots needs a result, or --given"},
+        {"plot", "r.json --plot p.svg --given a=b", "not both"},
+        {"demo", "--agents 2", "--agents is for synth, verify, plot and explain"},
+        {"verify", "-e true --depth 3", "--depth needs `always`"},
+        {"verify", "-e 'always true' --depth 3 --engine pdr", "--depth needs an engine"},
+        {"verify", "-e 'always true' --relax", "--relax needs a HyperTWTL formula with a time bound"},
+        {"verify", "-e true --system S", "--system needs .mcmt files"},
+        {"verify", "--ctl true --literal", "--literal needs a HyperTWTL formula"},
+        {"verify", "-e true --step 1", "--step needs a log with times"},
+        {"verify", "-e true --width 3in", "--width needs --plot"},
+        {"verify", "-e true --panels map --plot p.dot", "--panels needs a figure other than .dot"},
+        {"verify", "-e true --csv a.csv --csv b.csv", "--csv may be given only once"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = run_program("%s %s %s", cases[i][0], corridor(), cases[i][1]);
+        assert_contains(run.err, cases[i][2]);
+        assert_int_equal(run.status, 2);
+    }
+}
+
+static void every_command_keeps_its_limits(G_GNUC_UNUSED void **state) {
+    g_auto(Run) quick = run_program("explain -e true --timeout 1 --timeout 9 --memory 4000");
+    assert_int_equal(quick.status, 0);
+    const char *never_written = scratch_path("pipe.yaml");
+    assert_int_equal(mkfifo(never_written, 0600), 0);
+    g_auto(Run) run =
+        run_program("plot %s --plot %s --timeout 0.05", never_written, scratch_path("late.svg"));
+    assert_int_equal(run.status, 3);
+    assert_contains(run.err, "the time limit of 0.05 s was reached");
+}
+
+static void only_a_near_name_is_suggested(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][2] = {{"--minimize", "'--minimize'\n"}, {"--seed", "'--seed'\n"},
+                                           {"--output=a", "'--output'\n"},   {"-x", "'-x'\n"},
+                                           {"--time", "mean '--timeout'?"},  {"--steps=1", "mean '--step'?"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = run_program("verify %s", cases[i][0]);
+        assert_contains(run.err, cases[i][1]);
+    }
+}
+
+static void an_error_is_json_too(G_GNUC_UNUSED void **state) {
+    g_auto(Run) placed = run_program("verify %s -e 'true &\n dok' --json", corridor());
+    assert_string_equal(placed.out,
+                        "{\"format\": 1, \"error\": {\"message\": \"unknown name 'dok'; did you mean "
+                        "'dock'?\", \"file\": \"-e\", \"line\": 2, \"column\": 2}}\n");
+    assert_contains(placed.err, "-e:2:2: error: unknown name");
+    static const char *const cases[][2] = {{"--frob", "unknown option"},
+                                           {"--timeout", "missing argument"},
+                                           {"-e true --csv no/folder/a.csv", "cannot write"},
+                                           {"-e true --csv /dev/full", "cannot write"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = run_program("synth %s --json %s", corridor(), cases[i][0]);
+        assert_int_equal(run.status, 2);
+        assert_contains(json_string_value(json_at(run.json, "error/message")), cases[i][1]);
+        assert_contains(run.err, cases[i][1]);
+    }
+}
+
+static void a_model_without_a_start_is_refused(G_GNUC_UNUSED void **state) {
+    static const char *const models[][2] = {
+        {"bare.map", "type octile\nheight 1\nwidth 2\nmap\n..\n"},
+        {"team.yaml", "map: ..\nagents: {r: {initial: [0, 0]}}\n"},
+        {"graph.yaml", "states: {a: []}\ninitial: []\n"},
+        {"kripke.json", "{\"ap\": [], \"states\": [\"a\"], \"init\": [], \"T\": [], \"L\": {}}"},
+        {"net.tck", "system:s\nprocess:P\nlocation:P:p{initial: : invariant: 0 > 1}\n"},
+    };
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(models); i++) {
+        g_auto(Run) run = run_program(
+            "verify %s --%s false", scratch_file(models[i / 2][0], models[i / 2][1]), i % 2 ? "ctl" : "ltl");
+        assert_int_equal(run.status, 2);
+        assert_contains(run.err, "initial");
+    }
 }
 
 static void an_input_is_never_overwritten(G_GNUC_UNUSED void **state) {
@@ -158,7 +236,11 @@ int main(void) {
         cmocka_unit_test(the_command_chooses_the_missing_quantifier),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(each_misuse_is_named),
-        cmocka_unit_test(an_output_that_the_command_lacks_is_refused),
+        cmocka_unit_test(no_option_is_ignored),
+        cmocka_unit_test(every_command_keeps_its_limits),
+        cmocka_unit_test(only_a_near_name_is_suggested),
+        cmocka_unit_test(an_error_is_json_too),
+        cmocka_unit_test(a_model_without_a_start_is_refused),
         cmocka_unit_test(an_input_is_never_overwritten),
         cmocka_unit_test(demo_keeps_what_the_user_changed),
         cmocka_unit_test(the_manual_has_every_option),

@@ -52,6 +52,17 @@ static void a_cancelled_job_is_unknown(G_GNUC_UNUSED void **state) {
     hypertwtl_free(job);
 }
 
+static void a_log_is_taken_in_steps(G_GNUC_UNUSED void **state) {
+    g_autofree char *given =
+        g_strconcat("run=", scratch_file("log.csv", "t,x,y\n0,0,0\n1,1,0\n3,2,0\n"), NULL);
+    const char *const list[] = {given, NULL};
+    HypertwtlJob *job = hypertwtl_new(&(HypertwtlRequest){
+        .command = HYPERTWTL_SYNTH, .models = models, .formula = "[D]^[0,9]", .given = list, .step = 0.5});
+    assert_int_equal(hypertwtl_solve(job), HYPERTWTL_HOLDS);
+    assert_int_equal(hypertwtl_done(job), 6);
+    hypertwtl_free(job);
+}
+
 static void *count_right_answers(G_GNUC_UNUSED void *unused) {
     size_t right = 0;
     for (int i = 0; i < 20; i++) {
@@ -70,9 +81,8 @@ static void jobs_run_side_by_side(G_GNUC_UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_plan_can_be_read_and_written),
-        cmocka_unit_test(bad_input_stays_bad),
-        cmocka_unit_test(a_cancelled_job_is_unknown),
+        cmocka_unit_test(a_plan_can_be_read_and_written), cmocka_unit_test(bad_input_stays_bad),
+        cmocka_unit_test(a_cancelled_job_is_unknown),     cmocka_unit_test(a_log_is_taken_in_steps),
         cmocka_unit_test(jobs_run_side_by_side),
     };
     return cmocka_run_group_tests(tests, write_model, NULL);
