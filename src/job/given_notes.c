@@ -1,8 +1,9 @@
 /* What a verdict on given plans owes to how they were read, and to the steps after their end. */
 #include "job/given.h"
 
-/* The side question lets a trace go anywhere in the model, so it is asked only where that is cheap. */
-enum { MOST_STATES = 1 << 18, EXTRA_EFFORT = 20000 };
+/* The side question lets a trace go anywhere in the model, which takes time for each of its states. So it is
+ * asked on a small model, or on a larger one if there are few properties. */
+enum { FEW_STATES = 1 << 13, MOST_STATES_IN_ALL = 1 << 20, EXTRA_EFFORT = 20000 };
 
 typedef enum Reliance { RELIES_NOT, RELIES_PERHAPS, RELIES } Reliance;
 
@@ -19,18 +20,19 @@ static bool ends_early(const Task *task, const GivenPlans *given, const Result *
 }
 
 /* Asks whether the verdict stands however the traces of `early` go on after their plans. */
-static Reliance ask(const Task *task, const GPtrArray *early, const Result *result) {
+static Reliance ask(const Job *job, const Task *task, const GPtrArray *early, const Result *result) {
     Problem side = task->problem;
     Spec spec = *side.spec;
     if (!spec.body) return RELIES_PERHAPS;
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autofree const Machine **machines = g_memdup2(side.machines, spec.binder_count * sizeof(Machine *));
     g_autofree Binder *binders = g_memdup2(spec.binders, spec.binder_count * sizeof *binders);
+    const size_t most_states = MAX(FEW_STATES, MOST_STATES_IN_ALL / job->tasks->len);
     for (size_t i = 0, states = 0; i < early->len; i++) {
         const GivenPlans *given = early->pdata[i];
         const int frame = given_frame(given, &spec);
         const Machine *base = model_machine(side.model, binders[frame].range, side.budget);
-        if ((states += base->state_count) > MOST_STATES) return RELIES_PERHAPS;
+        if ((states += base->state_count) > most_states) return RELIES_PERHAPS;
         g_ptr_array_add(owned, plan_machine(given_plan(given, task->choice), base, THEN_GOES_ON, NULL));
         machines[frame] = owned->pdata[i];
         binders[frame].quantifier = result->verdict == VERDICT_HOLDS ? FORALL : EXISTS;
@@ -50,7 +52,7 @@ static void note_ends(const Job *job, const Task *task, Result *result) {
     g_autoptr(GPtrArray) early = g_ptr_array_new();
     for (size_t i = 0; i < job->given->len; i++)
         if (ends_early(task, job->given->pdata[i], result)) g_ptr_array_add(early, job->given->pdata[i]);
-    const Reliance reliance = early->len ? ask(task, early, result) : RELIES_NOT;
+    const Reliance reliance = early->len ? ask(job, task, early, result) : RELIES_NOT;
     for (size_t i = 0; reliance != RELIES_NOT && i < early->len; i++) {
         const GivenPlans *given = early->pdata[i];
         result_add_note(result,

@@ -88,6 +88,25 @@ static void refuse_two_readings(const Plan *plan, Diagnostics *diagnostics) {
                "columns 'x (cells)' and 'y (cells)', or 'x (m)' and 'y (m)'");
 }
 
+/* Among the model's own actions, another word may be a slip. */
+static void note_unread_word(Plan *plan, const Machine *base) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const PlanStep *unread = NULL;
+    bool has_own = false;
+    for (size_t i = 0; plan->file->foreign_actions && i < plan->steps->len; i++) {
+        const PlanStep *step = &g_array_index(plan->steps, PlanStep, i);
+        if (!step->action || !g_hash_table_add(seen, (char *)step->action)) continue;
+        if (plan_own_action(base, step->action))
+            has_own = true;
+        else if (!unread)
+            unread = step;
+    }
+    if (has_own && unread)
+        plan_add_note(plan,
+                      "Words that are no action of the model, such as '%s' on line %u of %s, are not read.",
+                      unread->action, unread->line, plan->file->source->name);
+}
+
 Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics) {
     const bool has_world = base->grid && base->grid->cell_metres > 0;
     const Reading likely = {plan->file, plan->steps, .in_metres = has_world && plan->file->has_decimals};
@@ -96,6 +115,7 @@ Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagno
     Misfit misfit, other_misfit;
     g_autoptr(Machine) machine = plan_walk(&likely, base, ending, &misfit, NULL);
     g_autoptr(Machine) rival = has_other ? plan_walk(&other, base, ending, &other_misfit, NULL) : NULL;
+    if (!machine != !rival) note_unread_word(plan, base);
     if (machine && !rival) return g_steal_pointer(&machine);
     if (rival && !machine) {
         plan_add_note(plan, "The log %s is read in %s, since in %s it is no run of the model.", plan->name,

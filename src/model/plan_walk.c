@@ -57,8 +57,7 @@ static bool cell_named(const Grid *grid, const char *name, Cell *cell) {
     return grid_cell_named(grid, trimmed, cell);
 }
 
-/* The model's own action that is spelt so or, failing that, so in other letter case; or 0. */
-static Symbol own_action(const Machine *base, const char *word) {
+Symbol plan_own_action(const Machine *base, const char *word) {
     const Variable *action = signature_variable(base->signature, VAR_ACTION);
     const Symbol exact = symbol_named(word);
     Symbol similar = 0;
@@ -78,7 +77,7 @@ static Symbol action_at(const Walk *walk, size_t time) {
     if (!walk->reading->file->foreign_actions && !walk->base->grid) return written;
     void *own;
     if (!g_hash_table_lookup_extended(walk->own_actions, GUINT_TO_POINTER(written), NULL, &own)) {
-        own = GUINT_TO_POINTER(own_action(walk->base, word));
+        own = GUINT_TO_POINTER(plan_own_action(walk->base, word));
         g_hash_table_insert(walk->own_actions, GUINT_TO_POINTER(written), own);
     }
     return own || walk->reading->file->foreign_actions ? GPOINTER_TO_UINT(own) : written;
@@ -141,7 +140,10 @@ static bool check_state_name(const Walk *walk, size_t time) {
 static bool begin(const Walk *walk) {
     const Machine *base = walk->base;
     if (!locate(walk, 0)) return false;
-    for (size_t i = 0; i < base->initial_count; i++)
+    const CellSet *starts = machine_region(base, VAR_INITIAL);
+    if (starts && cell_set_has(starts, (Cell)walk->positions[0]))
+        g_array_append_vals(walk->here, &(State){(State)walk->positions[0]}, 1);
+    for (size_t i = 0; !starts && i < base->initial_count; i++)
         if (machine_pos(base, base->initial[i]) == walk->positions[0])
             g_array_append_val(walk->here, base->initial[i]);
     if (walk->here->len) return true;

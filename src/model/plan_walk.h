@@ -15,6 +15,8 @@ typedef enum Misfit {
     MISFIT_TOO_FAR, /* two free cells follow each other, and no move joins them */
 } Misfit;
 
+/* The model's own action that is spelt so or, failing that, so in other letter case; or 0. */
+Symbol plan_own_action(const Machine *base, const char *word);
 /* As plan_machine. Sets `misfit` if it returns NULL. */
 Machine *plan_walk(const Reading *reading, const Machine *base, PlanEnding ending, Misfit *misfit,
                    Diagnostics *diagnostics);

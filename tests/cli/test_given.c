@@ -107,6 +107,12 @@ static void a_verdict_that_rests_on_later_steps_says_so(G_GNUC_UNUSED void **sta
     assert_contains(swept.out, "done at step 2\n  T=3       holds    done at step 3 [1]\n\n[1] The log of");
 }
 
+static void an_unread_action_is_pointed_out(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = run_program("verify %s -e true --given run=%s", model,
+                                  scratch_file("slip.csv", "x,y,action\n0,0,upp\n0,0,right\n1,0,stay\n"));
+    assert_contains(run.out, "such as 'upp' on line 2");
+}
+
 static void plot_draws_the_given_plans(G_GNUC_UNUSED void **state) {
     g_auto(Run) run =
         run_program("plot %s --given a=%s --plot %s --csv %s", model, scratch_path("logs/run10.csv"),
@@ -180,6 +186,7 @@ int main(void) {
         cmocka_unit_test(the_report_says_which_trace_of_ours_was_taken),
         cmocka_unit_test(the_option_goes_before_the_models_step),
         cmocka_unit_test(a_verdict_that_rests_on_later_steps_says_so),
+        cmocka_unit_test(an_unread_action_is_pointed_out),
         cmocka_unit_test(plot_draws_the_given_plans),
         cmocka_unit_test(every_name_survives_a_round_trip),
     };

@@ -189,7 +189,7 @@ static void a_model_without_a_start_is_refused(G_GNUC_UNUSED void **state) {
         {"bare.map", "type octile\nheight 1\nwidth 2\nmap\n..\n"},
         {"team.yaml", "map: ..\nagents: {r: {initial: [0, 0]}}\n"},
         {"graph.yaml", "states: {a: []}\ninitial: []\n"},
-        {"kripke.json", "{\"ap\": [], \"states\": [\"a\"], \"init\": [], \"T\": [], \"L\": {}}"},
+        {"kripke.yaml", "states: [a]\ninit: []\nT: {a: [a]}\nap: {a: []}\n"},
         {"net.tck", "system:s\nprocess:P\nlocation:P:p{initial: : invariant: 0 > 1}\n"},
     };
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(models); i++) {

@@ -137,7 +137,8 @@ static void ros_and_tum_logs_are_read(G_GNUC_UNUSED void **state) {
           {"%time,field.x,field.y,field.theta\n0,0,0,3\n1000000000,1,0,3", 0, "12"},
           {"%time,field.linear.x,field.linear.y\n0,0,0", 0, ">a header must name 'x' and 'y'"},
           {TRANSFORM "0,map,a,0,0\n5,map,b,1,0\n1000000000,map,a,1,0", 0,
-           "frame_id map, child_frame_id a: 12 / frame_id map, child_frame_id b: 2"},
+           "child_frame_id a: 12 / child_frame_id b: 2"},
+          {TRANSFORM "0,map,a,0,0\n1000000000,odom,a,1,0", 0, ">the frame changes from 'map'"},
           {TRANSFORM "0,map,a,0,0,map,b,1,0", 0, ">one pose in each row"},
           {"# timestamp tx ty tz qx qy qz qw\n7.5 0 0 0 0 0 0 1\n9.5 1 0 0 0 0 0.6 0.8", 1, "112"},
           {"1 2 3 4 5 6 7 8", 0, ">a header must name 'x' and 'y'"});

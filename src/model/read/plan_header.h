@@ -15,10 +15,10 @@ typedef enum Meaning {
     COLUMN_TIME,
     COLUMN_STAMP,       /* a ROS header's, which goes before the time at which the message arrived */
     COLUMN_NANOSECONDS, /* to add to a time in whole seconds */
+    COLUMN_FRAME,       /* of coordinates */
     COLUMN_TRACE,
     COLUMN_ROLE,
     COLUMN_PROPERTY,
-    COLUMN_FRAME,
     COLUMN_ID,  /* tells runs apart, or numbers the rows */
     COLUMN_RUN, /* any other heading that tells runs apart */
     MEANING_COUNT

@@ -129,10 +129,11 @@ static bool read_clock(LogTable *table) {
            table_error(table, column->heading, "unknown unit of time; known: h, min, s, ms, us, ns");
 }
 
-static void check_frame(const LogTable *table) {
+static void warn_of_frame(const LogTable *table) {
     const Text frame = first_set(table, COLUMN_FRAME, "");
-    if (frame.length && !g_strstr_len(frame.start, (gssize)frame.length, "map") &&
-        !g_strstr_len(frame.start, (gssize)frame.length, "world"))
+    if (!frame.length) return;
+    g_autofree char *name = g_ascii_strdown(frame.start, (gssize)frame.length);
+    if (!strstr(name, "map") && !strstr(name, "world"))
         diag_warning(table->reader->diagnostics, text_span(table->reader->file->source, frame),
                      "poses in the frame '%.*s' are read as if they were in the map's", TEXT_SHOWN(frame));
 }
@@ -148,6 +149,6 @@ bool table_read_layout(LogTable *table) {
     if (!(file->is_ours && header_has(&table->header, COLUMN_STATE)) && !read_length_units(table))
         return false;
     file->foreign_actions = table->coordinates != COORDINATES_NONE && !file->is_ours;
-    check_frame(table);
+    warn_of_frame(table);
     return read_clock(table);
 }

@@ -9,7 +9,7 @@ typedef struct OpenRun {
     const char *label; /* of the key */
     double due;        /* the next step's number */
     size_t header_count;
-    Text last_row;
+    Text last_row, frame;
 } OpenRun;
 
 typedef struct Runs {
@@ -72,8 +72,7 @@ static const char *read_label(const LogTable *table, bool *is_named) {
         const Text heading = text_after(key->heading, dot ? (size_t)(dot + 1 - key->heading.start) : 0);
         g_string_append_printf(label, "%s%.*s %s", i ? ", " : "", TEXT_SHOWN(heading),
                                *value ? value : "\"\"");
-        const bool names_traces =
-            table->reader->file->is_ours ? key->meaning == COLUMN_TRACE : key->meaning != COLUMN_FRAME;
+        const bool names_traces = !table->reader->file->is_ours || key->meaning == COLUMN_TRACE;
         *is_named |= names_traces && g_str_equal(value, table->reader->trace);
     }
     return arena_text(arena, label->str, label->len);
@@ -154,6 +153,13 @@ static bool check_time(const LogTable *table, const OpenRun *run, const PlanStep
                        last->line);
 }
 
+static bool check_frame(const LogTable *table, const OpenRun *run) {
+    const Text frame = table_field(table, COLUMN_FRAME);
+    return !last_step(run) || text_equal(frame, run->frame) ||
+           table_error(table, frame, "the frame changes from '%.*s'; a run's poses must all be in the map's",
+                       TEXT_SHOWN(run->frame));
+}
+
 static bool add_row(Runs *runs) {
     const LogTable *table = runs->table;
     PlanStep step;
@@ -173,7 +179,8 @@ static bool add_row(Runs *runs) {
         return table_error(table, table_field(table, COLUMN_STEP),
                            "expected step %.15g%s%s; a plan has a row for each step, in order", run->due,
                            *run->label ? " for " : "", run->label);
-    if (!check_time(table, run, &step)) return false;
+    if (!check_time(table, run, &step) || !check_frame(table, run)) return false;
+    run->frame = table_field(table, COLUMN_FRAME);
     run->due += numbered;
     run->header_count = table->header_count;
     run->last_row = table->rows.text;
