@@ -2,7 +2,7 @@
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 SHARE  := $(PREFIX)/share
-SONAME := libhypertwtl.so.0
+SONAME := libhypertwtl.so.1
 SHARED := $(BUILD)/$(SONAME)
 DIST   := hypertwtl-$(VERSION)
 

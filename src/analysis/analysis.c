@@ -13,7 +13,7 @@ enum {
 };
 
 static bool is_small(const Problem *problem) {
-    for (size_t frame = 0; problem->machines && frame < problem->spec->binder_count; frame++)
+    for (size_t frame = 0; problem->machines && problem->spec && frame < problem->spec->binder_count; frame++)
         if (problem->machines[frame]->state_count > SMALL_MODEL_STATES) return false;
     return true;
 }
@@ -29,7 +29,9 @@ static void explain_success(Inquiry *inquiry) {
     if (wants_alibi && !is_small(inquiry->problem)) inquiry->left = MIN(inquiry->left, LARGE_MODEL_ALIBI);
     if (wants_alibi || (has_witness && result->vacuous))
         add_example(inquiry, spec->premise ? spec->conclusion : spec->body, spec->premise);
-    if (inquiry->problem->machines) add_differences(inquiry->problem, inquiry->result);
+    if (!inquiry->problem->machines) return;
+    add_differences(inquiry->problem, inquiry->result);
+    if (!result->vacuous) add_foresight_note(inquiry->problem, inquiry->result);
 }
 
 /* Returns the body that the traces shown are about. */
@@ -49,8 +51,13 @@ void analysis_run(const Problem *problem, bool relax, Result *result) {
     Inquiry inquiry = {problem, result,
                        (int64_t)result->effort + (is_small(problem) ? SMALL_MODEL_EXTRA : LARGE_MODEL_EXTRA),
                        result->verdict == VERDICT_HOLDS ? ROLE_WITNESS : ROLE_COUNTEREXAMPLE};
+    const bool holds = result->verdict == VERDICT_HOLDS;
+    if (holds && problem->question == QUESTION_ALWAYS) add_always_vacuity(&inquiry);
+    if (holds && problem->question == QUESTION_LTL && problem->model->kind == MODEL_NETWORK)
+        add_fairness_vacuity(&inquiry);
+    if (problem->question != QUESTION_HYPER) return;
     const Formula *shown = problem->spec->body;
-    if (result->verdict == VERDICT_HOLDS)
+    if (holds)
         explain_success(&inquiry);
     else
         shown = explain_failure(&inquiry, relax);

@@ -3,10 +3,10 @@
 
 #include "problem/result.h"
 
-/* For a decided QUESTION_HYPER whose traces are final: adds the phases, the example and its refutation,
+/* For a decided answer whose traces are final: adds the phases, the example and its refutation,
  * vacuity, the leak, the shortfall and the differences, as far as they cost little more than the verdict
  * did. With `relax`, also the relaxation, which may cost much more. Traces that it adds are runs of
- * `problem->machines`, and are replayed afterwards. */
+ * `problem->machines`, and are checked afterwards. */
 void analysis_run(const Problem *problem, bool relax, Result *result);
 
 /* What `explain` prints for a formula. */

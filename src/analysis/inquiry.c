@@ -18,6 +18,7 @@ Result *inquire(Inquiry *inquiry, SideQuestion question) {
     spec.timing = (Timing){spec.timing.present && !question.in_step, question.quantifier, spec.timing.drift};
     spec.body = question.body;
     spec.premise = spec.conclusion = NULL;
+    problem.question = QUESTION_HYPER;
     problem.spec = &spec;
     problem.earliest = question.earliest;
     problem.most_effort = (Effort)inquiry->left;

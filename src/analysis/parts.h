@@ -5,6 +5,11 @@
 
 /* Whether the premise can be true at all, beside the witness if there is one. */
 void add_vacuity(Inquiry *inquiry);
+void add_always_vacuity(Inquiry *inquiry);
+/* For LTL on a network. */
+void add_fairness_vacuity(Inquiry *inquiry);
+/* For a formula that holds on a finite model, where an inner trace meets or avoids an outer one. */
+void add_foresight_note(const Problem *problem, Result *result);
 /* For a formula that holds: runs that satisfy `body`, and its premise if that is not NULL. */
 void add_example(Inquiry *inquiry, const Formula *body, const Formula *premise);
 /* For a violated formula with a `forall`: an example and its refutation, or else why there is none. */

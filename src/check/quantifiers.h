@@ -19,7 +19,3 @@ typedef struct DeadlineQuery {
 
 /* DECISION_OPEN once the allowance is spent. Else `*last` is the last step that it had to read. */
 Decision quantifiers_decide(const DeadlineQuery *query, Allowance *allowance, Time *last);
-
-static inline bool machine_has_one_run(const Machine *machine) {
-    return machine->initial_count == 1 && machine->most_moves == 1;
-}

@@ -1,17 +1,13 @@
 #include "cli/deferred.h"
 
+#include "cli/fatal.h"
 #include "hypertwtl.h"
 #include <dlfcn.h>
-#include <stdio.h>
-#include <unistd.h>
 
 __attribute__((used)) void *deferred_resolve(DeferredFunction *function) {
     void *library = dlopen(function->library, RTLD_LAZY);
     void *address = library ? dlsym(library, function->name) : NULL;
-    if (!address) {
-        fprintf(stderr, "hypertwtl: error: cannot load %s: %s\n", function->library, dlerror());
-        _exit(HYPERTWTL_UNKNOWN);
-    }
+    if (!address) fatal_exit(HYPERTWTL_UNKNOWN, "cannot load a library", dlerror());
     function->address = address;
     return address;
 }

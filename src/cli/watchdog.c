@@ -1,7 +1,7 @@
 #include "cli/watchdog.h"
 
 #include "base/output.h"
-#include <poll.h>
+#include "cli/fatal.h"
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,12 +26,9 @@ static void on_signal(G_GNUC_UNUSED int number) {
 
 static bool is_overdue(gint64 since, gint64 grace) { return since && g_get_monotonic_time() > since + grace; }
 
-/* Another thread may hold the lock of stderr, and its pipe may be full. */
 G_GNUC_NORETURN static void give_up(const char *message) {
     output_abandon();
-    if (poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) > 0)
-        dprintf(STDERR_FILENO, "hypertwtl: error: %s\n", message);
-    _exit(HYPERTWTL_UNKNOWN);
+    fatal_exit(HYPERTWTL_UNKNOWN, message, NULL);
 }
 
 static void *watch(G_GNUC_UNUSED void *unused) {

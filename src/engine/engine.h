@@ -36,7 +36,7 @@ typedef struct Engine {
 /* Each is defined in its own folder. `prove` runs bmc, kind and pdr side by side. */
 EngineRefusal team_refuses, search_refuses, unroll_refuses, prove_refuses, bmc_refuses, kind_refuses,
     pdr_refuses, ctl_refuses, product_refuses, assume_refuses, ltl_refuses;
-EngineSolver team_solve, search_solve, unroll_solve, prove_solve, bmc_solve, kind_solve, pdr_solve, ctl_solve,
+EngineSolver team_solve, search_solve, unroll_solve, prove_solve, bmc_solve, kind_solve, pdr_solve,
     product_solve, assume_solve, ltl_solve;
 
 /* For --smt2: the unrolled problem as SMT-LIB. False if the budget stopped it. */

@@ -5,22 +5,25 @@
 #include "hypertwtl.h"
 #include "report/report.h"
 
+typedef enum TaskProgress { TASK_WAITING, TASK_RUNNING, TASK_FINISHED } TaskProgress;
+
 /* A problem, and the owner of what it points to. */
 typedef struct Task {
-    char *name; /* in a list of properties, or NULL */
+    char *name;    /* in a list of properties, or NULL */
+    size_t choice; /* among many given plans */
     Spec *spec;
     TemporalSpec *temporal;
     const Machine **machines;
     Problem problem;
-} Task;
+    bool is_negated; /* it asks for a run that satisfies an LTL formula; the problem has the negation */
+    Effort last_turn;
+    double solve_seconds, check_seconds;
 
-/* A plan of --given or --begin. */
-typedef struct GivenPlan {
-    char *trace;
-    struct Plan *plan;
-    bool goes_on;
-    Machine *machine; /* made when the first formula says what the trace ranges over */
-} GivenPlan;
+    /* Under the job's lock. */
+    TaskProgress progress;
+    GPtrArray *results; /* of its last turn, or NULL */
+    char *known;        /* what that turn proved, or NULL */
+} Task;
 
 struct HypertwtlJob {
     HypertwtlRequest request;
@@ -29,7 +32,7 @@ struct HypertwtlJob {
     const Engine *engine;
     Model *model;
     GPtrArray *sources; /* of the formulas */
-    GArray *plans;      /* GivenPlan */
+    GPtrArray *given;   /* GivenPlans */
     GPtrArray *tasks;
     bool listed, swept;
     double read_seconds;
@@ -38,8 +41,7 @@ struct HypertwtlJob {
 
     GMutex lock; /* for those below, which job_abandon reads from another thread */
     bool prepared;
-    GPtrArray *results; /* of the tasks that are finished */
-    size_t finished_tasks;
+    GPtrArray *results; /* of all the tasks, once they are finished */
 };
 typedef HypertwtlJob Job;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, hypertwtl_free)

@@ -1,9 +1,10 @@
 /* Everything that can be wrong with the input is found here, before any solving. */
 #include "engine/smt/stuck.h"
-#include "job/job.h"
+#include "job/given.h"
 #include "model/network/export.h"
-#include "model/plan.h"
 #include "model/read/read.h"
+#include "model/system/system.h"
+#include "problem/incumbent.h"
 #include <string.h>
 
 bool job_read_model(Job *job) {
@@ -28,19 +29,6 @@ static bool choose_engine(Job *job) {
     return diag_unknown(&job->diagnostics, NO_SPAN, "engine", name, names, count);
 }
 
-static bool follow_plan(Job *job, Task *task, GivenPlan *given) {
-    const Spec *spec = task->spec;
-    g_autofree const char **names = g_new(const char *, spec->binder_count);
-    for (size_t frame = 0; frame < spec->binder_count; frame++) {
-        if (strcmp(names[frame] = spec->binders[frame].name, given->trace) != 0) continue;
-        if (!given->machine)
-            given->machine = plan_machine(given->plan, task->machines[frame],
-                                          given->goes_on ? THEN_GOES_ON : THEN_STAYS, &job->diagnostics);
-        return (task->machines[frame] = given->machine);
-    }
-    return diag_unknown(&job->diagnostics, NO_SPAN, "trace", given->trace, names, spec->binder_count);
-}
-
 static bool needs_machines(const Problem *problem) {
     const ModelKind kind = problem->model->kind;
     return kind != MODEL_SYSTEM &&
@@ -50,31 +38,47 @@ static bool needs_machines(const Problem *problem) {
 /* The self-composition. If the budget stops it, the task is left without machines and is never solved. */
 static bool compose(Job *job, Task *task) {
     if (!needs_machines(&task->problem))
-        return !task->spec || !job->plans->len ||
+        return !task->spec || !job->given->len ||
                diag_error(&job->diagnostics, NO_SPAN, "--given and --begin need a finite model");
     const size_t count = task->spec ? task->spec->binder_count : 1;
     task->problem.machines = task->machines = g_new(const Machine *, count);
     for (size_t frame = 0; frame < count; frame++) {
         task->machines[frame] = model_machine(
             job->model, task->spec ? task->spec->binders[frame].range : WHOLE_MODEL, job->budget);
-        if (!task->machines[frame])
+        if (!task->machines[frame] || !task->machines[frame]->initial_count)
             return job_model_ran_clean(job) &&
                    (budget_stopped(job->budget) ||
-                    diag_error(&job->diagnostics, NO_SPAN, "the model has no initial state"));
+                    diag_error(&job->diagnostics, NO_SPAN,
+                               "the model has no initial state, so there is no run to speak of"));
     }
-    for (size_t i = 0; task->spec && i < job->plans->len; i++)
-        if (!follow_plan(job, task, &g_array_index(job->plans, GivenPlan, i))) return false;
-    return true;
+    return !task->spec || given_follow(job, task);
+}
+
+/* Nothing may hold for want of runs, and whatever holds of a model that cannot move says little. */
+static bool admit_start(Job *job, ModelStart start, const char *kind, const char *name) {
+    g_autofree char *model = name ? g_strdup_printf("%s '%s'", kind, name) : g_strdup(kind);
+    if (start == START_STUCK)
+        diag_warning(&job->diagnostics, NO_SPAN, "the %s can take no step from any initial state", model);
+    return start != START_MISSING ||
+           diag_error(&job->diagnostics, NO_SPAN,
+                      "the %s has no initial state, so there is no run to speak of", model);
 }
 
 /* What only the model's meaning, and not its syntax, can tell. */
-static bool model_admits(Job *job, const Task *task) {
+static bool admit_model(Job *job) {
     const Model *model = job->model;
     if (model->kind == MODEL_NETWORK)
-        return network_admits(model, task->problem.question == QUESTION_NEVER, &job->diagnostics);
-    return model->kind != MODEL_SYSTEM || !task->spec || system_has_runs(model, job->budget) ||
-           diag_error(&job->diagnostics, NO_SPAN,
-                      "the system has no initial state, so a trace has no runs to range over");
+        return admit_start(job, network_start(model, job->budget), "network", NULL);
+    if (model->kind != MODEL_SYSTEM) return true;
+    const bool asks_claims = ((const Task *)job->tasks->pdata[0])->problem.question == QUESTION_CLAIMS;
+    g_autoptr(GHashTable) admitted = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < (asks_claims ? model->claim_count : 1); i++) {
+        const System *system = asks_claims ? model_claim(model, i)->system : model_system(model);
+        if (g_hash_table_add(admitted, (void *)system) &&
+            !admit_start(job, system_start(system, job->budget), "system", system->name))
+            return false;
+    }
+    return true;
 }
 
 bool job_model_ran_clean(Job *job) {
@@ -82,14 +86,20 @@ bool job_model_ran_clean(Job *job) {
 }
 
 static bool prepare_task(Job *job, Task *task) {
-    if (!model_admits(job, task)) return false;
+    if (job->model->kind == MODEL_NETWORK &&
+        !network_admits(job->model, task->problem.question == QUESTION_NEVER, &job->diagnostics))
+        return false;
+    if (task->is_negated) temporal_negate(task->temporal);
     const char *refusal = job->engine->refuses(&task->problem);
     if (refusal && strcmp(job->engine->name, "auto") == 0)
         return diag_error(&job->diagnostics, NO_SPAN, "%s", refusal);
     if (refusal)
         return diag_error(&job->diagnostics, NO_SPAN, "the %s engine %s", job->engine->name, refusal);
-    return (!job->request.assume || assume_check_input(&task->problem, &job->diagnostics)) &&
-           compose(job, task);
+    if ((job->request.assume && !assume_check_input(&task->problem, &job->diagnostics)) ||
+        !compose(job, task))
+        return false;
+    if (task->problem.earliest) task->problem.incumbent = incumbent_new(&task->problem);
+    return true;
 }
 
 bool job_prepare(Job *job) {
@@ -97,6 +107,7 @@ bool job_prepare(Job *job) {
     if (!choose_engine(job) || !job_read_model(job) || !job_read_properties(job)) return false;
     for (size_t i = 0; i < job->tasks->len; i++)
         if (!prepare_task(job, job->tasks->pdata[i])) return false;
+    if (!admit_model(job)) return false;
     job->read_seconds = budget_elapsed(job->budget);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     return job->prepared = true;

@@ -1,124 +1,153 @@
-/* Solves each task, checks the answer, and adds what helps to understand it. */
-#include "analysis/analysis.h"
-#include "check/check.h"
-#include "engine/tidy.h"
-#include "job/job.h"
+/* Solves the tasks of a job in turns of counted effort, so that a slow one does not starve the others. A task
+ * that its turn does not settle starts again later with more. */
+#include "job/answer.h"
+#include "problem/incumbent.h"
 #include <math.h>
 #include <sys/resource.h>
 
-static void describe_question(const Job *job, const Task *task, size_t property, Result *result) {
-    const Problem *problem = &task->problem;
-    const Spec *spec = task->spec;
-    if (spec) {
-        result->formula = spec->text;
-        result->objective = spec->objective;
-        result->bound = spec->body ? spec->body->bound : ABSENT;
-        result->trace_names =
-            ARENA_NEW(result->arena, const char *, result->trace_name_count = spec->binder_count);
-        for (size_t frame = 0; frame < spec->binder_count; frame++)
-            result->trace_names[frame] = spec->binders[frame].name;
-    } else if (task->temporal) {
-        result->formula = temporal_text(task->temporal);
-    } else if (problem->question == QUESTION_NEVER) {
-        result->formula = result_text(result, "never %s", symbol_name(problem->event));
-    }
-    if (problem->question == QUESTION_CLAIMS)
-        result->name = job->model->claim_names[property];
-    else if (job->listed)
-        result->name = task->name ? task->name : result->formula;
-}
+enum { FIRST_TURN = 50000, TURN_GROWTH = 4 };
+/* Days of work. A task that has had a longer turn gets no limit. */
+#define LONGEST_TURN ((Effort)1 << 36)
 
-static void describe_limit(const Budget *budget, Result *result) {
-    if (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT) {
-        result->reason = NULL;
-        return;
-    }
-    g_autofree char *stop = budget_stopped(budget) ? budget_describe_stop(budget) : NULL;
-    g_autofree char *known = result->verdict == VERDICT_UNKNOWN ? budget_known(budget) : NULL;
-    if (!result->reason)
-        result->reason = result_text(result, "%s", stop ? stop : "the engine could not decide it");
-    if (known && stop && !result->known) result->known = result_text(result, "%s", known);
+typedef struct Schedule {
+    GQueue waiting;
+    size_t setbacks;   /* turns that settled nothing */
+    Effort most_spent; /* on a task that was settled */
+} Schedule;
+
+/* Tasks of one job tend to cost alike, so a turn covers what others have needed. Until one is settled, the
+ * turns grow as Luby's do: 1, 2, 1, 4, 1, 2, 1, 8. */
+static Effort next_turn(Schedule *schedule, const Task *task) {
+    const Effort probe = (Effort)FIRST_TURN << __builtin_ctzll(schedule->setbacks + 1);
+    const Effort turn = MAX(MAX(probe, 2 * schedule->most_spent), TURN_GROWTH * task->last_turn);
+    return g_queue_is_empty(&schedule->waiting) || turn > LONGEST_TURN ? 0 : turn;
 }
 
 static double milliseconds(double seconds) { return round(seconds * 1e5) / 100; }
 
-static void add_statistics(const Job *job, const Problem *problem, double started, double solved,
-                           Result *result) {
+static void add_statistics(const Job *job, const Task *task, Result *result) {
+    const Problem *problem = &task->problem;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     result_add_statistic(result, "effort", (double)result->effort);
     if (problem->machines && !budget_stopped(job->budget))
         result_add_statistic(result, "model_states", (double)problem->machines[0]->state_count);
     result_add_statistic(result, "read_ms", milliseconds(job->read_seconds));
-    result_add_statistic(result, "solve_ms", milliseconds(solved - started));
-    result_add_statistic(result, "check_ms", milliseconds(budget_elapsed(job->budget) - solved));
+    result_add_statistic(result, "solve_ms", milliseconds(task->solve_seconds));
+    result_add_statistic(result, "check_ms", milliseconds(task->check_seconds));
     result_add_statistic(result, "peak_mb", round((double)usage.ru_maxrss / 1024));
 }
 
-static void check_and_explain(const Job *job, const Problem *problem, size_t property, Result *result) {
-    result->earliest = problem->earliest && result->verdict == VERDICT_HOLDS && result->lower_bound == ABSENT;
-    check_shape(problem, result);
-    if (result->fault) return;
-    tidy_plan(problem, result);
-    check_answer(problem, property, result);
-    if (result->fault || problem->question != QUESTION_HYPER || result->verdict == VERDICT_UNKNOWN) return;
-    const size_t proving = result->traces->len;
-    analysis_run(problem, job->request.relax, result);
-    if (problem->machines && !result->fault) check_example(problem, result, proving);
+static void set_progress(Job *job, Task *task, TaskProgress progress, GPtrArray *results) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    task->progress = progress;
+    g_clear_pointer(&task->results, g_ptr_array_unref);
+    task->results = results;
+    g_free(task->known);
+    task->known = budget_known(job->budget);
 }
 
-static GPtrArray *new_results(const Task *task) {
-    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
-    while (results->len < problem_property_count(&task->problem)) g_ptr_array_add(results, result_new());
+/* Returns checked results. Once the budget has stopped, they are those of the task's last turn. */
+static GPtrArray *take_turn(Job *job, Task *task, Effort turn) {
+    budget_note(job->budget, "%s", task->known ? task->known : "");
+    GPtrArray *results = budget_stopped(job->budget) && task->results ? g_ptr_array_ref(task->results) : NULL;
+    set_progress(job, task, TASK_RUNNING, NULL);
+    if (results) return results;
+    results = task_new_results(task);
+    Problem problem = task->problem;
+    problem.most_effort = task->last_turn = turn;
+    const double started = budget_elapsed(job->budget);
+    if (!budget_stopped(job->budget)) job->engine->solve(&problem, (Result **)results->pdata);
+    const double solved = budget_elapsed(job->budget);
+    for (size_t property = 0; property < results->len; property++)
+        answer_check(job, task, property, results->pdata[property]);
+    task->solve_seconds += solved - started;
+    task->check_seconds += budget_elapsed(job->budget) - solved;
     return results;
 }
 
-static GPtrArray *solve_task(const Job *job, const Task *task) {
-    const Problem *problem = &task->problem;
-    GPtrArray *results = new_results(task);
-    const double started = budget_elapsed(job->budget);
-    if (!budget_stopped(job->budget)) job->engine->solve(problem, (Result **)results->pdata);
-    const double solved = budget_elapsed(job->budget);
+/* Only a task with one property has others beside it. */
+static bool needs_longer_turn(const Job *job, const Task *task, const Result *result) {
+    return task->last_turn && !result_is_final(result) && !budget_stopped(job->budget) &&
+           (!result->reason || result->effort >= task->last_turn);
+}
+
+static void finish(Job *job, Task *task, GPtrArray *results) {
+    g_autofree char *known = budget_known(job->budget);
     for (size_t property = 0; property < results->len; property++) {
         Result *result = results->pdata[property];
-        if (!result->engine) result->engine = job->engine->name;
-        describe_question(job, task, property, result);
-        describe_limit(job->budget, result);
-        check_and_explain(job, problem, property, result);
-        if (job->request.stats) add_statistics(job, problem, started, solved, result);
+        const double started = budget_elapsed(job->budget);
+        answer_describe_limit(job->budget, known, result);
+        answer_explain(job, task, result);
+        task->check_seconds += budget_elapsed(job->budget) - started;
+        if (job->request.stats) add_statistics(job, task, result);
     }
-    return results;
+    set_progress(job, task, TASK_FINISHED, results);
+}
+
+static bool solve_in_turns(Job *job, Schedule *schedule) {
+    for (Task *task; (task = g_queue_pop_head(&schedule->waiting));) {
+        GPtrArray *results = take_turn(job, task, next_turn(schedule, task));
+        const Result *result = results->pdata[0];
+        if (!job_model_ran_clean(job)) {
+            g_ptr_array_unref(results);
+            return false;
+        }
+        if (needs_longer_turn(job, task, result)) {
+            schedule->setbacks++;
+            set_progress(job, task, TASK_WAITING, results);
+            g_queue_push_tail(&schedule->waiting, task);
+        } else {
+            schedule->most_spent = MAX(schedule->most_spent, result->effort);
+            finish(job, task, results);
+        }
+    }
+    return true;
+}
+
+/* With the lock held. */
+static void gather_results(Job *job) {
+    for (size_t i = 0; i < job->tasks->len; i++)
+        g_ptr_array_extend_and_steal(job->results, g_steal_pointer(&((Task *)job->tasks->pdata[i])->results));
 }
 
 HypertwtlStatus hypertwtl_solve(HypertwtlJob *job) {
     if (!job_prepare(job)) return HYPERTWTL_BAD_INPUT;
-    while (job->finished_tasks < job->tasks->len) {
-        g_autoptr(GPtrArray) results = solve_task(job, job->tasks->pdata[job->finished_tasks]);
-        if (!job_model_ran_clean(job)) return HYPERTWTL_BAD_INPUT;
-        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-        g_ptr_array_extend_and_steal(job->results, g_steal_pointer(&results));
-        job->finished_tasks++;
-        budget_note(job->budget, "%s", "");
-    }
+    if (job->results->len) return job_status(job);
+    Schedule schedule = {.waiting = G_QUEUE_INIT};
+    for (size_t i = 0; i < job->tasks->len; i++) g_queue_push_tail(&schedule.waiting, job->tasks->pdata[i]);
+    const bool ran_clean = solve_in_turns(job, &schedule);
+    g_queue_clear(&schedule.waiting);
+    if (!ran_clean) return HYPERTWTL_BAD_INPUT;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    gather_results(job);
     return job_status(job);
+}
+
+static void abandon_task(const Job *job, Task *task) {
+    g_autofree char *known =
+        task->progress == TASK_RUNNING ? budget_known(job->budget) : g_strdup(task->known);
+    const bool is_checked = task->results;
+    if (!is_checked) task->results = task_new_results(task);
+    for (size_t property = 0; property < task->results->len; property++) {
+        if (!is_checked) answer_check(job, task, property, task->results->pdata[property]);
+        answer_describe_limit(job->budget, known, task->results->pdata[property]);
+    }
 }
 
 void job_abandon(Job *job) {
     g_mutex_lock(&job->lock);
     if (!job->prepared) {
+        g_autofree char *known = budget_known(job->budget);
         g_ptr_array_add(job->results, result_new());
-        describe_limit(job->budget, job->results->pdata[0]);
+        answer_describe_limit(job->budget, known, job->results->pdata[0]);
         return;
     }
-    for (size_t i = job->finished_tasks; i < job->tasks->len; i++) {
-        GPtrArray *results = new_results(job->tasks->pdata[i]);
-        for (size_t property = 0; property < results->len; property++) {
-            describe_question(job, job->tasks->pdata[i], property, results->pdata[property]);
-            describe_limit(job->budget, results->pdata[property]);
-        }
-        g_ptr_array_extend_and_steal(job->results, results);
-        budget_note(job->budget, "%s", "");
-    }
+    if (job->results->len) return;
+    for (size_t i = 0; i < job->tasks->len; i++)
+        if (((Task *)job->tasks->pdata[i])->progress != TASK_FINISHED)
+            abandon_task(job, job->tasks->pdata[i]);
+    gather_results(job);
 }
 
 HypertwtlStatus job_status(Job *job) {

@@ -50,6 +50,11 @@ static inline Value machine_pos(const Machine *machine, State state) {
     return machine_value(machine, VAR_POS, (Step){.state = state});
 }
 
+/* As a given plan mostly has. A machine for which this is false may still have only one. */
+static inline bool machine_has_one_run(const Machine *machine) {
+    return machine->initial_count == 1 && machine->most_moves == 1;
+}
+
 /* The state's name, which may be written in `buffer`. */
 static inline const char *machine_state_name(const Machine *machine, State state,
                                              char buffer[CELL_NAME_SIZE]) {

@@ -10,6 +10,9 @@ typedef enum ModelKind { MODEL_GRID, MODEL_GRAPH, MODEL_SYSTEM, MODEL_NETWORK } 
 
 typedef enum Command { COMMAND_UNSTATED, COMMAND_SYNTH, COMMAND_VERIFY } Command;
 
+/* What a model can do at first. Where that cannot be told, it counts as moving. */
+typedef enum ModelStart { START_MOVES, START_STUCK, START_MISSING } ModelStart;
+
 typedef struct Model Model;
 
 typedef struct ModelOps {

@@ -1,11 +1,8 @@
-/* The engines for CTL. Diagrams are small only where the edges have a pattern, so `ctl` gives them a counted
- * allowance and leaves what is still open to labelling, whose time is linear in any graph. */
+/* The engines for CTL: labelling, whose time is linear in any graph, and the same with BDDs. */
 #include "engine/ctl/ctl.h"
 
 #include "engine/ctl/diagrams.h"
 #include "engine/ctl/evidence.h"
-
-enum { TRIAL_EDGES = 25000, TRIAL_EFFORT = 10000 }; /* a trial that fails costs a few milliseconds */
 
 const char *ctl_refuses(const Problem *problem) {
     if (problem->question != QUESTION_CTL) return "decides only CTL";
@@ -56,15 +53,7 @@ void bdd_solve(const Problem *problem, Result *const *results) {
     const BuddyEnd end =
         diagrams_label(&labelling, temporal_existential(problem->temporal), problem->most_effort);
     results[0]->effort = labelling.effort;
-    if (end == BUDDY_FAILED) results[0]->reason = "the BDD library is out of memory, or is in use";
-    if (end == BUDDY_DONE) conclude(problem, &labelling, results[0]);
-}
-
-void ctl_solve(const Problem *problem, Result *const *results) {
-    g_auto(Labelling) labelling = labelling_start(problem);
-    const bool by_diagrams =
-        labelling.successors.first[labelling.machine->state_count] <= TRIAL_EDGES &&
-        diagrams_label(&labelling, temporal_existential(problem->temporal), TRIAL_EFFORT) == BUDDY_DONE;
-    results[0]->engine = by_diagrams ? "bdd" : "label";
-    conclude(problem, &labelling, results[0]);
+    if (end == BUDDY_FAILED) results[0]->reason = "the BDD library is out of memory";
+    if (end == BUDDY_BUSY) results[0]->engine = "label";
+    if (end == BUDDY_DONE || end == BUDDY_BUSY) conclude(problem, &labelling, results[0]);
 }

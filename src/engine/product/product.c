@@ -137,14 +137,7 @@ static Verdict check_formula(Inquiry *inquiry) {
     const Nnf formula = events_translate(logic, inquiry->formula, NNF_ANYTHING);
     inquiry->counterexample = events_find_run(logic, product, formula.fails, POLISH);
     count_states(inquiry, product, inquiry->reduced->len);
-    if (inquiry->counterexample) return VERDICT_VIOLATED;
-    /* Only where the search has seen the whole product anyway, or it is small. */
-    product->most_edges = product->edges->len + MOST_GROUP_EDGES / inquiry->reduced->len;
-    if (lts_explore(product, UINT32_MAX, inquiry->budget)) {
-        g_autoptr(Schedule) fair = events_find_run(logic, product, NNF_TRUE, 0);
-        if (!fair) result_add_evidence(inquiry->result, "vacuous", "the network has no infinite fair run");
-    }
-    return VERDICT_HOLDS;
+    return inquiry->counterexample ? VERDICT_VIOLATED : VERDICT_HOLDS;
 }
 
 static Verdict compose(Inquiry *inquiry) {

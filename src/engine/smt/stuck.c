@@ -6,6 +6,7 @@
 
 enum {
     MOST_EFFORT = 4000000,
+    STEP_EFFORT = 50000, /* it only gives a warning */
     MOST_CASES = 500,
     MOST_NONLINEAR_CASES = 32 /* projection may give single points there */
 };
@@ -54,12 +55,14 @@ const Expr *system_stuck(const System *system, ExprPool *pool, Budget *budget) {
                        expr_not(pool, moving));
 }
 
-bool system_has_runs(const Model *model, Budget *budget) {
-    const System *system = model_system(model);
+ModelStart system_start(const System *system, Budget *budget) {
     g_autoptr(Timeline) timeline = timeline_new(system, budget);
     timeline_allow(timeline, MOST_EFFORT);
     g_autoptr(Query) query = query_new(timeline);
     query_assert(query, system->initial, 0);
     query_assert(query, system->legal_input, 0);
-    return query_check(query, NULL, 0) != Z3_L_FALSE;
+    if (query_check(query, NULL, 0) == Z3_L_FALSE) return START_MISSING;
+    timeline_allow(timeline, STEP_EFFORT);
+    query_assert(query, system->step, 0);
+    return query_check(query, NULL, 0) == Z3_L_FALSE ? START_STUCK : START_MOVES;
 }

@@ -162,8 +162,9 @@ void team_solve(const Problem *problem, Result *const *results) {
     Planner planner = {problem, .done = NEVER};
     if (plan_by_turns(&planner, cast, &work, result)) {
         /* The general engines cannot take a large team any further. */
-        const bool is_last_word = budget_stopped(problem->budget) ||
-                                  (result->reason && cast->size > MOST_MEMBERS && !problem->most_effort);
+        const bool is_last_word =
+            budget_stopped(problem->budget) || (result->reason && cast->size > MOST_MEMBERS &&
+                                                (!problem->most_effort || incumbent_serves(problem)));
         if (planner.done == NEVER && planner.lower_bound == NEVER)
             result->verdict = VERDICT_VIOLATED;
         else if (planner.done != NEVER && (is_decided(&planner) || is_last_word))

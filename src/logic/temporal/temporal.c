@@ -27,6 +27,15 @@ static const Temporal *negation(TemporalSpec *spec, const Temporal *f) {
     return f->op == TEMPORAL_NOT ? f->left : temporal_make(spec, (Temporal){TEMPORAL_NOT, .left = f});
 }
 
+void temporal_negate(TemporalSpec *spec) { spec->root = negation(spec, spec->root); }
+
+TemporalSpec *temporal_false(void) {
+    TemporalSpec *spec = g_new(TemporalSpec, 1);
+    *spec = (TemporalSpec){.arena = arena_new(), .pool = expr_pool_new(), .text = "false"};
+    spec->root = temporal_constant(spec, false);
+    return spec;
+}
+
 static const Temporal *connect(TemporalSpec *spec, TemporalOp op, const Temporal *f, const Temporal *g) {
     return temporal_make(spec, (Temporal){op, .left = f, .right = g});
 }

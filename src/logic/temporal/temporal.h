@@ -44,6 +44,10 @@ typedef struct TemporalSpec TemporalSpec;
  * `over_events`, as for LTL on a network, names are the vocabulary's events. */
 TemporalSpec *temporal_parse(Span span, TemporalLogic logic, const Vocabulary *vocabulary, bool over_events,
                              Diagnostics *diagnostics);
+/* The LTL formula `false`. */
+TemporalSpec *temporal_false(void);
+/* Makes an LTL formula its own negation. Its text stays. */
+void temporal_negate(TemporalSpec *spec);
 void temporal_free(TemporalSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TemporalSpec, temporal_free)
 

@@ -8,5 +8,6 @@ bool network_admits(const Model *network, bool is_never, Diagnostics *diagnostic
 /* False, with an error, if an engine, the machine or the export met a run that ends in a fault, such as an
  * index out of bounds. */
 bool network_ran_clean(const Model *network, Diagnostics *diagnostics);
+ModelStart network_start(const Model *network, Budget *budget);
 /* The product as one TChecker process. False if the budget or a fault stopped it. */
 bool network_export(const Model *network, Budget *budget, GString *out);

@@ -118,6 +118,15 @@ bool network_admits(const Model *network, bool is_never, Diagnostics *diagnostic
            diag_error(diagnostics, clock, "a network with clocks can only be checked with --never");
 }
 
+ModelStart network_start(const Model *network, Budget *budget) {
+    g_autoptr(GPtrArray) components = network_unfold(network_of(network), budget);
+    g_autoptr(Lts) product = lts_product(components, budget);
+    for (guint i = 0; i < product->initial->len; i++)
+        if (lts_row(product, g_array_index(product->initial, uint32_t, i)).count) return START_MOVES;
+    if (budget_stopped(budget)) return START_MOVES;
+    return product->initial->len ? START_STUCK : START_MISSING;
+}
+
 bool network_ran_clean(const Model *network, Diagnostics *diagnostics) {
     const Fault fault = network_of(network)->fault;
     return !fault.what || diag_error(diagnostics, fault.at, "%s in a run of the network", fault.what);

@@ -56,8 +56,17 @@ static void write_timing(GString *out, const Result *result) {
                                                 : ".\n");
 }
 
+static const char *describe_check(const Result *result) {
+    if (result->checked == CHECKED_NOTHING) return "nothing";
+    if (result->checked == CHECKED_RUNS) return "the runs shown, but not the verdict";
+    return result->earliest && !result->earliest_checked ? "the answer, but not that no deadline is earlier"
+                                                         : "the whole answer";
+}
+
 void text_reasons(const Model *model, const Result *result, GString *out) {
-    if (result->vacuous)
+    if (result->verdict != VERDICT_UNKNOWN)
+        g_string_append_printf(out, "Checked apart from the engine: %s.\n", describe_check(result));
+    if (result->vacuous && result->trace_name_count)
         g_string_append(out, "It holds only vacuously: the premise of its implication is never true.\n");
     for (size_t i = 0; i < result->notes->len; i++)
         g_string_append_printf(out, "%s\n", (const char *)result->notes->pdata[i]);
