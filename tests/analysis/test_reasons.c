@@ -173,6 +173,62 @@ static void symbolic_systems_get_examples_too(G_GNUC_UNUSED void **state) {
     check_field(&dodged, "vacuous", "true");
 }
 
+static void every_engine_reports_vacuity(G_GNUC_UNUSED void **state) {
+    static const char *const provers[] = {"auto", "kind", "pdr"};
+    for (size_t i = 0; i < G_N_ELEMENTS(provers); i++) {
+        g_autofree char *option = g_strconcat("--engine ", provers[i], NULL);
+        g_auto(Run) never = solve("verify", corridor, "forall a. G_a -> always x_a > 3", option);
+        check_field(&never, "vacuous", "true");
+        g_auto(Run) sometimes = solve("verify", corridor, "forall a. start_a -> always x_a >= 0", option);
+        check_field(&sometimes, "vacuous", NULL);
+    }
+    static const char *const composers[] = {"auto", "product", "assume"};
+    const char *client =
+        scratch_file("client.tck", "system:a\nevent:req\nevent:ack\nprocess:A\nlocation:A:l0{initial:}\n"
+                                   "location:A:l1\nedge:A:l0:l1:req\nedge:A:l1:l0:ack\n");
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(composers); i++) {
+        g_autofree char *server = g_strconcat(
+            "system:b\nevent:req\nevent:ack\nprocess:B\nlocation:B:l0{initial:}\nedge:B:l0:l0:req\n",
+            i % 2 ? "edge:B:l0:l0:ack\n" : "", NULL);
+        g_auto(Run) run = run_program("verify %s %s --ltl 'G (req -> F ack)' --json --engine %s", client,
+                                      scratch_file("server.tck", server), composers[i / 2]);
+        check_field(&run, "verdict", "\"holds\"");
+        check_field(&run, "vacuous", i % 2 ? NULL : "true");
+    }
+}
+
+static void a_run_that_meets_or_avoids_another_may_know_its_future(G_GNUC_UNUSED void **state) {
+    static const struct {
+        const char *formula;
+        bool is_noted;
+    } cases[] = {
+        {"forall a. exists b. [pos_a = pos_b]^[2,4]", true},
+        {"forall a. exists b. H^3 dist(a, b) < 2", true},
+        {"forall a. exists b. [true]^[3,3] while x_a = x_b & y_a = y_b", true},
+        {"forall a. exists b. [apart(a, b)]^[2,3]", true},
+        {"forall a. exists b. pos_a = pos_b & H^3 x_a = x_b", false},
+        {"exists b. forall a. H^3 dist(a, b) < 9", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = solve("verify", corridor, cases[i].formula, "");
+        assert_int_equal(run.status, 0);
+        assert_int_equal(json_at(run.json, "notes") != NULL, cases[i].is_noted);
+        if (cases[i].is_noted) assert_contains(run.out, "'b' is chosen after the whole run of 'a'");
+    }
+}
+
+static void synth_plans_for_ltl(G_GNUC_UNUSED void **state) {
+    const char *model = scratch_file("corridor.yaml", corridor);
+    g_auto(Run) patrol = run_program("synth %s --ltl 'G F \"G\" & G F start' --json", model);
+    assert_int_equal(patrol.status, 0);
+    check_traces(&patrol, "witness run");
+    check_field(&patrol, "checked", "\"answer\"");
+    assert_non_null(json_at(patrol.json, "traces/0/loop"));
+    g_auto(Run) barred = run_program("synth %s --ltl 'F \"G\" & G !P' --json", model);
+    assert_int_equal(barred.status, 1);
+    check_traces(&barred, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(phases_are_on_the_missions_clock),
@@ -182,6 +238,9 @@ int main(void) {
         cmocka_unit_test(a_failed_plan_gets_an_example_and_its_refutation),
         cmocka_unit_test(an_example_is_not_an_excused_run),
         cmocka_unit_test(a_premise_that_rules_the_conclusion_out_is_shown),
+        cmocka_unit_test(every_engine_reports_vacuity),
+        cmocka_unit_test(a_run_that_meets_or_avoids_another_may_know_its_future),
+        cmocka_unit_test(synth_plans_for_ltl),
         cmocka_unit_test(vacuity_depends_on_the_witness),
         cmocka_unit_test(a_premise_that_no_run_meets_is_vacuous),
         cmocka_unit_test(a_leak_has_a_step_a_sight_and_the_cells_held_possible),

@@ -16,7 +16,8 @@ static void a_plan_as_text(G_GNUC_UNUSED void **state) {
     assert_int_equal(run.status, 0);
     assert_string_equal(run.out, "Holds: the earliest plan is done at step 5.\n"
                                  "Formula: exists a. [H^1 parcel_a]^[0,6] * [dock_a]^[0,6]\n"
-                                 "Time bound: 13\n\n"
+                                 "Time bound: 13\n"
+                                 "Checked apart from the engine: the whole answer.\n\n"
                                  "  phase                        window  done\n"
                                  "  1      [H^1 parcel_a]^[0,6]  0-6     3\n"
                                  "  2      [dock_a]^[0,6]        4-10    5\n\n"
@@ -38,7 +39,7 @@ static void a_plan_as_json_and_csv(G_GNUC_UNUSED void **state) {
     assert_string_equal(
         run.out,
         "{\"format\": 1, \"verdict\": \"holds\", \"checked\": \"answer\", \"bound\": 3, \"done\": 2, "
-        "\"earliest\": true,\n"
+        "\"earliest\": true, \"earliest_checked\": true,\n"
         " \"formula\": \"exists a. [parcel_a]^[0,3]\",\n"
         " \"quantified\": [\"a\"],\n"
         " \"phases\": [\n"

@@ -181,33 +181,26 @@ static void paths_show_the_reason(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model = load_model("model.yaml", server);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Posed) posed = pose(model, cases[i].formula);
-        g_autoptr(Result) result = solve(posed, ctl_solve);
+        g_autoptr(Result) result = solve(posed, label_solve);
         assert_int_equal(result->verdict, cases[i].verdict);
         assert_string_equal(path_of(result), cases[i].path);
-        assert_string_equal(result->engine, "bdd");
     }
 }
 
-static void replay_catches_wrong_answers(G_GNUC_UNUSED void **state) {
+static void the_checker_catches_wrong_answers(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model = load_model("model.yaml", server);
     g_autoptr(Posed) posed = pose(model, "AG safe");
-    g_autoptr(Result) turned = solve(posed, ctl_solve), cut = solve(posed, ctl_solve);
+    g_autoptr(Result) turned = solve(posed, label_solve), cut = solve(posed, label_solve);
     turned->verdict = VERDICT_HOLDS;
     check_answer(&posed->problem, 0, turned);
     assert_contains(turned->fault, "the other verdict");
     result_trace(cut, 0)->length--;
     check_answer(&posed->problem, 0, cut);
     assert_contains(cut->fault, "does not show");
-}
-
-static void a_graph_without_pattern_goes_to_labelling(G_GNUC_UNUSED void **state) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree char *text = random_graph_yaml(random, 2000, 6);
-    g_autoptr(Model) model = load_model("model.yaml", text);
-    g_autoptr(Posed) posed = pose(model, "EF AG q");
-    g_autoptr(Result) result = solve(posed, ctl_solve);
-    assert_string_equal(result->engine, "label");
-    assert_int_not_equal(result->verdict, VERDICT_UNKNOWN);
+    g_autoptr(Result) listed = solve(posed, label_solve);
+    listed->satisfying[listed->satisfying_count++] = symbol_intern("idle");
+    check_answer(&posed->problem, 0, listed);
+    assert_contains(listed->fault, "other states");
 }
 
 static void limits_leave_it_unknown_and_the_library_usable(G_GNUC_UNUSED void **state) {
@@ -220,7 +213,7 @@ static void limits_leave_it_unknown_and_the_library_usable(G_GNUC_UNUSED void **
     g_autoptr(Result) solved = solve(posed, bdd_solve);
     assert_int_equal(solved->verdict, VERDICT_HOLDS);
     budget_stop(posed->problem.budget, STOP_TIME);
-    g_autoptr(Result) stopped = solve(posed, ctl_solve);
+    g_autoptr(Result) stopped = solve(posed, label_solve);
     assert_int_equal(stopped->verdict, VERDICT_UNKNOWN);
 }
 
@@ -237,8 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(engines_agree_with_the_definition),
         cmocka_unit_test(paths_show_the_reason),
-        cmocka_unit_test(replay_catches_wrong_answers),
-        cmocka_unit_test(a_graph_without_pattern_goes_to_labelling),
+        cmocka_unit_test(the_checker_catches_wrong_answers),
         cmocka_unit_test(limits_leave_it_unknown_and_the_library_usable),
         cmocka_unit_test(a_ddctl_file_brings_its_formula),
     };

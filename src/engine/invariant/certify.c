@@ -76,7 +76,6 @@ bool certify(Safety *safety, Timeline *timeline, Proof proof, const GPtrArray *p
     Z3_lbool holds = certify_invariant(safety, timeline, proof);
     if (holds == Z3_L_TRUE) holds = goals_follow(safety, timeline, proof, goals);
     if (holds == Z3_L_UNDEF) return false;
-    safety->has_no_start = timeline_has_no_start(timeline);
     for (size_t i = 0; i < proved->len; i++) {
         Finding *finding = proved->pdata[i];
         finding->method = proof.method;

@@ -21,7 +21,6 @@ static void report_proof(const Safety *safety, const Finding *finding, Result *r
                                 "goal.held says that the goal was true at the step before");
     }
     if (!expr_is_bool(finding->lemmas, true)) add_formula(safety, result, "lemmas", finding->lemmas);
-    if (safety->has_no_start) result_add_evidence(result, "note", "it holds only because no run can start");
 }
 
 static void report_doubt(const Safety *safety, const Finding *finding, Result *result) {

@@ -31,7 +31,6 @@ Safety *safety_copy(const Safety *safety, Budget *budget) {
 }
 
 void safety_merge(Safety *safety, Safety *copy) {
-    safety->has_no_start |= copy->has_no_start;
     for (size_t i = 0; i < safety->count; i++) {
         Finding *own = &safety->findings[i], *other = &copy->findings[i];
         if (!finding_is_open(own)) continue;

@@ -29,7 +29,6 @@ typedef struct Safety {
     const Expr *facts; /* proved true in every reachable state */
     size_t depth;      /* the last step that bmc looks at, and the deepest induction; may be SIZE_MAX */
     size_t lag;        /* 1 if the goal is a flag that tells of the step before; else 0 */
-    bool has_no_start;
     Budget *budget;
 } Safety;
 

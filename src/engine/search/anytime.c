@@ -46,7 +46,7 @@ static bool improve(Solver *solver, Effort most_effort) {
 void anytime_take_turn(Solver *solver) {
     Anytime *anytime = &solver->anytime;
     const Effort spent = solver->ticks / TICKS_PER_EFFORT;
-    if (!solver->problem->earliest || !solver->rules->side_searches ||
+    if (!solver->problem->earliest || !(solver->rules->side_searches & SIDE_ANY_PLAN) ||
         spent < MAX(anytime->next_turn, solver->rules->first_plan_effort))
         return;
     anytime->next_turn = TURN_GROWTH * spent + 1;

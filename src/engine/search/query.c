@@ -168,17 +168,19 @@ static void add_sweep(Portfolio *portfolio) {
 
 static void add_side_searches(Portfolio *portfolio) {
     const Query *query = &portfolio->query, *relaxed = &portfolio->relaxed;
-    if (query->block_count == 1 && query->blocks[0].count > 1) add_sweep(portfolio);
-    if (query->block_count + query->blocks[0].count > 2 && !query->earliest)
+    const unsigned allowed = query->solver->rules->side_searches;
+    if (allowed & SIDE_SWEEP && query->block_count == 1 && query->blocks[0].count > 1) add_sweep(portfolio);
+    if (allowed & SIDE_NARROW && query->block_count + query->blocks[0].count > 2 && !query->earliest)
         add_search(portfolio, query, STRATEGY_NARROW);
-    if (rows_apply(query)) add_search(portfolio, relaxed, STRATEGY_MERGING);
-    if (rows_apply(query) && solver_machine(query->solver, query->blocks[1].frames[0])->terrain &&
-        compares_sets(query)) {
+    if (allowed & SIDE_MERGING && rows_apply(query)) add_search(portfolio, relaxed, STRATEGY_MERGING);
+    if (allowed & SIDE_SHADOWING && rows_apply(query) &&
+        solver_machine(query->solver, query->blocks[1].frames[0])->terrain && compares_sets(query)) {
         Query shadowed = *relaxed;
         shadowed.shadows = true;
         add_search(portfolio, &shadowed, STRATEGY_MERGING);
     }
-    if (query->block_count == 1 && !portfolio->relaxed_settled && relaxed->body != query->body)
+    if (allowed & SIDE_RELAXED && query->block_count == 1 && !portfolio->relaxed_settled &&
+        relaxed->body != query->body)
         add_search(portfolio, relaxed, STRATEGY_EARLIEST);
 }
 
@@ -194,10 +196,10 @@ static void play(Portfolio *portfolio) {
         residual_longest_countdown(solver->store, portfolio->relaxed.body) > solver->rules->long_countdown;
     if (!counts_time) add_flood(portfolio);
     add_search(portfolio, &portfolio->query, STRATEGY_EARLIEST);
-    if (solver->rules->side_searches && !portfolio->query.earliest)
+    if (solver->rules->side_searches & SIDE_DEPTH_FIRST && !portfolio->query.earliest)
         add_search(portfolio, &portfolio->query, STRATEGY_DEEPEST);
     if (counts_time) add_flood(portfolio);
-    if (portfolio->status == STATUS_OPEN && solver->rules->side_searches) add_side_searches(portfolio);
+    if (portfolio->status == STATUS_OPEN) add_side_searches(portfolio);
     uint64_t ticks = solver->rules->head_start * FIRST_TURN_TICKS + 1;
     for (; portfolio->status == STATUS_OPEN && !solver_stopped(solver); ticks += ticks / 4 + 1) {
         anytime_take_turn(solver);

@@ -13,7 +13,7 @@ const SearchRules SEARCH_RULES = {.splitting = true,
                                   .distances = true,
                                   .bit_rows = true,
                                   .formations = true,
-                                  .side_searches = true,
+                                  .side_searches = ALL_SIDE_SEARCHES,
                                   .long_countdown = 12,
                                   .head_start = 2,
                                   .first_plan_effort = 60000};

@@ -18,9 +18,10 @@ static FixedRun only_run(const Machine *machine) {
     }
 }
 
-Cast *cast_new(const Problem *problem) {
+Cast *cast_new(const Problem *problem, const TeamRules *rules) {
     Cast *cast = g_new(Cast, 1);
     *cast = (Cast){.problem = problem,
+                   .rules = rules,
                    .size = problem->spec->binder_count,
                    .machines = problem->machines,
                    .pool = problem->spec->pool,

@@ -2,7 +2,7 @@
  * as a patrolling guard, is *fixed*: it ties nobody to anybody, since it is a function of the time. */
 #pragma once
 
-#include "problem/result.h"
+#include "engine/team/solve.h"
 
 enum { MOST_MEMBERS = 4 }; /* traces that can be planned as one group */
 
@@ -13,6 +13,7 @@ typedef struct FixedRun {
 
 typedef struct Cast {
     const Problem *problem;
+    const TeamRules *rules;
     size_t size;
     const Machine *const *machines;
     FormulaPool *pool;
@@ -38,7 +39,7 @@ typedef struct Instant {
     size_t count;
 } Instant;
 
-Cast *cast_new(const Problem *problem);
+Cast *cast_new(const Problem *problem, const TeamRules *rules);
 void cast_free(Cast *cast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cast, cast_free)
 

@@ -1,5 +1,7 @@
 /* The `team` engine. It raises a lower bound on the finish until there is a plan that meets it. Where a
  * finish is hard to decide, it first secures some later plan, to have an answer at a limit. */
+#include "engine/team/solve.h"
+
 #include "engine/engine.h"
 #include "engine/team/attempt.h"
 #include "engine/team/deadlock.h"
@@ -13,6 +15,8 @@ enum {
     UNSECURED_TICKS = 4500000,
     PATIENCE = 64
 };
+
+const TeamRules TEAM_RULES = {.most_tied_members = MOST_MEMBERS, .delegates = true};
 
 const char *team_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
@@ -143,7 +147,8 @@ static bool solve_together(const Planner *planner, Work *work, EngineSolver *eng
  */
 static bool plan_by_turns(Planner *planner, Cast *cast, Work *work, Result *result) {
     const Ticks most = work->most;
-    const bool is_small = cast_formula_scope(cast, planner->problem->spec->body).count <= MOST_MEMBERS;
+    const bool is_small = cast->rules->delegates &&
+                          cast_formula_scope(cast, planner->problem->spec->body).count <= MOST_MEMBERS;
     for (Ticks turn = FIRST_TURN;; turn *= 4) {
         work->most = is_small ? MIN(most, work->spent + turn) : most;
         result->reason = plan(planner, cast, work);
@@ -154,17 +159,16 @@ static bool plan_by_turns(Planner *planner, Cast *cast, Work *work, Result *resu
     }
 }
 
-void team_solve(const Problem *problem, Result *const *results) {
-    Result *result = results[0];
+void team_solve_by(const TeamRules *rules, const Problem *problem, Result *result) {
     Work work = {problem->budget, 0,
                  problem->most_effort ? problem->most_effort * TICKS_PER_EFFORT : UINT64_MAX};
-    g_autoptr(Cast) cast = cast_new(problem);
+    g_autoptr(Cast) cast = cast_new(problem, rules);
     Planner planner = {problem, .done = NEVER};
     if (plan_by_turns(&planner, cast, &work, result)) {
         /* The general engines cannot take a large team any further. */
-        const bool is_last_word =
-            budget_stopped(problem->budget) || (result->reason && cast->size > MOST_MEMBERS &&
-                                                (!problem->most_effort || incumbent_serves(problem)));
+        const bool is_side_question = problem->most_effort && !incumbent_serves(problem);
+        const bool is_last_word = budget_stopped(problem->budget) ||
+                                  (result->reason && cast->size > MOST_MEMBERS && !is_side_question);
         if (planner.done == NEVER && planner.lower_bound == NEVER)
             result->verdict = VERDICT_VIOLATED;
         else if (planner.done != NEVER && (is_decided(&planner) || is_last_word))
@@ -175,4 +179,8 @@ void team_solve(const Problem *problem, Result *const *results) {
     result->effort = work.spent / TICKS_PER_EFFORT + 1;
     smt_free(planner.smt);
     g_free(planner.plan);
+}
+
+void team_solve(const Problem *problem, Result *const *results) {
+    team_solve_by(&TEAM_RULES, problem, results[0]);
 }

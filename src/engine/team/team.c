@@ -40,7 +40,8 @@ static uint32_t *group_traces(const Team *team) {
     for (Frame frame = 0; frame < size; frame++) sizes[forest_root(with_ties, frame)]++;
     for (size_t i = 0; i < count; i++) {
         const Duty *duty = brief_duty(team->brief, i);
-        if (!may_be_tie(duty) || sizes[forest_root(with_ties, duty->scope.frames[0])] <= MOST_MEMBERS)
+        if (!may_be_tie(duty) ||
+            sizes[forest_root(with_ties, duty->scope.frames[0])] <= team->cast->rules->most_tied_members)
             unite(parents, duty->scope);
     }
     return g_steal_pointer(&parents);

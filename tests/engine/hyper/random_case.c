@@ -58,6 +58,7 @@ static void write_grid(Writer *writer, int side) {
         g_string_append(out, "observe:\n  cam: y\n");
     else
         write_cells(writer, "observe:\n  cam:\n    zone", 2 * side);
+    if (strstr(out->str, "zone")) write_cells(writer, "    wide", 3 * side);
     write_motion(writer, "");
     for (int agent = 0; writer->has_agents && agent < writer->trace_count; agent++) {
         g_string_append_printf(out, "%s  %c:\n", agent ? "" : "agents:\n", 'a' + agent);
@@ -82,7 +83,7 @@ static void write_graph(Writer *writer, int size) {
         for (int i = 0; i < count; i++) {
             const char *action = !state && !i ? "go" : chance(writer, 50) ? "go" : "hop";
             g_string_append_printf(out, "  - {from: n%d, to: n%d, action: %s%s}\n", state, (first + i) % size,
-                                   action, chance(writer, 8) ? ", duration: 2" : "");
+                                   action, chance(writer, 12) ? ", duration: 2" : "");
         }
     }
 }

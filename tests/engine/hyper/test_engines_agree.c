@@ -145,14 +145,17 @@ static void try_engine(Trial *trial, const Engine *engine) {
     trial->yardstick = engine->name;
 }
 
-/* The last of the table goes first, so that z3 is the yardstick of the others. */
+/* The last of the table goes first, so that z3 is the yardstick of the others, and `auto` last. */
 static void try_engines(Trial *trial) {
     const char *only = g_getenv("HYPERTWTL_ENGINE");
     size_t count;
     const Engine *engines = engine_list(&count);
-    for (const Engine *engine = engines + count - 1; engine > engines; engine--) {
+    while (count--) {
+        const Engine *engine = &engines[count];
         const bool is_yardstick = engine->solve == unroll_solve && trial->expected == UNDECIDED;
-        if (engine->turn == TURN_NONE || (only && strcmp(only, engine->name) != 0 && !is_yardstick)) continue;
+        if ((count && engine->turn == TURN_NONE) ||
+            (only && strcmp(only, engine->name) != 0 && !is_yardstick))
+            continue;
         if (!engine->refuses(&trial->problem)) try_engine(trial, engine);
     }
 }
@@ -163,6 +166,7 @@ static void try_seed(guint32 seed, CaseSize size, Tally *tally) {
     g_autoptr(Job) job = trial.job =
         prepared_job("model.yaml", trial.text.model->str, trial.text.formula->str);
     trial.problem = *job_problem(job);
+    trial.problem.incumbent = NULL;
     trial.problem.most_effort = MOST_EFFORT;
     if (g_rand_int_range(random, 0, 7) == 0) give_plan(&trial, random);
     trial.expected = size == CASE_SMALL ? brute_force(&trial.problem) : UNDECIDED;

@@ -86,10 +86,20 @@ static void a_counterexample_may_be_irrational(G_GNUC_UNUSED void **state) {
     assert_contains(run.out, "~1.41421356");
 }
 
-static void a_system_without_a_start_is_pointed_out(G_GNUC_UNUSED void **state) {
+static void a_system_without_a_start_is_refused(G_GNUC_UNUSED void **state) {
     g_auto(Run) run =
         verify("m.mkn", "svars { n: int } init { n < n } trans { true } candidates { \"c\": n = 0 }", "");
-    assert_contains(text_at(&run, "properties/0/evidence/note"), "no run can start");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.err, "has no initial state");
+}
+
+static void a_system_that_cannot_move_gets_a_warning(G_GNUC_UNUSED void **state) {
+    g_auto(Run) stuck =
+        verify("m.mkn", "svars { n: int } init { n = 0 } trans { n > 0 } candidates { \"c\": n = 0 }", "");
+    assert_int_equal(stuck.status, 0);
+    assert_contains(stuck.err, "can take no step from any initial state");
+    g_auto(Run) moving = verify("m.mkn", COUNTER "candidates { \"c\": n >= 0 }", "");
+    assert_string_equal(moving.err, "");
 }
 
 static void a_trace_at_a_dead_end_stays_while_the_other_goes_on(G_GNUC_UNUSED void **state) {
@@ -223,7 +233,8 @@ int main(void) {
         cmocka_unit_test(what_is_not_proved_is_unknown),
         cmocka_unit_test(induction_guesses_its_lemmas),
         cmocka_unit_test(a_counterexample_may_be_irrational),
-        cmocka_unit_test(a_system_without_a_start_is_pointed_out),
+        cmocka_unit_test(a_system_without_a_start_is_refused),
+        cmocka_unit_test(a_system_that_cannot_move_gets_a_warning),
         cmocka_unit_test(a_trace_at_a_dead_end_stays_while_the_other_goes_on),
         cmocka_unit_test(robots_in_separate_halls_never_meet),
         cmocka_unit_test(dead_ends_that_cannot_be_found_give_no_false_proof),

@@ -1,6 +1,6 @@
 /* The residual automaton against the evaluator of formulas, on seeded words. */
 #include "check/evaluate.h"
-#include "engine/residual/residual.h"
+#include "engine/residual/node.h"
 #include "engine/search/grammar.h"
 #include "logic/parsing.h"
 
@@ -14,6 +14,13 @@ static const Rule GRAMMAR[] = {
      3,
      {"$s", "[$s]$w", "H^$4 $s", "($f $j $f)", "($f $j $f)", "($f $j $f)", "[$f]$w", "[$f]$w", "H^$4 $f",
       "!$f", "($f while $s)"}},
+    /* Long delays, and so many starts under way that they are joined. */
+    {'W', 0, {"^[16,16]", "^[17+$3,20+$3]", "^[20,20+$9]"}},
+    {'d',
+     2,
+     {"[$s]$W", "[$f]$W", "($s * $d)", "($s -> $d)", "($s & $d)", "($d $j $d)", "($d * $f)", "H^$2 $d",
+      "!$d"}},
+    {'D', 0, {"H^(20+$9) $d", "[$d]^[$3,70+$9]", "[H^(17+$3) $d]^[0,90]", "[$d * $s * !p * !q]^[0,90]"}},
     {0},
 };
 
@@ -112,6 +119,44 @@ static void test_random_formulas(G_GNUC_UNUSED void **state) {
     assert_true(compared > 1000);
 }
 
+static void test_long_delays(G_GNUC_UNUSED void **state) {
+    for (guint32 seed = 0; seed < grammar_case_count(150); seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autofree char *text = grammar_expand(GRAMMAR, "$D", 2, random);
+        g_auto(Parsed) parsed = parse_on(ON_GRID, text);
+        g_autoptr(Residuals) store = residuals_new();
+        for (guint32 word = 0; word < WORDS; word++) {
+            const char *fault = fault_on_word(store, parsed.spec->body, seed * WORDS + word);
+            if (fault) fail_msg("%s is wrong for %s", fault, text);
+        }
+    }
+}
+
+static size_t count_nodes(const Residuals *store, Residual residual) {
+    const Node *node = residual_node(store, residual);
+    size_t count = 1;
+    for (size_t i = 0; i < node->count; i++) count += count_nodes(store, node->parts[i]);
+    return count;
+}
+
+static bool is_first_atom(G_GNUC_UNUSED const void *context, const Atom *atom) { return atom->id == 0; }
+
+static void test_delayed_starts_stay_few(G_GNUC_UNUSED void **state) {
+    static const char *const texts[] = {"[[p]^[300,300] * q]^[0,900]", "H^300 [p]^[300,600]",
+                                        "[p * [q]^[300,300]]^[0,900]", "H^300 (!p | [q]^[300,600])",
+                                        "[[p]^[300,600] * [q]^[0,9]]^[0,900]"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_auto(Parsed) parsed = parse_on(ON_GRID, texts[i]);
+        g_autoptr(Residuals) store = residuals_new();
+        Time steps = 0;
+        for (Residual rest = residual_of(store, parsed.spec->body); !residual_is_settled(rest); steps++) {
+            assert_true(count_nodes(store, rest) < 5 * MANY_STARTS);
+            rest = residual_step(store, rest, is_first_atom, NULL);
+        }
+        assert_true(steps >= 600);
+    }
+}
+
 static void test_a_long_chain_is_shallow(G_GNUC_UNUSED void **state) {
     enum { LEGS = 50000 };
     g_autoptr(GString) text = g_string_new("[true]^[0,1]");
@@ -125,6 +170,8 @@ static void test_a_long_chain_is_shallow(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_formulas),
+        cmocka_unit_test(test_long_delays),
+        cmocka_unit_test(test_delayed_starts_stay_few),
         cmocka_unit_test(test_a_long_chain_is_shallow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,9 +4,10 @@
 #include "engine/search/grammar.h"
 #include "engine/search/solving.h"
 #include "model/plan.h"
+#include "problem/incumbent.h"
 #include "support/support.h"
 
-enum { RULE_COUNT = 7, PLAIN_EFFORT = 20000 };
+enum { FLAG_COUNT = 6, RULE_COUNT = FLAG_COUNT + 7, PLAIN_EFFORT = 20000 };
 
 static const Rule GRAMMAR[] = {
     {'M', 0, {"$G", "$G", "$G", "$K"}},
@@ -61,9 +62,13 @@ static const Rule GRAMMAR[] = {
 };
 
 static SearchRules rules_from(unsigned bits) {
-    return (SearchRules){bits & 1,  bits & 2,  bits & 4,  bits & 8,
-                         bits & 16, bits & 32, bits & 64, .long_countdown = 1};
+    return (SearchRules){bits & 1,  bits & 2,  bits & 4,           bits & 8,
+                         bits & 16, bits & 32, bits >> FLAG_COUNT, .long_countdown = 1};
 }
+
+/* How often runs were held against the plain engine, and how often that could not tell. */
+static size_t proofs_tried, proofs_undecided;
+static size_t plans_at_a_limit;
 
 /* Whether the runs that are shown decide the formula, whatever follows them. */
 static bool runs_prove(const Problem *problem, const Result *result) {
@@ -86,6 +91,8 @@ static bool runs_prove(const Problem *problem, const Result *result) {
     turned.most_effort = PLAIN_EFFORT;
     const SearchRules plain = rules_from(0);
     g_autoptr(Result) again = solve_by(&plain, &turned);
+    proofs_tried++;
+    proofs_undecided += again->verdict == VERDICT_UNKNOWN;
     return again->verdict == VERDICT_UNKNOWN ||
            (again->verdict == result->verdict && again->done <= result->done);
 }
@@ -101,6 +108,27 @@ static const char *fault_under(const SearchRules *rules, const Problem *problem,
                    runs_prove(problem, result)
                ? NULL
                : "the runs do not prove it";
+}
+
+/* Whenever the search is cut short, the plan and the bound that it has left must enclose the least deadline.
+ */
+static const char *incumbent_fault(const Problem *problem, const Result *expected, GRand *random) {
+    const SearchRules rules = rules_from((1U << RULE_COUNT) - 1);
+    Problem cut = *problem;
+    cut.earliest = true;
+    cut.most_effort = (Effort)g_rand_int_range(random, 2, 200);
+    cut.incumbent = incumbent_new(&cut);
+    g_autoptr(Result) result = solve_by(&rules, &cut);
+    incumbent_complete(cut.incumbent, result);
+    incumbent_free(cut.incumbent);
+    result->earliest = result->verdict == VERDICT_HOLDS && result->lower_bound == ABSENT;
+    if (result->verdict == VERDICT_UNKNOWN) return NULL;
+    if (result->verdict != expected->verdict) return "wrong verdict at a limit";
+    plans_at_a_limit += result->lower_bound != ABSENT;
+    const Time least = result->lower_bound == ABSENT ? result->done : result->lower_bound;
+    if (least > expected->done || result->done < expected->done) return "wrong bounds at a limit";
+    check_answer(problem, 0, result);
+    return g_intern_string(result->fault);
 }
 
 static Machine *random_walker(const Machine *machine, GRand *random) {
@@ -140,19 +168,24 @@ static bool check_case(const char *model_rule, const char *formula_rule, guint32
             fail_msg("%s, with rules %#x and earliest %d:\n%s\n%s", fault, choices[i], problem.earliest,
                      model, formula);
     }
+    const char *fault = incumbent_fault(&problem, expected, random);
+    if (fault) fail_msg("%s:\n%s\n%s", fault, model, formula);
     return true;
 }
 
 static void check_cases(const char *model_rule, const char *formula_rule, guint32 usual_count) {
     const guint32 count = grammar_case_count(usual_count);
     guint32 decided = 0;
+    proofs_tried = proofs_undecided = 0;
     for (guint32 seed = 0; seed < count; seed++) decided += check_case(model_rule, formula_rule, seed);
     assert_true(decided > count / 2);
+    assert_true(proofs_tried > count / 2 && proofs_undecided <= proofs_tried / 20);
 }
 
 static void test_two_traces(G_GNUC_UNUSED void **state) {
     check_cases("$G", "$L $P $B", 250);
     check_cases("$K", "$L $P $B", 60);
+    assert_true(plans_at_a_limit > 0);
 }
 
 static void test_traces_that_crash_or_bump(G_GNUC_UNUSED void **state) {

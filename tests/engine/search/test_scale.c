@@ -42,7 +42,8 @@ static Result *solve_checked(const Problem *problem) {
     return result;
 }
 
-static void check_need(size_t rule, bool earliest, Verdict verdict, const char *keys, const char *formula) {
+static void check_need(SearchRules without, bool earliest, Verdict verdict, const char *keys,
+                       const char *formula) {
     g_autoptr(Job) job = pose(keys, formula);
     Problem problem = *job_problem(job);
     problem.earliest = earliest;
@@ -50,15 +51,25 @@ static void check_need(size_t rule, bool earliest, Verdict verdict, const char *
     g_autoptr(Result) result = solve_checked(&problem);
     assert_int_equal(result->verdict, verdict);
 
-    SearchRules without = SEARCH_RULES;
-    *((bool *)&without + rule) = false;
     problem.most_effort = 2 * result->effort;
     g_autoptr(Result) slow = solve_by(&without, &problem);
     assert_int_equal(slow->verdict, VERDICT_UNKNOWN);
     assert_true(slow->effort < 3 * result->effort);
 }
 
-#define RULE(name) offsetof(SearchRules, name)
+static SearchRules without_flag(size_t offset) {
+    SearchRules rules = SEARCH_RULES;
+    *(bool *)((char *)&rules + offset) = false;
+    return rules;
+}
+
+static SearchRules without_side(SideSearch search) {
+    SearchRules rules = SEARCH_RULES;
+    rules.side_searches &= ~(unsigned)search;
+    return rules;
+}
+
+#define RULE(name) without_flag(offsetof(SearchRules, name))
 #define MISSION "let m(t) = [H^1 P_t]^[90,300] * [Q_t]^[0,300];"
 
 static void test_distances_lead_straight_through_timed_stops(G_GNUC_UNUSED void **state) {
@@ -76,13 +87,53 @@ static void test_tied_traces_move_as_a_formation(G_GNUC_UNUSED void **state) {
 }
 
 static void test_a_mirror_is_proved_opaque_by_merging(G_GNUC_UNUSED void **state) {
-    check_need(RULE(side_searches), false, VERDICT_HOLDS, "initial: [S, D]",
+    check_need(without_side(SIDE_MERGING), false, VERDICT_HOLDS, "initial: [S, D]",
                "forall a. exists b. S_a -> D_b & H^200 y_a = y_b");
 }
 
 static void test_a_decoy_is_swept(G_GNUC_UNUSED void **state) {
     check_need(RULE(bit_rows), true, VERDICT_HOLDS, "initial: S\nmoves: eight",
                "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
+}
+
+static void test_a_hopeless_joint_move_is_abandoned(G_GNUC_UNUSED void **state) {
+    check_need(RULE(looking_ahead), true, VERDICT_HOLDS, "initial: S",
+               "exists a, b, c. [P_a]^[0,300] while pos_a = pos_b & pos_b = pos_c & x_a + y_c > 0");
+}
+
+static void test_a_later_request_is_dominated(G_GNUC_UNUSED void **state) {
+    check_need(RULE(dominance), false, VERDICT_VIOLATED, "initial: S",
+               "forall a. H^500 (P_a -> [G_a]^[0,200])");
+}
+
+static void test_a_patrol_is_found_depth_first(G_GNUC_UNUSED void **state) {
+    check_need(without_side(SIDE_DEPTH_FIRST), false, VERDICT_HOLDS, "initial: S",
+               "exists a. H^300 ([P_a]^[0,170] & [S_a]^[0,170])");
+}
+
+static void test_a_decoy_needs_the_sweep(G_GNUC_UNUSED void **state) {
+    check_need(without_side(SIDE_SWEEP), true, VERDICT_HOLDS, "initial: S\nmoves: eight",
+               "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
+}
+
+static void test_a_far_pair_is_found_by_the_narrow_search(G_GNUC_UNUSED void **state) {
+    check_need(without_side(SIDE_NARROW), false, VERDICT_HOLDS, "initial: S",
+               "exists a, b. [x_a > y_b + 50 & y_a > x_b + 50]^[0,300]");
+}
+
+static void test_an_escort_is_proved_by_shadowing(G_GNUC_UNUSED void **state) {
+    check_need(without_side(SIDE_SHADOWING), false, VERDICT_HOLDS, "initial: [S, T]",
+               "forall a. exists b. H^200 dist(a, b) < 20");
+}
+
+static void test_a_long_hold_is_refuted_when_relaxed(G_GNUC_UNUSED void **state) {
+    check_need(without_side(SIDE_RELAXED), true, VERDICT_VIOLATED, "initial: S",
+               "exists a, b. [x_a + y_b > 20]^[0,1000] & H^1000 (x_a + y_b < 14 & y_a < 5 & x_b < 5)");
+}
+
+static void test_any_plan_may_meet_the_lower_bound(G_GNUC_UNUSED void **state) {
+    check_need(without_side(SIDE_ANY_PLAN), true, VERDICT_HOLDS, "initial: S",
+               "exists a. H^300 ([T_a]^[0,40] & [x_a > 9]^[0,40])");
 }
 
 static void test_a_limit_leaves_a_bound(G_GNUC_UNUSED void **state) {
@@ -140,6 +191,14 @@ int main(void) {
         cmocka_unit_test(test_tied_traces_move_as_a_formation),
         cmocka_unit_test(test_a_mirror_is_proved_opaque_by_merging),
         cmocka_unit_test(test_a_decoy_is_swept),
+        cmocka_unit_test(test_a_hopeless_joint_move_is_abandoned),
+        cmocka_unit_test(test_a_later_request_is_dominated),
+        cmocka_unit_test(test_a_patrol_is_found_depth_first),
+        cmocka_unit_test(test_a_decoy_needs_the_sweep),
+        cmocka_unit_test(test_a_far_pair_is_found_by_the_narrow_search),
+        cmocka_unit_test(test_an_escort_is_proved_by_shadowing),
+        cmocka_unit_test(test_a_long_hold_is_refuted_when_relaxed),
+        cmocka_unit_test(test_any_plan_may_meet_the_lower_bound),
         cmocka_unit_test(test_a_limit_leaves_a_bound),
         cmocka_unit_test(test_spare_time_is_spent_waiting),
         cmocka_unit_test(test_a_given_plan_shows_its_alibi_or_its_leak),

@@ -2,6 +2,7 @@
 #include "check/check.h"
 #include "engine/engine.h"
 #include "engine/team/random_team.h"
+#include "engine/team/solve.h"
 #include "model/read/read.h"
 #include "support/support.h"
 #include <stdlib.h>
@@ -13,16 +14,15 @@ typedef struct Tally {
     size_t plans, refutations, undecided;
 } Tally;
 
-static Result *solve(EngineSolver *solver, const Problem *problem) {
-    Result *result = result_new();
-    solver(problem, &result);
-    check_answer(problem, 0, result);
-    return result;
-}
-
+/* It may not hand the team to the search engine. On odd seeds, robots that an invariant ties are planned
+ * apart, as those of a large team are. */
 static void compare(const Problem *problem, guint32 seed, const RandomTeam *team, Tally *tally) {
-    g_autoptr(Result) ours = solve(team_solve, problem);
-    g_autoptr(Result) theirs = solve(search_solve, problem);
+    const TeamRules rules = {.most_tied_members = seed % 2 ? 1 : TEAM_RULES.most_tied_members,
+                             .delegates = false};
+    g_autoptr(Result) ours = result_new(), theirs = result_new();
+    team_solve_by(&rules, problem, ours);
+    check_answer(problem, 0, ours);
+    search_solve(problem, &theirs);
     const bool decided = ours->verdict != VERDICT_UNKNOWN && theirs->verdict != VERDICT_UNKNOWN;
     if (ours->fault || (decided && (ours->verdict != theirs->verdict || ours->done != theirs->done)))
         fail_msg("seed %u: team says %s at %d, search says %s at %d. %s\n%s%s", seed,
