@@ -6,7 +6,7 @@
 #include "model/machine_evaluate.h"
 #include <string.h>
 
-enum { BYTES_PER_NANOSECOND = 4, CELL_NANOSECONDS = 8, MOVE_NANOSECONDS = 6, EVALUATION_NANOSECONDS = 20 };
+enum { BYTES_PER_NANOSECOND = 4, CELL_NANOSECONDS = 5, MOVE_NANOSECONDS = 6, EVALUATION_NANOSECONDS = 20 };
 
 typedef struct Arrival {
     State state;
@@ -82,27 +82,42 @@ static Arrivals *within_mask(const Search *search, const Arrivals *arrivals, con
     return kept;
 }
 
-/* Puts the unseen successors of a state in the queue from `tail` on, and returns its new end. */
-static size_t enqueue_successors(const Search *search, State state, Mask *unseen, size_t tail) {
+/* Each of these two appends the unseen successors of the queue's states from `head` to `tail`, and returns
+ * its new end. On a terrain, walls are never unseen. */
+static size_t expand_cells(const Search *search, size_t head, size_t tail, Mask *restrict unseen) {
     const Terrain *terrain = search->machine->terrain;
-    if (terrain && terrain->blocked != BLOCKED_CRASH) {
-        for (const GridMove *move = terrain->moves; move < terrain->moves + terrain->move_count; move++) {
-            const Cell to = state + (Cell)move->offset;
-            if (!unseen[to] || !terrain_passes(terrain, state, move)) continue;
+    State *restrict queue = search->queue;
+    const size_t end = tail;
+    for (size_t i = 0; i < terrain->move_count; i++) {
+        const GridMove move = terrain->moves[i];
+        const bool is_diagonal = move.dx && move.dy;
+        for (size_t at = head; move.offset && at < end; at++) {
+            const Cell to = queue[at] + (Cell)move.offset;
+            if (is_diagonal && !terrain_passes(terrain, queue[at], &move)) continue;
+            queue[tail] = to;
+            tail += unseen[to];
             unseen[to] = 0;
-            search->queue[tail++] = to;
         }
-        search->allowance->nanoseconds -= CELL_NANOSECONDS;
-        return tail;
     }
-    const size_t count = machine_moves(search->machine, state, search->moves);
-    for (const Step *move = search->moves; move < search->moves + count; move++) {
-        if (!unseen[move->to]) continue;
-        unseen[move->to] = 0;
-        search->queue[tail++] = move->to;
-    }
-    search->allowance->nanoseconds -= (int64_t)count * MOVE_NANOSECONDS;
+    allowance_take(search->allowance, (end - head) * CELL_NANOSECONDS);
     return tail;
+}
+
+static size_t expand_states(const Search *search, size_t head, size_t tail, Mask *unseen) {
+    for (const size_t end = tail; head < end; head++) {
+        const size_t count = machine_moves(search->machine, search->queue[head], search->moves);
+        for (const Step *move = search->moves; move < search->moves + count; move++) {
+            if (unseen[move->to]) search->queue[tail++] = move->to;
+            unseen[move->to] = 0;
+        }
+        allowance_take(search->allowance, count * MOVE_NANOSECONDS);
+    }
+    return tail;
+}
+
+/* Whether its states are just the cells of its terrain. */
+static bool is_plain_grid(const Machine *machine) {
+    return machine->terrain && machine->terrain->blocked != BLOCKED_CRASH;
 }
 
 static size_t count_states(const Search *search, const Mask *mask) {
@@ -130,11 +145,11 @@ static Arrivals *spread(const Search *search, const Arrivals *sources, const Mas
             if (unseen[source]) search->queue[tail++] = source;
             unseen[source] = 0;
         }
-        for (const size_t end = tail; head < end; head++) {
-            const State state = search->queue[head];
-            if (wanted[state]) g_array_append_vals(found, &(Arrival){state, MAX(time, soonest)}, 1);
-            tail = enqueue_successors(search, state, unseen, tail);
-        }
+        for (const State *state = search->queue + head; state < search->queue + tail; state++)
+            if (wanted[*state]) g_array_append_vals(found, &(Arrival){*state, MAX(time, soonest)}, 1);
+        const size_t end = tail;
+        tail = (is_plain_grid(search->machine) ? expand_cells : expand_states)(search, head, tail, unseen);
+        head = end;
     }
     return found;
 }
@@ -237,8 +252,9 @@ Time arrival_bound(const Machine *machine, const State *starts, size_t count, co
                    Time limit, Progression *progression, Allowance *allowance) {
     if (!allowance_take(allowance, machine->state_count + count * MOVE_NANOSECONDS)) return 0;
     g_autofree Step *moves = g_new(Step, machine->most_moves);
-    g_autofree State *queue = g_new(State, machine->state_count);
+    g_autofree State *queue = g_new(State, machine->state_count + 1);
     g_autofree Mask *everywhere = memset(g_malloc(machine->state_count), 1, machine->state_count);
+    if (is_plain_grid(machine)) memcpy(everywhere, machine->terrain->open, machine->state_count);
     const Search search = {machine, limit, progression, allowance, moves, queue};
     g_autoptr(Arrivals) first = arrivals_new();
     for (size_t i = 0; i < count; i++) g_array_append_vals(first, &(Arrival){starts[i], 0}, 1);

@@ -14,6 +14,8 @@
 
 enum { CASE_NANOSECONDS = 30, MEMBER_NANOSECONDS = 8, STEP_NANOSECONDS = 500, SORT_NANOSECONDS = 8 };
 
+enum { STEADY_STEPS = 6 }; /* after so many without fewer cases, it gives up what it cannot finish */
+
 /* The state of a trace that nothing reads any more. */
 #define DROPPED UINT32_MAX
 
@@ -295,15 +297,30 @@ static void layer_clear(Layer *layer) {
     interner_clear(&layer->sets);
 }
 
+/* Whether the steps that are left would take far more than the allowance, if each cost as much as the last.
+ */
+static bool is_out_of_reach(const Sweep *sweep, int64_t last_cost) {
+    const Trace *shown = shown_trace(sweep, 0);
+    const Time end = shown ? (Time)shown->length - 1 : sweep->query->deadline;
+    return (end - sweep->time) * last_cost > 2 * sweep->allowance->nanoseconds;
+}
+
 static Rest run(Sweep *sweep) {
+    Allowance *allowance = sweep->allowance;
     Rest rest = first_set(sweep);
+    size_t growth = 0; /* steps since the cases last became fewer */
     for (; is_open(rest) && sweep->time <= sweep->query->deadline; sweep->time++) {
-        if (!allowance_take(sweep->allowance, STEP_NANOSECONDS)) break;
+        const int64_t before = allowance->nanoseconds;
+        if (!allowance_take(allowance, STEP_NANOSECONDS)) break;
         layer_clear(&sweep->now);
         sweep->now = sweep->next;
         layer_init(&sweep->next);
         g_array_set_size(sweep->serials, 0);
         rest = step_set(sweep, sweep->blocks, rest);
+        growth = sweep->next.cases.count < sweep->now.cases.count ? 0 : growth + 1;
+        if (growth >= STEADY_STEPS && is_open(rest) &&
+            is_out_of_reach(sweep, before - allowance->nanoseconds))
+            allowance->nanoseconds = -1;
     }
     return rest;
 }

@@ -16,7 +16,7 @@ const SearchRules SEARCH_RULES = {.splitting = true,
                                   .side_searches = ALL_SIDE_SEARCHES,
                                   .long_countdown = 12,
                                   .head_start = 2,
-                                  .first_plan_effort = 60000};
+                                  .first_plan_effort = 100000};
 
 const char *search_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
