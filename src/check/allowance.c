@@ -1,6 +1,6 @@
 #include "check/allowance.h"
 
-enum { NANOSECONDS_PER_EFFORT = 1000, PROOF_EFFORT = 30000, SEARCH_EFFORT = 1000 };
+enum { NANOSECONDS_PER_EFFORT = 1000, PROOF_EFFORT = 30000, SEARCH_EFFORT = 1000, MOST_SEARCH_EXTRA = 4000 };
 
 /* The fixed part outlasts the budget, so that a plan found at a limit is still checked. */
 static Allowance allowance_of(const Problem *problem, Effort proportional, Effort fixed) {
@@ -14,5 +14,5 @@ Allowance allowance_for_proof(const Problem *problem, const Result *result) {
 }
 
 Allowance allowance_for_search(const Problem *problem, const Result *result) {
-    return allowance_of(problem, result->effort / 32, SEARCH_EFFORT);
+    return allowance_of(problem, MIN(result->effort / 32, MOST_SEARCH_EXTRA), SEARCH_EFFORT);
 }

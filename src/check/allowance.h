@@ -11,7 +11,7 @@ typedef struct Allowance {
 
 /* For a claim about runs that are shown or given: twice the effort of the solving, and 30 ms. */
 Allowance allowance_for_proof(const Problem *problem, const Result *result);
-/* For a claim that the checker must decide from nothing: a 32nd of that effort, and 1 ms. */
+/* For a claim that the checker must decide from nothing: 1 to 5 ms, since it mostly fails. */
 Allowance allowance_for_search(const Problem *problem, const Result *result);
 
 /* Once this is true, whatever was computed since it was last false is void. */

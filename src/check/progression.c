@@ -31,6 +31,7 @@ typedef struct Node {
     const Obligation *parts;
     size_t part_count;
     Reads reads;
+    Time sure_within;
     /* The state formulas that the next step may ask about; NULL until it is first stepped. */
     const struct StateFacts **tests;
     size_t test_count;
@@ -158,6 +159,23 @@ static Reads reads_of(Progression *progression, Head head, const Obligation *par
     return reads;
 }
 
+Time progression_sure_within(const Progression *progression, Obligation obligation) {
+    return node_of(progression, obligation)->sure_within;
+}
+
+/* The negation of what has failed only waits for its time bound. */
+static Time sure_within(const Progression *progression, Head head, const Obligation *parts, size_t count) {
+    if (head.op == FORMULA_NOT && parts[0] == OBLIGATION_FAILED)
+        return head.formula->bound - head.counter + 1;
+    if (head.op != FORMULA_AND && head.op != FORMULA_OR) return NEVER;
+    Time steps = progression_sure_within(progression, parts[0]);
+    for (size_t i = 1; i < count; i++) {
+        const Time own = progression_sure_within(progression, parts[i]);
+        steps = head.op == FORMULA_AND ? MAX(steps, own) : MIN(steps, own);
+    }
+    return steps;
+}
+
 static Obligation make(Progression *progression, Head head, const Obligation *parts, size_t count) {
     GArray *key = g_array_set_size(progression->key, 0);
     g_array_append_vals(g_array_append_vals(key, &head, HEAD_WORDS), parts, (guint)count);
@@ -169,6 +187,7 @@ static Obligation make(Progression *progression, Head head, const Obligation *pa
         node->head = head;
         node->parts = progression->keys.sequences[number]->words + HEAD_WORDS;
         node->part_count = count;
+        node->sure_within = sure_within(progression, head, parts, count);
         node->reads = reads_of(progression, head, parts, count);
     }
     return number + FIRST_OPEN_OBLIGATION;

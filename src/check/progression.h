@@ -37,6 +37,8 @@ typedef bool StateTest(const void *context, const Expr *state);
 Obligation progression_step(Progression *progression, Obligation obligation, StateTest *holds,
                             const void *context);
 
+/* An open obligation is done within so many more steps whatever happens, or NEVER if that is not plain. */
+Time progression_sure_within(const Progression *progression, Obligation obligation);
 Reads progression_reads(const Progression *progression, Obligation obligation);
 Reads progression_state_reads(Progression *progression, const Expr *state);
 TraceSet progression_formula_reads(Progression *progression, const Formula *formula);

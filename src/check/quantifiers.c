@@ -162,13 +162,20 @@ static bool state_holds(const void *sweep, const Expr *state) {
     return expr_evaluate(state, read_variable, sweep);
 }
 
-static Rest step_obligation(Sweep *sweep, Obligation obligation) {
+static Obligation progress(Sweep *sweep, Obligation obligation) {
     const Obligation next = progression_step(sweep->progression, obligation, state_holds, sweep);
+    const Time steps_left = sweep->query->deadline - sweep->time;
+    return is_open(next) && progression_sure_within(sweep->progression, next) <= steps_left ? OBLIGATION_DONE
+                                                                                            : next;
+}
+
+static Rest step_obligation(Sweep *sweep, Obligation obligation) {
+    const Obligation next = progress(sweep, obligation);
     if (sweep->time > 0 || !is_open(next) || sweep->timings) return next;
     const Part body = {.formula = sweep->problem->spec->body};
     const Obligation pruned =
         progression_begin_pruned(sweep->progression, body, prune_late_part, &sweep->pruner);
-    return is_open(pruned) ? progression_step(sweep->progression, pruned, state_holds, sweep) : pruned;
+    return is_open(pruned) ? progress(sweep, pruned) : pruned;
 }
 
 static const Trace *shown_trace(const Sweep *sweep, Frame frame) {
@@ -297,12 +304,12 @@ static void layer_clear(Layer *layer) {
     interner_clear(&layer->sets);
 }
 
-/* Whether the steps that are left would take far more than the allowance, if each cost as much as the last.
+/* Whether the steps that are left would take more than the allowance, if each cost as much as the last.
  */
 static bool is_out_of_reach(const Sweep *sweep, int64_t last_cost) {
     const Trace *shown = shown_trace(sweep, 0);
     const Time end = shown ? (Time)shown->length - 1 : sweep->query->deadline;
-    return (end - sweep->time) * last_cost > 2 * sweep->allowance->nanoseconds;
+    return (end - sweep->time) * last_cost > sweep->allowance->nanoseconds;
 }
 
 static Rest run(Sweep *sweep) {

@@ -23,6 +23,8 @@ typedef struct Tidier {
     int64_t work_left;
     Symbol stay;
     Residuals *store;
+    Residual *trail;  /* what is left of the body before each step */
+    size_t unchanged; /* no edit since the trail was made has touched an earlier step */
     Step *moves;
     Step *saved; /* [trace * length + step], for undoing an edit */
 } Tidier;
@@ -99,7 +101,7 @@ static const Step *imitate(Tidier *tidier, const Machine *machine, const Trace *
 
 /* Where the body is done if each trace that is not shown imitates the first. Formulas tend to excuse runs
  * that differ, so this is the likeliest to refute an edit. */
-static Time done_on_sample(Tidier *tidier) {
+static Time done_on_sample(Tidier *tidier, size_t first_edited) {
     const Problem *problem = tidier->problem;
     g_autoptr(Arena) arena = arena_new();
     const Step **steps = ARENA_NEW(arena, const Step *, problem->spec->binder_count);
@@ -107,18 +109,20 @@ static Time done_on_sample(Tidier *tidier) {
         steps[frame] = frame < tidier->count ? result_trace(tidier->result, frame)->steps
                                              : imitate(tidier, problem->machines[frame],
                                                        result_trace(tidier->result, 0), arena);
-    return residual_done_on(tidier->store, residual_of(tidier->store, problem->spec->body),
-                            &(Runs){problem, steps, tidier->length, tidier->result});
+    const size_t first = MIN(tidier->unchanged, first_edited);
+    tidier->unchanged = first_edited;
+    return residual_done_on(tidier->store, &(Runs){problem, steps, tidier->length, tidier->result},
+                            tidier->trail, first);
 }
 
-static bool still_holds(Tidier *tidier) {
+static bool still_holds(Tidier *tidier, size_t first_edited) {
     const Spec *spec = tidier->problem->spec;
     tidier->work_left -= EVALUATION_WORK + (int64_t)(WORK_PER_LETTER * spec->binder_count * tidier->length);
     const bool timing_is_open = spec->timing.present && !tidier->result->advances;
     bool rest_is_universal = !timing_is_open || spec->timing.quantifier == FORALL;
     for (size_t frame = tidier->count; frame < spec->binder_count; frame++)
         rest_is_universal &= spec->binders[frame].quantifier == FORALL;
-    if (rest_is_universal && done_on_sample(tidier) > tidier->result->done) return false;
+    if (rest_is_universal && done_on_sample(tidier, first_edited) > tidier->result->done) return false;
     return (tidier->count == spec->binder_count && !timing_is_open) || engine_confirms(tidier);
 }
 
@@ -141,7 +145,7 @@ static bool try_on(Tidier *tidier, size_t from, size_t to, Edit edit) {
         after += count_moves(tidier, trace->steps + edit.first, span);
         tidier->work_left -= (int64_t)span / 8;
     }
-    if (kept && after < before && still_holds(tidier)) return true;
+    if (kept && after < before && still_holds(tidier, edit.first)) return true;
     while (edited-- > from)
         memcpy(result_trace(tidier->result, edited)->steps + edit.first,
                tidier->saved + edited * tidier->length, span * sizeof(Step));
@@ -204,6 +208,8 @@ bool tidy_plan(const Problem *problem, Result *result) {
         most_moves = MAX(most_moves, problem->machines[frame]->most_moves);
     g_autofree Step *moves = tidier.moves = g_new(Step, most_moves);
     g_autoptr(Residuals) store = tidier.store = residuals_new();
+    g_autofree Residual *trail = tidier.trail = g_new(Residual, tidier.length + 1);
+    trail[0] = residual_of(store, problem->spec->body);
     g_autofree Step *saved = tidier.saved = g_new(Step, tidier.count * tidier.length);
     size_t passes = 0;
     for (bool changed = true; changed; passes++) {

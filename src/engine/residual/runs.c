@@ -13,15 +13,20 @@ static Value read_variable(const void *context, VariableId variable, Frame frame
                          runs->steps[frame][cursor->step - cursor->pauses[frame]]);
 }
 
-Time residual_done_on(Residuals *store, Residual residual, const Runs *runs) {
+Time residual_done_on(Residuals *store, const Runs *runs, Residual *trail, size_t first) {
     const size_t count = runs->problem->spec->binder_count;
     const Result *timed = runs->timed;
     g_autofree size_t *pauses = g_new0(size_t, count);
-    for (size_t step = 0; step < runs->length && residual != RESIDUAL_FAILED; step++) {
-        residual = residual_advance(store, residual, read_variable, &(Cursor){runs, step, pauses});
-        if (residual == RESIDUAL_DONE) return (Time)step;
+    for (size_t step = 0; step < runs->length; step++) {
+        if (step >= first)
+            trail[step + 1] =
+                residual_is_settled(trail[step])
+                    ? trail[step]
+                    : residual_advance(store, trail[step], read_variable, &(Cursor){runs, step, pauses});
         for (size_t frame = 0; timed && step < timed->advance_steps && frame < count; frame++)
             pauses[frame] += !timed->advances[step * count + frame];
     }
+    for (size_t step = 0; step < runs->length; step++)
+        if (trail[step + 1] == RESIDUAL_DONE) return (Time)step;
     return NEVER;
 }

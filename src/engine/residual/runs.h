@@ -12,5 +12,7 @@ typedef struct Runs {
     const Result *timed; /* NULL, or a result whose timing, if it has one, is followed */
 } Runs;
 
-/* The step at which it is done, or NEVER if that is not within the runs. */
-Time residual_done_on(Residuals *store, Residual residual, const Runs *runs);
+/* The step at which a residual is done, or NEVER if that is not within the runs. It starts from
+ * `trail[first]`, which is what is left of it before that step, and fills in the later entries, up to
+ * `trail[length]`. */
+Time residual_done_on(Residuals *store, const Runs *runs, Residual *trail, size_t first);

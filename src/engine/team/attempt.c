@@ -27,8 +27,9 @@ static Time evaluate(const Planner *planner, Step *plan, size_t length) {
     g_autofree const Step **routes = g_new(const Step *, count);
     for (Frame frame = 0; frame < count; frame++) routes[frame] = plan + frame * length;
     g_autoptr(Residuals) store = residuals_new();
-    return residual_done_on(store, residual_of(store, problem->spec->body),
-                            &(Runs){problem, routes, length, NULL});
+    g_autofree Residual *trail = g_new(Residual, length + 1);
+    trail[0] = residual_of(store, problem->spec->body);
+    return residual_done_on(store, &(Runs){problem, routes, length, NULL}, trail, 0);
 }
 
 /* Takes the routes as the best plan, unless they meet only a relaxed brief. */
