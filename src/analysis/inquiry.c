@@ -27,7 +27,7 @@ Result *inquire(Inquiry *inquiry, SideQuestion question) {
     inquiry->left -= QUESTION_EFFORT + (int64_t)answer->effort;
     if (question.shown && !answer->fault) tidy_plan(&problem, answer);
     if (!problem.machines && !answer->fault)
-        check_answer(&problem, 0, answer); /* tables are not replayed later */
+        check_answer(&problem, 0, answer); /* tables are not checked later */
     if (answer->fault || (question.earliest && answer->lower_bound != ABSENT))
         answer->verdict = VERDICT_UNKNOWN;
     return answer;

@@ -133,11 +133,11 @@ static const char *test_bound(const Problem *problem, G_GNUC_UNUSED Time expecte
     spec.binders = &(Binder){.name = "a", .quantifier = EXISTS};
     Problem planning = *problem;
     planning.spec = &spec;
-    const Time earliest = brute_force(&planning);
+    const Time limit = spec.body->bound + 1, least = brute_force(&planning), earliest = MIN(least, limit);
     Allowance allowance = ample(problem);
     g_autoptr(Progression) progression = progression_new(&allowance);
     const Machine *machine = problem->machines[0];
-    const Time bound = arrival_bound(machine, machine->initial, machine->initial_count, spec.body, NEVER,
+    const Time bound = arrival_bound(machine, machine->initial, machine->initial_count, spec.body, limit,
                                      progression, &allowance);
     ++*(bound == earliest ? &tally->accepted : &tally->rejected);
     return bound > earliest ? "the bound is too high" : NULL;

@@ -72,7 +72,7 @@ Timeline *safety_timeline(const Safety *safety) {
     return timeline;
 }
 
-/* The replay cannot compute with irrational numbers, so Z3's evaluator checks runs that may have them. */
+/* The checker cannot compute with irrational numbers, so Z3's evaluator checks runs that may have them. */
 static bool model_is_counterexample(const Safety *safety, const Finding *finding, Query *query,
                                     size_t length) {
     for (size_t step = 0; step + 1 < length; step++)
