@@ -15,8 +15,9 @@ test: packages
 
 check: $(CHOSEN_TESTS:%=run/%)
 
+# GCC 12's leak check misreads where the thread-local data of a library opened at run time lies, and can crash.
 sanitize:
-	@G_SLICE=always-malloc ASAN_OPTIONS=allocator_may_return_null=1 \
+	@G_SLICE=always-malloc ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0 \
 	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/foreign-leaks.txt:print_suppressions=0 \
 	    $(MAKE) $(JOBS) --output-sync check BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
 
