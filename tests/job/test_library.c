@@ -63,6 +63,17 @@ static void a_log_is_taken_in_steps(G_GNUC_UNUSED void **state) {
     hypertwtl_free(job);
 }
 
+static void warnings_are_kept_for_the_caller(G_GNUC_UNUSED void **state) {
+    const char *const graph[] = {
+        scratch_file("slip.yaml", "{states: {a: [dagner], b: [danger]}, initial: a}"), NULL};
+    HypertwtlJob *job =
+        hypertwtl_new(&(HypertwtlRequest){.command = HYPERTWTL_VERIFY, .models = graph, .formula = "!danger"});
+    assert_null(hypertwtl_warnings(job));
+    assert_int_equal(hypertwtl_solve(job), HYPERTWTL_HOLDS);
+    assert_contains(hypertwtl_warnings(job), "'dagner'");
+    hypertwtl_free(job);
+}
+
 static void *count_right_answers(G_GNUC_UNUSED void *unused) {
     size_t right = 0;
     for (int i = 0; i < 20; i++) {
@@ -81,9 +92,9 @@ static void jobs_run_side_by_side(G_GNUC_UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_plan_can_be_read_and_written), cmocka_unit_test(bad_input_stays_bad),
-        cmocka_unit_test(a_cancelled_job_is_unknown),     cmocka_unit_test(a_log_is_taken_in_steps),
-        cmocka_unit_test(jobs_run_side_by_side),
+        cmocka_unit_test(a_plan_can_be_read_and_written),   cmocka_unit_test(bad_input_stays_bad),
+        cmocka_unit_test(a_cancelled_job_is_unknown),       cmocka_unit_test(a_log_is_taken_in_steps),
+        cmocka_unit_test(warnings_are_kept_for_the_caller), cmocka_unit_test(jobs_run_side_by_side),
     };
     return cmocka_run_group_tests(tests, write_model, NULL);
 }
