@@ -38,12 +38,36 @@ static bool read_option(Job *job, const char *text, PlanEnding ending) {
     return true;
 }
 
+/* Logs that overlap in time were kept by one clock. Each gets the earlier of their origins. */
+static bool align_pair(Job *job, Plan *one, Plan *other, bool *moved) {
+    TimeSpan a, b;
+    if (!plan_time_span(one, &a) || !plan_time_span(other, &b) || a.last < b.first || b.last < a.first ||
+        a.origin == b.origin)
+        return true;
+    *moved = true;
+    return plan_count_from(a.origin < b.origin ? other : one, MIN(a.origin, b.origin), &job->diagnostics);
+}
+
+static bool align_clocks(Job *job) {
+    const size_t choices = given_choice_count(job), count = job->given->len;
+    for (bool moved = true; moved;) {
+        moved = false;
+        for (size_t choice = 0; choice < choices; choice++)
+            for (size_t i = 0; i < count; i++)
+                for (size_t k = 0; k < i; k++)
+                    if (!align_pair(job, given_plan(job->given->pdata[i], choice),
+                                    given_plan(job->given->pdata[k], choice), &moved))
+                        return false;
+    }
+    return true;
+}
+
 bool given_load(Job *job) {
     const char *const *lists[] = {[THEN_STAYS] = job->request.given, [THEN_GOES_ON] = job->request.begin};
     for (PlanEnding ending = THEN_STAYS; ending <= THEN_GOES_ON; ending++)
         for (const char *const *text = lists[ending]; text && *text; text++)
             if (!read_option(job, *text, ending)) return false;
-    return true;
+    return align_clocks(job);
 }
 
 size_t given_choice_count(const Job *job) {
@@ -77,7 +101,7 @@ bool given_has_times(const Job *job) {
     for (size_t i = 0; i < job->given->len; i++) {
         const GPtrArray *plans = ((const GivenPlans *)job->given->pdata[i])->plans;
         for (size_t k = 0; k < plans->len; k++)
-            if (plan_start_time(plans->pdata[k], &(int64_t){0})) return true;
+            if (plan_time_span(plans->pdata[k], &(TimeSpan){0})) return true;
     }
     return false;
 }

@@ -63,17 +63,29 @@ static void note_ends(const Job *job, const Task *task, Result *result) {
     }
 }
 
+static double seconds_between(int64_t one, int64_t other) {
+    return (double)((uint64_t)MAX(one, other) - (uint64_t)MIN(one, other)) / 1e9;
+}
+
 static void note_starts(const Job *job, const Task *task, Result *result) {
     const GivenPlans *first = NULL;
-    int64_t first_start = 0, start;
+    int64_t first_origin = 0;
     for (size_t i = 0; i < job->given->len; i++) {
         const GivenPlans *given = job->given->pdata[i];
-        if (!plan_start_time(given_plan(given, task->choice), &start)) continue;
-        if (!first) first = given, first_start = start;
-        const uint64_t gap = (uint64_t)MAX(start, first_start) - (uint64_t)MIN(start, first_start);
-        if (gap)
-            result_add_note(result, "The logs of '%s' and '%s' start %.9g s apart, and each start is step 0.",
-                            first->trace, given->trace, (double)gap / 1e9);
+        TimeSpan span;
+        if (!plan_time_span(given_plan(given, task->choice), &span)) continue;
+        if (!first) first = given, first_origin = span.origin;
+        if (span.first != span.origin)
+            result_add_note(
+                result,
+                "The log of '%s' shares a clock with another, and starts %.9g s after step 0. Until "
+                "then it waits at its first pose.",
+                given->trace, seconds_between(span.first, span.origin));
+        if (span.origin != first_origin)
+            result_add_note(result,
+                            "The logs of '%s' and '%s' do not overlap in time, so each has its own step 0, "
+                            "%.9g s apart.",
+                            first->trace, given->trace, seconds_between(span.origin, first_origin));
     }
 }
 

@@ -1,5 +1,4 @@
 /* Chooses the reading of a plan that is a run of the model, and says what would mend one that is none. */
-#include "base/limits.h"
 #include "model/plan_walk.h"
 
 const char *plan_name(const Plan *plan) { return plan->name; }
@@ -7,11 +6,6 @@ const char *plan_name(const Plan *plan) { return plan->name; }
 size_t plan_length(const Plan *plan) { return plan->steps->len; }
 
 const GPtrArray *plan_notes(const Plan *plan) { return plan->notes; }
-
-bool plan_start_time(const Plan *plan, int64_t *start) {
-    *start = g_array_index(plan->rows, PlanStep, 0).time;
-    return plan->file->has_times;
-}
 
 void plan_add_note(Plan *plan, const char *format, ...) {
     va_list arguments;
@@ -47,8 +41,8 @@ static char *advise_on_step(const Plan *plan, Reading reading, const Machine *ba
     const uint64_t gap = least_gap(plan->rows);
     for (Nanoseconds length = plan->step_length; (uint64_t)length > gap;) {
         length = next_round_length(length);
-        if (!length || plan_count_samples(plan->rows, length) > LIMIT_BOUND + 1) break;
-        g_autoptr(GArray) steps = plan_sample(plan->rows, length);
+        g_autoptr(GArray) steps = length ? plan_sample(plan, length) : NULL;
+        if (!steps) break;
         reading.steps = steps;
         Misfit misfit;
         g_autoptr(Machine) machine = plan_walk(&reading, base, THEN_STAYS, &misfit, NULL);
@@ -107,6 +101,34 @@ static void note_unread_word(Plan *plan, const Machine *base) {
                       unread->action, unread->line, plan->file->source->name);
 }
 
+static bool may_start_at(PlanStep row, Reading reading, const Machine *base) {
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof row);
+    row.action = NULL;
+    reading.steps = g_array_append_val(steps, row);
+    g_autoptr(Machine) machine = plan_walk(&reading, base, THEN_STAYS, &(Misfit){MISFIT_OTHER}, NULL);
+    return machine;
+}
+
+/* An id that changes only where a run may start could be another robot's. One for each row is none. */
+static bool check_one_run(const Plan *plan, Reading reading, const Machine *base, Diagnostics *diagnostics) {
+    const PlanStep *rows = (const PlanStep *)plan->rows->data;
+    for (size_t id = 0; id < MOST_DOUBTFUL_IDS; id++) {
+        size_t runs = 1, row = 1;
+        for (; row < plan->rows->len; row++) {
+            if (!(rows[row].new_ids >> id & 1)) continue;
+            if (!may_start_at(rows[row], reading, base)) break;
+            runs++;
+        }
+        if (row == plan->rows->len && runs > 1 && runs < row)
+            return diagnostics &&
+                   diag_error(
+                       diagnostics, plan->file->doubtful_ids[id],
+                       "this column changes only where another run could start; if it tells runs apart, "
+                       "head it 'run', and else leave it out");
+    }
+    return true;
+}
+
 Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics) {
     const bool has_world = base->grid && base->grid->cell_metres > 0;
     const Reading likely = {plan->file, plan->steps, .in_metres = has_world && plan->file->has_decimals};
@@ -115,6 +137,7 @@ Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagno
     Misfit misfit, other_misfit;
     g_autoptr(Machine) machine = plan_walk(&likely, base, ending, &misfit, NULL);
     g_autoptr(Machine) rival = has_other ? plan_walk(&other, base, ending, &other_misfit, NULL) : NULL;
+    if (!check_one_run(plan, rival && !machine ? other : likely, base, diagnostics)) return NULL;
     if (!machine != !rival) note_unread_word(plan, base);
     if (machine && !rival) return g_steal_pointer(&machine);
     if (rival && !machine) {

@@ -32,8 +32,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 const char *plan_name(const Plan *plan); /* where it is, as "day.csv" or "day.csv, robot 2" */
 size_t plan_length(const Plan *plan);    /* its number of steps, 1 at least */
-/* Whether it is a log with times. If so, `start` gets the first, in nanoseconds. */
-bool plan_start_time(const Plan *plan, int64_t *start);
+
+/* In nanoseconds. */
+typedef struct TimeSpan {
+    int64_t first, last; /* of the rows */
+    int64_t origin;      /* of step 0 */
+} TimeSpan;
+
+/* False unless it is a log with times. */
+bool plan_time_span(const Plan *plan, TimeSpan *span);
+/* Puts step 0 of such a log at or before its first time. Until then it waits at its first pose. False, with
+ * an error, past the limit on steps. */
+bool plan_count_from(Plan *plan, int64_t origin, Diagnostics *diagnostics);
+
 /* Sentences on the choices that reading it took, plan_machine's included. */
 const GPtrArray *plan_notes(const Plan *plan);
 

@@ -1,30 +1,49 @@
 /* From the rows of a log with times to steps, in whole nanoseconds, so that nothing is rounded. */
+#include "base/limits.h"
 #include "model/plan_steps.h"
 
+static const PlanStep *row_at(const Plan *plan, size_t index) {
+    return &g_array_index(plan->rows, PlanStep, index);
+}
+
 /* Unsigned, since two times may be further apart than the largest. */
-static uint64_t elapsed(const GArray *rows, size_t index) {
-    return (uint64_t)g_array_index(rows, PlanStep, index).time -
-           (uint64_t)g_array_index(rows, PlanStep, 0).time;
+static uint64_t first_step_showing(const Plan *plan, size_t index, Nanoseconds step_length) {
+    const uint64_t time = (uint64_t)row_at(plan, index)->time - (uint64_t)plan->origin;
+    return time / (uint64_t)step_length + (time % (uint64_t)step_length != 0);
 }
 
-static uint64_t first_step_showing(const GArray *rows, size_t index, Nanoseconds step_length) {
-    const uint64_t time = elapsed(rows, index), length = (uint64_t)step_length;
-    return time / length + (time % length != 0);
-}
-
-uint64_t plan_count_samples(const GArray *rows, Nanoseconds step_length) {
-    return first_step_showing(rows, rows->len - 1, step_length) + 1;
-}
-
-/* An action leads to the next row, so it is kept only on a step that does the same. */
-GArray *plan_sample(const GArray *rows, Nanoseconds step_length) {
-    const size_t count = plan_count_samples(rows, step_length);
-    GArray *steps = g_array_sized_new(false, false, sizeof(PlanStep), (guint)count);
-    for (size_t step = 0, row = 0; step < count; step++) {
+GArray *plan_sample(const Plan *plan, Nanoseconds step_length) {
+    const uint64_t first = first_step_showing(plan, 0, step_length),
+                   last = first_step_showing(plan, plan->rows->len - 1, step_length);
+    if (last > LIMIT_BOUND) return NULL;
+    GArray *steps = g_array_sized_new(false, false, sizeof(PlanStep), (guint)last + 1);
+    for (size_t time = 0, row = 0; time <= last; time++) {
         const size_t before = row;
-        while (row + 1 < rows->len && first_step_showing(rows, row + 1, step_length) <= step) row++;
-        if (step && row != before + 1) g_array_index(steps, PlanStep, step - 1).action = NULL;
-        g_array_append_val(steps, g_array_index(rows, PlanStep, row));
+        while (row + 1 < plan->rows->len && first_step_showing(plan, row + 1, step_length) <= time) row++;
+        if (time && row != before + 1) g_array_index(steps, PlanStep, time - 1).is_glimpsed = true;
+        PlanStep step = *row_at(plan, row);
+        step.is_repeat = time > first && row == before;
+        step.is_glimpsed = step.is_repeat;
+        if (time < first) step.action = NULL;
+        g_array_append_val(steps, step);
     }
     return steps;
+}
+
+bool plan_time_span(const Plan *plan, TimeSpan *span) {
+    *span = (TimeSpan){row_at(plan, 0)->time, row_at(plan, plan->rows->len - 1)->time, plan->origin};
+    return plan->file->has_times;
+}
+
+bool plan_count_from(Plan *plan, int64_t origin, Diagnostics *diagnostics) {
+    plan->origin = origin;
+    GArray *steps = plan_sample(plan, plan->step_length);
+    const PlanStep *last = row_at(plan, plan->rows->len - 1);
+    if (!steps)
+        return diag_error(diagnostics, span_at_line(plan->file->source, last->line, last->column),
+                          "in steps of %g s, the plan is longer than the limit of %d steps",
+                          in_seconds(plan->step_length), LIMIT_BOUND);
+    g_array_unref(plan->steps);
+    plan->steps = steps;
+    return true;
 }

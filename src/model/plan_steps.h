@@ -22,26 +22,33 @@ typedef struct PlanStep {
     Coordinates coordinates;
     double x, y;
     Nanoseconds time;
+    uint8_t new_ids;  /* a bit for each of the file's `doubtful_ids` that differs from the row before */
+    bool is_repeat;   /* no row has come since the step before, so the robot may be on its way */
+    bool is_glimpsed; /* the next step is not the next row, so the action counts only if it fits */
 } PlanStep;
+
+enum { MOST_DOUBTFUL_IDS = 8 };
 
 /* What the plans of one file share. It counts its references. */
 typedef struct PlanFile {
     Source *source;
     Arena *arena;
-    bool is_ours;         /* as --json or --csv wrote it */
-    bool has_times;       /* so its rows need not be steps */
-    bool has_decimals;    /* a coordinate is written with them */
-    bool has_fractions;   /* a coordinate is no whole number */
-    bool foreign_actions; /* they may be another program's words, which do not count */
+    bool is_ours;                         /* as --json or --csv wrote it */
+    bool has_times;                       /* so its rows need not be steps */
+    bool has_decimals;                    /* a coordinate is written with them */
+    bool has_fractions;                   /* a coordinate is no whole number */
+    bool foreign_actions;                 /* they may be another program's words, which do not count */
+    Span doubtful_ids[MOST_DOUBTFUL_IDS]; /* headings that may name a robot, or only its task */
 } PlanFile;
 
 struct Plan {
     PlanFile *file;
     const char *label; /* what tells it from the file's other plans, as "robot 2"; or NULL */
     const char *name;
-    bool is_named; /* as the trace is */
-    GArray *rows;  /* of PlanStep, as the file has them */
-    GArray *steps; /* the same array, unless the file has times */
+    bool is_named;      /* as the trace is */
+    GArray *rows;       /* of PlanStep, as the file has them */
+    GArray *steps;      /* the same array, unless the file has times */
+    Nanoseconds origin; /* the time of step 0 */
     Nanoseconds step_length;
     GPtrArray *notes;
 };
@@ -49,9 +56,8 @@ struct Plan {
 /* Adds a sentence, unless the plan has it. */
 void plan_add_note(Plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Of rows with rising times: the steps from the first time until the last is reached. */
-uint64_t plan_count_samples(const GArray *rows, Nanoseconds step_length);
-/* For each of those steps, the last row at or before it. */
-GArray *plan_sample(const GArray *rows, Nanoseconds step_length);
+/* For each step from the origin until the last row is reached, the last row at or before it, or else the
+ * first. NULL past the limit on steps. */
+GArray *plan_sample(const Plan *plan, Nanoseconds step_length);
 
 static inline double in_seconds(Nanoseconds time) { return (double)time / (double)SECOND; }

@@ -157,13 +157,21 @@ static bool begin(const Walk *walk) {
                   grid_y(grid, other), base->initial_count > 1 ? ", among others" : "");
 }
 
+static bool is_in_transit(const Machine *base, State state) {
+    const Step step = {.state = state};
+    return !base->grid && machine_value(base, VAR_ORIGIN, step) != machine_value(base, VAR_DESTINATION, step);
+}
+
+static bool fits_at(const Walk *walk, size_t time, State state) {
+    return time == walk->reading->steps->len || machine_pos(walk->base, state) == walk->positions[time] ||
+           (step_at(walk, time)->is_repeat && is_in_transit(walk->base, state));
+}
+
 /* Adds the steps from `state` that fit the plan at this time, with `action` unless it is 0. */
 static void add_fitting(const Walk *walk, size_t time, State state, Symbol action) {
-    const bool last = time + 1 == walk->reading->steps->len;
     size_t count = 0;
     for (size_t i = 0, all = machine_moves(walk->base, state, walk->moves); i < all; i++)
-        if ((!action || walk->moves[i].action == action) &&
-            (last || machine_pos(walk->base, walk->moves[i].to) == walk->positions[time + 1]))
+        if ((!action || walk->moves[i].action == action) && fits_at(walk, time + 1, walk->moves[i].to))
             walk->moves[count++] = walk->moves[i];
     if (!action && walk->base->grid) count = steps_keep_waiting(walk->moves, count, symbol_intern("stay"));
     g_array_append_vals(walk->steps, walk->moves, (guint)count);
@@ -189,8 +197,9 @@ static bool explain_dead_end(const Walk *walk, size_t time) {
     if (action && any_fits(walk, time, 0))
         return refuse(walk, time, "'%s' does not lead from %s to the next step%s", action, from, advice);
     if (!base->grid)
-        return check_state_name(walk, time + 1) && refuse(walk, time + 1, "no edge leads from '%s' to '%s'",
-                                                          from, step_at(walk, time + 1)->state);
+        return check_state_name(walk, time + 1) &&
+               refuse(walk, time + 1, "no edge leads from '%s' to '%s' in one step", from,
+                      step_at(walk, time + 1)->state);
     if (!base->terrain) return refuse(walk, time + 1, "it leaves the agent's own path");
     if (state >= base->grid->cell_count) return refuse(walk, time + 1, "it moves after a crash in %s", from);
     if (base->terrain->open[walk->positions[time + 1]]) *walk->misfit = MISFIT_TOO_FAR;
@@ -200,7 +209,9 @@ static bool explain_dead_end(const Walk *walk, size_t time) {
 
 static bool advance(const Walk *walk, size_t time) {
     if (time + 1 < walk->reading->steps->len && !locate(walk, time + 1)) return false;
-    if (!any_fits(walk, time, action_at(walk, time))) return explain_dead_end(walk, time);
+    if (!any_fits(walk, time, action_at(walk, time)) &&
+        !(step_at(walk, time)->is_glimpsed && any_fits(walk, time, 0)))
+        return explain_dead_end(walk, time);
     walk->starts[time + 1] = walk->steps->len;
     g_array_set_size(walk->here, 0);
     g_hash_table_remove_all(walk->state_set);

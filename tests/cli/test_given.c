@@ -85,9 +85,31 @@ static void the_option_goes_before_the_models_step(G_GNUC_UNUSED void **state) {
         run_program("synth %s -e '[x = 1]^[0,9]' --json --given run=%s --step 0.5", model, log);
     assert_int_equal(json_integer_value(json_at(by_model.json, "done")), 2);
     assert_int_equal(json_integer_value(json_at(by_option.json, "done")), 8);
-    g_auto(Run) two = run_program("verify %s -e 'forall a, b. true' --given a=%s --given b=%s", model, log,
-                                  scratch_file("later.csv", "t,x,y\n1.5,0,0\n"));
-    assert_contains(two.out, "start 1.5 s apart");
+}
+
+static void logs_that_overlap_share_a_clock(G_GNUC_UNUSED void **state) {
+    static const struct {
+        const char *log, *note;
+        int status;
+    } cases[] = {{"t,x,y\n102,0,0\n104,1,0\n", "starts 2 s after step 0", 0},
+                 {"t,x,y\n902,0,0\n904,1,0\n", "do not overlap in time", 1}};
+    const char *log = scratch_file("first.csv", "t,x,y\n100,0,0\n104,1,0\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = run_program("verify %s -e 'forall a, b. H^2 x_a = x_b' --given a=%s --given b=%s",
+                                      model, scratch_file("second.csv", cases[i].log), log);
+        assert_int_equal(run.status, cases[i].status);
+        assert_contains(run.out, cases[i].note);
+    }
+}
+
+static void a_log_may_be_silent_on_a_long_edge(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = run_program(
+        "synth %s -e '[wet]^[0,9]' --json --step 1 --given run=%s",
+        scratch_file("road.yaml",
+                     "states: {A: [], B: [wet]}\ninitial: A\nedges: [[A, A], {from: A, to: B, duration: 3}]"),
+        scratch_file("road.csv", "time,state\n0,A\n4,B\n"));
+    assert_int_equal(json_integer_value(json_at(run.json, "done")), 4);
+    assert_string_equal(text_at(&run, "traces/0/steps/2/state"), "A->B:1");
 }
 
 static void a_verdict_that_rests_on_later_steps_says_so(G_GNUC_UNUSED void **state) {
@@ -185,6 +207,8 @@ int main(void) {
         cmocka_unit_test(nothing_is_passed_over),
         cmocka_unit_test(the_report_says_which_trace_of_ours_was_taken),
         cmocka_unit_test(the_option_goes_before_the_models_step),
+        cmocka_unit_test(logs_that_overlap_share_a_clock),
+        cmocka_unit_test(a_log_may_be_silent_on_a_long_edge),
         cmocka_unit_test(a_verdict_that_rests_on_later_steps_says_so),
         cmocka_unit_test(an_unread_action_is_pointed_out),
         cmocka_unit_test(plot_draws_the_given_plans),

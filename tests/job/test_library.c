@@ -66,8 +66,8 @@ static void a_log_is_taken_in_steps(G_GNUC_UNUSED void **state) {
 static void warnings_are_kept_for_the_caller(G_GNUC_UNUSED void **state) {
     const char *const graph[] = {
         scratch_file("slip.yaml", "{states: {a: [dagner], b: [danger]}, initial: a}"), NULL};
-    HypertwtlJob *job =
-        hypertwtl_new(&(HypertwtlRequest){.command = HYPERTWTL_VERIFY, .models = graph, .formula = "!danger"});
+    HypertwtlJob *job = hypertwtl_new(
+        &(HypertwtlRequest){.command = HYPERTWTL_VERIFY, .models = graph, .formula = "!danger"});
     assert_null(hypertwtl_warnings(job));
     assert_int_equal(hypertwtl_solve(job), HYPERTWTL_HOLDS);
     assert_contains(hypertwtl_warnings(job), "'dagner'");

@@ -161,6 +161,33 @@ static void our_action_names_count(G_GNUC_UNUSED void **state) {
           {"x_m,y_m,action\n0,0,left\n1,0,stay", 0, ">means something else, rename it"});
 }
 
+static void an_action_counts_at_any_rate(G_GNUC_UNUSED void **state) {
+    CHECK({"t,x_m,y_m,action\n0,0,0,down\n0.5,0,0,down\n1,0,0,right\n1.5,0,0,right\n2,1,0,stay", 1, "1!12"},
+          {"t,x_m,y_m,action\n0,0,0,down\n2,0,0,right\n4,1,0,stay", 1, "1!1!112"});
+}
+
+static void a_clock_under_any_heading_is_read_or_refused(G_GNUC_UNUSED void **state) {
+    CHECK(
+        {"timeMs,x_m,y_m\n0,0,0\n2000,1,0", 1, "112"}, {"simTime,x_m,y_m\n0,0,0\n2,1,0", 1, "112"},
+        {"wall_time,x_m,y_m\n0,0,0\n2,1,0", 0, ">1:1: error: this column looks like the time"},
+        {"x (m) y (m) when\n0 0 09:30:00\n1 0 09:30:10", 0, ">1:13: error: this column looks like the time"},
+        {"date,x_m,y_m\n2024-05-01T09:30:00,0,0\n2024-05-01T09:30:10,1,0", 0, ">looks like the time"},
+        {"x_m,y_m,solve_time,distance\n0,0,3,0\n1,0,1,1\n2,0,2,2", 0, "123"},
+        {"date,time,x_m,y_m\n2024-01-01,23:59:59,0,0\n2024-01-02,00:00:01,1,0", 1, "112"},
+        {"date,time,x_m,y_m\n1/2/24,10:00:00,0,0\n1/2/24,10:00:02,1,0", 1, "112"},
+        {"date,time,x_m,y_m\n1/2/24,10:00:00,0,0\n2/2/24,10:00:02,1,0", 1, ">3:1: error: expected a date"});
+}
+
+/* Runs may start at x = 0, 1 and 2, which are -1, 0 and 1 in metres. */
+static void robots_under_any_heading_are_not_joined(G_GNUC_UNUSED void **state) {
+    CHECK(
+        {"serialNumber,x_m,y_m\nA,0,0\nA,1,0\nB,1,0", 0, "serialNumber A: 12 / serialNumber B: 2"},
+        {"t,kind,x_m,y_m\n0,a,0,0\n0.3,b,4,0\n1,a,1,0\n1.3,b,4,0\n2,a,0,0", 1, ">1:3: error: the rows jump"},
+        {"cart_no,x_m,y_m\n1,0,0\n1,1,0\n2,1,0\n2,2,0", 0, ">1:1: error: this column changes only where"},
+        {"task_id,x_m,y_m\n1,0,0\n1,1,0\n2,2,0\n2,3,0", 0, "1234"}, {"row_no,x_m,y_m\n1,0,0\n2,1,0", 0, "12"},
+        {"t,room,x_m,y_m\n0,a,0,0\n1,b,1,0\n2,a,0,0\n3,b,1,0\n4,a,0,0", 0, "12121"});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_run_is_kept_apart),
@@ -170,6 +197,9 @@ int main(void) {
         cmocka_unit_test(ros_and_tum_logs_are_read),
         cmocka_unit_test(units_count),
         cmocka_unit_test(our_action_names_count),
+        cmocka_unit_test(an_action_counts_at_any_rate),
+        cmocka_unit_test(a_clock_under_any_heading_is_read_or_refused),
+        cmocka_unit_test(robots_under_any_heading_are_not_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

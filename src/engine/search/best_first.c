@@ -1,5 +1,6 @@
 #include "engine/search/best_first.h"
 
+#include "engine/search/anytime.h"
 #include "engine/search/visits.h"
 #include <stdlib.h>
 
@@ -182,6 +183,7 @@ Status best_first_run(BestFirst *search, Quota quota, Time *done) {
             query_note(query, search->lowest);
 
         expand(search, visit_states(&search->visits, &search->from), search->from.rest);
+        if (!search->found) anytime_take_turn(query->solver); /* a head start may be long */
     }
     *done = search->from.time;
     return search->found ? STATUS_FOUND : STATUS_OPEN;

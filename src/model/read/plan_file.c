@@ -97,14 +97,7 @@ static bool take_samples(const PlanReader *reader, Plan *plan, double seconds) {
                           seconds);
     if (seconds == 0 && !check_seconds_apart(reader, plan->rows)) return false;
     plan->step_length = (Nanoseconds)length;
-    if (plan_count_samples(plan->rows, plan->step_length) > LIMIT_BOUND + 1)
-        return diag_error(reader->diagnostics,
-                          span_of(reader, &g_array_index(plan->rows, PlanStep, plan->rows->len - 1)),
-                          "in steps of %g s, the plan is longer than the limit of %d steps",
-                          in_seconds(plan->step_length), LIMIT_BOUND);
-    g_array_unref(plan->steps);
-    plan->steps = plan_sample(plan->rows, plan->step_length);
-    return true;
+    return plan_count_from(plan, g_array_index(plan->rows, PlanStep, 0).time, reader->diagnostics);
 }
 
 static bool read_plans(PlanReader *reader, double step_seconds) {

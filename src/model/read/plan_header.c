@@ -31,19 +31,21 @@ static const struct {
     {COLUMN_STAMP, " *header_stamp ", ""},
     {COLUMN_STAMP, " *header_stamp_sec *header_stamp_secs ", "s"},
     {COLUMN_NANOSECONDS, " nsec nsecs nanosec *stamp_nsec *stamp_nsecs *stamp_nanosec ", ""},
+    {COLUMN_DATE, " date ", ""},
     {COLUMN_TRACE, " trace ", ""},
     {COLUMN_ROLE, " role ", ""},
     {COLUMN_PROPERTY, " property ", ""},
     {COLUMN_FRAME, " *header_frame_id ", ""},
-    {COLUMN_ID, " id name file log path ", ""},
+    {COLUMN_ID, " id name file log path serial serial_number serialnumber uuid ", ""},
     {COLUMN_RUN, " *child_frame_id ", ""},
 };
 
 /* `run`, and also `run_id`, `runId` or `run name`. */
 static const char *const run_words[] = {
-    "run",        "robot",   "agent", "episode", "trace", "trial",   "track",   "traj",       "path",
-    "trajectory", "plan",    "route", "log",     "file",  "trip",    "seed",    "experiment", "mission",
-    "drone",      "vehicle", "uav",   "agv",     "bot",   "rollout", "session", "attempt"};
+    "run",        "robot",      "agent", "episode", "trace", "trial", "track", "traj",
+    "path",       "trajectory", "plan",  "route",   "log",   "file",  "trip",  "seed",
+    "experiment", "mission",    "drone", "vehicle", "uav",   "agv",   "bot",   "rollout",
+    "session",    "attempt",    "amr",   "ugv",     "auv",   "rover", "device"};
 static const char run_endings[] = "  id no nr num number name index idx ";
 
 static const struct {
@@ -112,6 +114,30 @@ static void normalise(Text text, char *name, size_t size) {
     name[length - (length && name[length - 1] == '_')] = '\0';
 }
 
+/* `timeMs` as `time_ms`. */
+static void normalise_words(Text text, char *name, size_t size) {
+    g_autoptr(GString) spaced = g_string_new(NULL);
+    for (size_t i = 0; i < text.length; i++) {
+        if (i && g_ascii_islower(text.start[i - 1]) && g_ascii_isupper(text.start[i]))
+            g_string_append_c(spaced, ' ');
+        g_string_append_c(spaced, text.start[i]);
+    }
+    normalise((Text){spaced->str, spaced->len}, name, size);
+}
+
+bool heading_suggests_time(Text heading) {
+    char name[NAME_SIZE];
+    normalise_words(heading, name, sizeof name);
+    return g_regex_match_simple("time|stamp|clock|elapsed|(^|_)(epoch|utc|date|t|ts|secs?|seconds|at)(_|$)",
+                                name, 0, 0);
+}
+
+bool heading_suggests_id(Text heading) {
+    char name[NAME_SIZE];
+    normalise_words(heading, name, sizeof name);
+    return is_listed(" *_id *_no *_nr *_num *_number *_name *_uuid *_serial sn unit tag who ", name);
+}
+
 static bool tells_runs_apart(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(run_words); i++) {
         if (!g_str_has_prefix(name, run_words[i])) continue;
@@ -148,10 +174,12 @@ static bool look_up_with_unit(char *name, Column *column) {
 static bool read_heading(Text heading, Column *column) {
     size_t length = 0;
     while (length < heading.length && !strchr("([", heading.start[length])) length++;
-    char name[NAME_SIZE];
+    char name[NAME_SIZE], words[NAME_SIZE];
     normalise((Text){heading.start, length}, name, sizeof name);
+    normalise_words((Text){heading.start, length}, words, sizeof words);
     normalise(text_after(heading, length), column->unit, sizeof column->unit);
-    return g_ascii_isalpha(*name) && (look_up(name, column) || look_up_with_unit(name, column));
+    return g_ascii_isalpha(*name) &&
+           (look_up(name, column) || look_up(words, column) || look_up_with_unit(words, column));
 }
 
 static void add_column(Header *header, const Column *column) {
@@ -178,4 +206,12 @@ void header_read(Header *header, const Text *fields, size_t count) {
 void header_drop_key(Header *header, size_t index) {
     header->key_count--;
     memmove(&header->keys[index], &header->keys[index + 1], (header->key_count - index) * sizeof(Column));
+}
+
+bool header_reads(const Header *header, size_t place) {
+    for (size_t i = 0; i < header->key_count; i++)
+        if (header->keys[i].place == place) return true;
+    for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++)
+        if (header->columns[meaning].place == place) return true;
+    return false;
 }

@@ -15,6 +15,7 @@ typedef enum Meaning {
     COLUMN_TIME,
     COLUMN_STAMP,       /* a ROS header's, which goes before the time at which the message arrived */
     COLUMN_NANOSECONDS, /* to add to a time in whole seconds */
+    COLUMN_DATE,        /* to add to a time of day */
     COLUMN_FRAME,       /* of coordinates */
     COLUMN_TRACE,
     COLUMN_ROLE,
@@ -51,6 +52,13 @@ void header_drop_key(Header *header, size_t index);
 static inline bool header_has(const Header *header, Meaning meaning) {
     return header->columns[meaning].place;
 }
+
+/* Whether a column has a meaning. */
+bool header_reads(const Header *header, size_t place);
+
+/* What the words of an unknown heading suggest. */
+bool heading_suggests_time(Text heading);
+bool heading_suggests_id(Text heading);
 
 /* Each is false for a unit that it does not know, and leaves its outputs alone if the column has none. */
 bool column_length_unit(const Column *column, Coordinates *coordinates, double *metres);

@@ -23,11 +23,17 @@ static void join_units(GArray *fields) {
     g_array_set_size(fields, count);
 }
 
+void table_split_header(Text row, GArray *headings) {
+    const char separator = row_separator(row);
+    row_split(row, separator, headings);
+    if (separator == ' ') join_units(headings);
+}
+
 static bool is_header(LogTable *table, bool first_row) {
     const Text row = table->rows.text;
     Header *header = &table->header;
-    row_split(row, table->separator = row_separator(row), table->fields);
-    if (table->separator == ' ') join_units(table->fields);
+    table->separator = row_separator(row);
+    table_split_header(row, table->fields);
     header_read(header, (const Text *)table->fields->data, table->fields->len);
     if (table->separator == ' ' && row_is_comment(row) && header->known_count < header->field_count)
         return false;
@@ -40,7 +46,7 @@ static bool find_header(LogTable *table) {
     const Rows start = table->rows;
     for (size_t i = 0; i <= ROWS_ABOVE_HEADER && rows_next(&table->rows); i++) {
         if (!is_header(table, i == 0)) continue;
-        table->header_row = text_trimmed(table->rows.text);
+        table->header_row = text_trimmed(table->untrimmed_header = table->rows.text);
         return true;
     }
     *table = (LogTable){.reader = table->reader, .rows = start, .fields = table->fields};
@@ -124,6 +130,7 @@ static bool read_clock(LogTable *table) {
     table->reader->file->has_times = true;
     table->time_unit = time_unit_by_size(first);
     if (strcmp(column->unit, "s") != 0) table->header.columns[COLUMN_NANOSECONDS].place = 0;
+    if (field_is_time_of_day(first)) table->first_date = first_set(table, COLUMN_DATE, "");
     const bool is_number = field_to_number(first, &(double){0}, &(bool){false});
     return !is_number || column_time_unit(column, &table->time_unit) ||
            table_error(table, column->heading, "unknown unit of time; known: h, min, s, ms, us, ns");

@@ -9,7 +9,7 @@ typedef struct OpenRun {
     const char *label; /* of the key */
     double due;        /* the next step's number */
     size_t header_count;
-    Text last_row, frame;
+    Text last_row, frame, doubtful_ids[MOST_DOUBTFUL_IDS];
 } OpenRun;
 
 typedef struct Runs {
@@ -20,14 +20,6 @@ typedef struct Runs {
     bool is_numbered;
     double first_number; /* every run counts its steps from it */
 } Runs;
-
-static void write_key(const LogTable *table, GString *key) {
-    g_string_truncate(key, 0);
-    for (size_t i = 0; i < table->header.key_count; i++) {
-        const Text text = table_field_at(table, table->header.keys[i].place);
-        g_string_append_c(g_string_append_len(key, text.start, (gssize)text.length), '\r');
-    }
-}
 
 typedef enum IdUse { ID_OF_RUNS, ID_OF_ROWS, ID_UNCLEAR } IdUse;
 
@@ -40,7 +32,7 @@ static IdUse use_of_id(const LogTable *table, size_t place) {
     bool recurs = false;
     for (Text before = {0}; table_next_row(&ahead); before = table_field_at(&ahead, place)) {
         const Text id = table_field_at(&ahead, place);
-        write_key(&ahead, key);
+        table_write_key(&ahead, key);
         if (g_hash_table_add(seen, g_strdup(key->str))) continue;
         if (has_order || text_equal(id, before) || !text_to_integer(id, &(int64_t){0})) return ID_OF_RUNS;
         recurs = true;
@@ -95,7 +87,7 @@ static void start_again(const Runs *runs, OpenRun *run) {
 
 static OpenRun *run_of_row(const Runs *runs) {
     const LogTable *table = runs->table;
-    write_key(table, runs->key);
+    table_write_key(table, runs->key);
     OpenRun *run = g_hash_table_lookup(runs->open, runs->key->str);
     if (run) return run;
     bool is_named = false;
@@ -131,9 +123,8 @@ static bool check_same_time(const LogTable *table, const OpenRun *run) {
     row_split(run->last_row, table->separator, fields);
     for (size_t place = 1; place <= table->header.field_count; place++) {
         const Text text = table_field_at(table, place);
-        bool is_passed = text_equal(text, table_field_at(&before, place));
-        for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++)
-            is_passed |= table->header.columns[meaning].place == place;
+        bool is_passed =
+            text_equal(text, table_field_at(&before, place)) || header_reads(&table->header, place);
         field_to_number(text, &(double){0}, &is_passed);
         if (!is_passed)
             return table_error(table, text,
@@ -160,6 +151,14 @@ static bool check_frame(const LogTable *table, const OpenRun *run) {
                        TEXT_SHOWN(run->frame));
 }
 
+static void mark_new_ids(const LogTable *table, OpenRun *run, PlanStep *step) {
+    for (size_t i = 0; i < MOST_DOUBTFUL_IDS && table->doubtful_ids[i]; i++) {
+        const Text id = table_field_at(table, table->doubtful_ids[i]);
+        if (!text_equal(id, run->doubtful_ids[i])) step->new_ids |= 1 << i;
+        run->doubtful_ids[i] = id;
+    }
+}
+
 static bool add_row(Runs *runs) {
     const LogTable *table = runs->table;
     PlanStep step;
@@ -180,6 +179,7 @@ static bool add_row(Runs *runs) {
                            "expected step %.15g%s%s; a plan has a row for each step, in order", run->due,
                            *run->label ? " for " : "", run->label);
     if (!check_time(table, run, &step) || !check_frame(table, run)) return false;
+    mark_new_ids(table, run, &step);
     run->frame = table_field(table, COLUMN_FRAME);
     run->due += numbered;
     run->header_count = table->header_count;
@@ -215,7 +215,7 @@ bool table_read_runs(LogTable *table) {
     g_autoptr(GPtrArray) rewound = g_ptr_array_new();
     Runs runs = {.table = table, .open = open, .key = key, .rewound = rewound};
     const PlanReader *reader = table->reader;
-    if (!settle_ids(table)) return false;
+    if (!settle_ids(table) || !table_check_unread(table)) return false;
     while (table_next_row(table))
         if (!add_row(&runs)) return false;
     for (size_t i = 0; reader->file->foreign_actions && i < reader->plans->len; i++)

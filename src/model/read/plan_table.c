@@ -27,6 +27,14 @@ bool table_next_row(LogTable *table) {
     return false;
 }
 
+void table_write_key(const LogTable *table, GString *key) {
+    g_string_truncate(key, 0);
+    for (size_t i = 0; i < table->header.key_count; i++) {
+        const Text text = table_field_at(table, table->header.keys[i].place);
+        g_string_append_c(g_string_append_len(key, text.start, (gssize)text.length), '\r');
+    }
+}
+
 static const char *keep_name(const LogTable *table, Text text) {
     return text.length ? field_to_name(text, table->reader->file->arena) : NULL;
 }
@@ -69,9 +77,22 @@ bool table_read_step(const LogTable *table, PlanStep *step) {
     return step->state || step->coordinates || expected(table, COLUMN_STATE, "a name");
 }
 
+/* A date in another form than ISO 8601 is harmless while it stays the same. */
+static bool add_date(const LogTable *table, Nanoseconds *time) {
+    const Text date = table_field(table, COLUMN_DATE);
+    g_autofree char *midnight = g_strdup_printf("%.*sT00:00:00", TEXT_SHOWN(date));
+    Nanoseconds start;
+    if (!field_to_time((Text){midnight, strlen(midnight)}, SECOND, &start) ||
+        __builtin_add_overflow(*time, start, time))
+        return text_equal(date, table->first_date) ||
+               expected(table, COLUMN_DATE, "a date such as 2024-05-01");
+    return true;
+}
+
 bool table_read_time(const LogTable *table, Nanoseconds *time) {
     if (!field_to_time(table_field(table, table->clock), table->time_unit, time))
         return expected(table, table->clock, "a time, such as 12.5 or 2024-05-01T09:30:00,");
+    if (table->first_date.length) return add_date(table, time);
     if (!header_has(&table->header, COLUMN_NANOSECONDS)) return true;
     int64_t fraction;
     if (!text_to_integer(table_field(table, COLUMN_NANOSECONDS), &fraction) || fraction < 0 ||

@@ -55,10 +55,14 @@ static bool number_to_time(Text field, double number, Nanoseconds unit, Nanoseco
     return true;
 }
 
+bool field_is_time_of_day(Text field) {
+    return field.length > 2 && (field.start[1] == ':' || field.start[2] == ':');
+}
+
 static bool date_to_time(Text field, Nanoseconds *time) {
-    const char *colon = memchr(field.start, ':', field.length);
-    const ptrdiff_t hour_digits = colon ? colon - field.start : -1;
-    const char *date = hour_digits == 1 ? "1970-01-01T0" : hour_digits == 2 ? "1970-01-01T" : "";
+    const char *date = !field_is_time_of_day(field) ? ""
+                       : field.start[1] == ':'      ? "1970-01-01T0"
+                                                    : "1970-01-01T";
     g_autofree char *text = g_strdup_printf("%s%.*s", date, TEXT_SHOWN(field));
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(text, utc);

@@ -9,3 +9,5 @@
 Nanoseconds time_unit_by_size(Text first);
 /* A decimal number of `unit`s, an ISO 8601 date and time, or hours:minutes:seconds. */
 bool field_to_time(Text field, Nanoseconds unit, Nanoseconds *time);
+/* Whether it starts as hours:minutes:seconds do. */
+bool field_is_time_of_day(Text field);

@@ -4,6 +4,7 @@
 #include "check/word.h"
 #include "engine/search/solving.h"
 #include "model/plan.h"
+#include "problem/incumbent.h"
 #include "support/support.h"
 
 enum { SIDE = 64, ROOM = 8, EFFORT = 150000 };
@@ -111,6 +112,22 @@ static void test_a_patrol_is_found_depth_first(G_GNUC_UNUSED void **state) {
                "exists a. H^300 ([P_a]^[0,170] & [S_a]^[0,170])");
 }
 
+static void test_a_plan_does_not_wait_for_a_head_start(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job = prepared_job(
+        "model.yaml",
+        "size: [16, 16]\ninitial: [[0, 0], [5, 5]]\nregions: {p: [0, 15], q: [15, 0], r: [15, 15], s: [1, "
+        "1]}",
+        "exists a, b. H^300 ([p_a]^[0,70] & [q_a]^[0,70] & [r_b]^[0,70] & [s_b]^[0,70]) while apart(a, b)");
+    Problem problem = *job_problem(job);
+    problem.earliest = true;
+    problem.most_effort = EFFORT;
+    problem.incumbent = incumbent_new(&problem);
+    g_autoptr(Result) result = solve_by(&SEARCH_RULES, &problem);
+    incumbent_complete(problem.incumbent, result);
+    incumbent_free(problem.incumbent);
+    assert_int_equal(result->verdict, VERDICT_HOLDS);
+}
+
 static void test_a_decoy_needs_the_sweep(G_GNUC_UNUSED void **state) {
     check_need(without_side(SIDE_SWEEP), true, VERDICT_HOLDS, "initial: S\nmoves: eight",
                "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
@@ -194,6 +211,7 @@ int main(void) {
         cmocka_unit_test(test_a_hopeless_joint_move_is_abandoned),
         cmocka_unit_test(test_a_later_request_is_dominated),
         cmocka_unit_test(test_a_patrol_is_found_depth_first),
+        cmocka_unit_test(test_a_plan_does_not_wait_for_a_head_start),
         cmocka_unit_test(test_a_decoy_needs_the_sweep),
         cmocka_unit_test(test_a_far_pair_is_found_by_the_narrow_search),
         cmocka_unit_test(test_an_escort_is_proved_by_shadowing),
