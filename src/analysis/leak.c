@@ -1,6 +1,7 @@
 /* Where a `forall … exists` formula fails. An alibi is a choice of states for the existential traces, with
  * what is left of the formula. They are all walked along the counterexample until the last one dies. */
 #include "analysis/parts.h"
+#include "base/compare.h"
 #include "base/interner.h"
 #include "engine/residual/residual.h"
 #include "logic/hyper/spelling.h"
@@ -68,16 +69,11 @@ static void advance_alibis(Walk *walk) {
     }
 }
 
-static gint by_number(const void *left, const void *right) {
-    const State a = *(const State *)left, b = *(const State *)right;
-    return (a > b) - (a < b);
-}
-
 static Leak *new_leak(Result *result, Time step, const Machine *machine, GArray *states) {
     Leak *leak = ARENA_NEW(result->arena, Leak, 1);
     *leak = (Leak){.step = step, .possible = ARENA_NEW(result->arena, Value, states->len)};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_array_sort(states, by_number);
+    g_array_sort(states, compare_uint32);
     for (guint i = 0; i < states->len; i++) {
         const Value pos = machine_pos(machine, g_array_index(states, State, i));
         if (g_hash_table_add(seen, GSIZE_TO_POINTER((size_t)pos)))

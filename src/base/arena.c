@@ -48,3 +48,16 @@ void *arena_copy(Arena *arena, const void *data, size_t size) {
 char *arena_text(Arena *arena, const char *text, size_t length) {
     return memcpy(arena_alloc(arena, length + 1), text, length);
 }
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    return arena_text(arena, text, strlen(text));
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}

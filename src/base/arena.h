@@ -15,5 +15,7 @@ void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 /* A copy of `length` bytes with a NUL after them. */
 char *arena_text(Arena *arena, const char *text, size_t length);
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+char *arena_format(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))

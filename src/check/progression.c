@@ -1,5 +1,6 @@
 #include "check/progression.h"
 
+#include "base/compare.h"
 #include "base/interner.h"
 #include <stdlib.h>
 #include <string.h>
@@ -93,8 +94,6 @@ void progression_free(Progression *progression) {
     g_free(progression);
 }
 
-static bool is_open(Obligation obligation) { return obligation >= FIRST_OPEN_OBLIGATION; }
-
 static Node *node_of(const Progression *progression, Obligation obligation) {
     return progression->nodes->pdata[obligation - FIRST_OPEN_OBLIGATION];
 }
@@ -138,7 +137,7 @@ static bool starts_body(Head head) {
 }
 
 Reads progression_reads(const Progression *progression, Obligation obligation) {
-    return is_open(obligation) ? node_of(progression, obligation)->reads : (Reads){0};
+    return obligation_is_open(obligation) ? node_of(progression, obligation)->reads : (Reads){0};
 }
 
 static void add_reads(Reads *reads, Reads more) {
@@ -193,18 +192,13 @@ static Obligation make(Progression *progression, Head head, const Obligation *pa
     return number + FIRST_OPEN_OBLIGATION;
 }
 
-static int compare_obligations(const void *left, const void *right) {
-    const Obligation a = *(const Obligation *)left, b = *(const Obligation *)right;
-    return (a > b) - (a < b);
-}
-
 /* AND is done with the last of its parts, and OR with the first. */
 static Obligation junction(Progression *progression, FormulaOp op, const Obligation *given, size_t count) {
     const Obligation decisive = op == FORMULA_AND ? OBLIGATION_FAILED : OBLIGATION_DONE;
     g_autoptr(GArray) list = word_list_new();
     for (size_t i = 0; i < count; i++) {
         if (given[i] == decisive) return decisive;
-        if (!is_open(given[i])) continue;
+        if (!obligation_is_open(given[i])) continue;
         const Node *node = node_of(progression, given[i]);
         if (node->head.op == op)
             g_array_append_vals(list, node->parts, (guint)node->part_count);
@@ -213,7 +207,7 @@ static Obligation junction(Progression *progression, FormulaOp op, const Obligat
     }
     if (!list->len) return op == FORMULA_AND ? OBLIGATION_DONE : OBLIGATION_FAILED;
     Obligation *parts = (Obligation *)list->data;
-    qsort(parts, list->len, sizeof *parts, compare_obligations);
+    qsort(parts, list->len, sizeof *parts, compare_uint32);
     size_t kept = 1;
     for (size_t i = 1; i < list->len; i++)
         if (parts[i] != parts[kept - 1]) parts[kept++] = parts[i];
@@ -223,7 +217,7 @@ static Obligation junction(Progression *progression, FormulaOp op, const Obligat
 static Obligation race(Progression *progression, Head head, Obligation left, Obligation right) {
     if (right == OBLIGATION_DONE)
         return head.op == FORMULA_BY && left == OBLIGATION_DONE ? OBLIGATION_DONE : OBLIGATION_FAILED;
-    if (right == OBLIGATION_FAILED || !is_open(left)) return left;
+    if (right == OBLIGATION_FAILED || !obligation_is_open(left)) return left;
     return make(progression, head, (Obligation[]){left, right}, 2);
 }
 
@@ -239,7 +233,7 @@ static Obligation assemble(Progression *progression, const Formula *formula, con
     case FORMULA_BY:
     case FORMULA_BEFORE: return race(progression, head, parts[0], parts[1]);
     case FORMULA_NOT: return make(progression, head, parts, 1);
-    default: return is_open(parts[0]) ? make(progression, head, parts, 1) : parts[0];
+    default: return obligation_is_open(parts[0]) ? make(progression, head, parts, 1) : parts[0];
     }
 }
 
@@ -298,7 +292,7 @@ static Obligation progress_chain(Progression *progression, const Node *node, con
     Obligation part = progress(progression, node->parts[0], letter);
     if (part == OBLIGATION_DONE && (size_t)++head.counter < head.formula->count)
         part = progression_begin(progression, head.formula->args[head.counter]);
-    return is_open(part) ? make(progression, head, &part, 1) : part;
+    return obligation_is_open(part) ? make(progression, head, &part, 1) : part;
 }
 
 static Obligation progress_negation(Progression *progression, const Node *node, const Letter *letter) {
@@ -316,11 +310,11 @@ static Obligation progress_parts(Progression *progression, const Node *node, con
         return junction(progression, head.op, parts, node->part_count);
     if (head.op != FORMULA_WHILE) return race(progression, head, parts[0], parts[1]);
     if (!letter->holds(letter->context, head.formula->state)) return OBLIGATION_FAILED;
-    return is_open(parts[0]) ? make(progression, head, parts, 1) : parts[0];
+    return obligation_is_open(parts[0]) ? make(progression, head, parts, 1) : parts[0];
 }
 
 static Obligation progress(Progression *progression, Obligation obligation, const Letter *letter) {
-    if (!is_open(obligation)) return obligation;
+    if (!obligation_is_open(obligation)) return obligation;
     if (!allowance_take(progression->allowance, PART_NANOSECONDS)) return OBLIGATION_FAILED;
     const Node *node = node_of(progression, obligation);
     switch (node->head.op) {
@@ -336,7 +330,7 @@ static Obligation progress(Progression *progression, Obligation obligation, cons
 }
 
 static void list_tests(Progression *progression, Obligation part, Obligation whole, GPtrArray *tests) {
-    if (!is_open(part) || !allowance_take(progression->allowance, PART_NANOSECONDS)) return;
+    if (!obligation_is_open(part) || !allowance_take(progression->allowance, PART_NANOSECONDS)) return;
     const Node *node = node_of(progression, part);
     const Formula *formula = node->head.formula;
     StateFacts *facts = formula && formula->state ? facts_of(progression, formula->state) : NULL;

@@ -13,6 +13,8 @@ enum {
     FIRST_OPEN_OBLIGATION,
 };
 
+static inline bool obligation_is_open(Obligation obligation) { return obligation >= FIRST_OPEN_OBLIGATION; }
+
 /* A bit for each trace. The last stands for all traces from there on. */
 typedef uint64_t TraceSet;
 

@@ -4,6 +4,7 @@
  * quantifier, or when no case is left. It proves and refutes. */
 #include "check/quantifiers.h"
 
+#include "base/compare.h"
 #include "base/interner.h"
 #include "check/pruner.h"
 #include "check/timing.h"
@@ -68,8 +69,6 @@ typedef struct Sweep {
     Symbol stay;
 } Sweep;
 
-static bool is_open(Rest rest) { return rest >= FIRST_OPEN_OBLIGATION; }
-
 static bool is_last(const Sweep *sweep, const Block *block) {
     return block + 1 == sweep->blocks + sweep->block_count;
 }
@@ -94,11 +93,6 @@ static void begin_set(Sweep *sweep, Block *block) {
     block->serial = ++sweep->last_serial;
 }
 
-static int compare_cases(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static Rest end_set(Sweep *sweep, Block *block) {
     const size_t count = block->cases->len - READS_WORDS;
     if (block->settled) return block->decisive;
@@ -108,7 +102,7 @@ static Rest end_set(Sweep *sweep, Block *block) {
     /* Only an inner set is compared with others. */
     if (block > sweep->blocks &&
         allowance_take(sweep->allowance, count * g_bit_storage(count) * SORT_NANOSECONDS))
-        qsort(words + READS_WORDS, count, sizeof *words, compare_cases);
+        qsort(words + READS_WORDS, count, sizeof *words, compare_uint32);
     return interner_add(&sweep->next.sets, words, block->cases->len) + FIRST_OPEN_OBLIGATION;
 }
 
@@ -145,7 +139,7 @@ static void add_arrivals(Sweep *sweep, Block *block, Frame frame, TraceSet read)
 
 static void add_cases(Sweep *sweep, Block *block, Rest rest) {
     block->settled |= rest == block->decisive;
-    if (!is_open(rest)) return;
+    if (!obligation_is_open(rest)) return;
     const Reads reads = reads_of(sweep, block, &sweep->next, rest);
     block->reads.ever |= reads.ever;
     block->reads.actions |= reads.actions;
@@ -165,17 +159,18 @@ static bool state_holds(const void *sweep, const Expr *state) {
 static Obligation progress(Sweep *sweep, Obligation obligation) {
     const Obligation next = progression_step(sweep->progression, obligation, state_holds, sweep);
     const Time steps_left = sweep->query->deadline - sweep->time;
-    return is_open(next) && progression_sure_within(sweep->progression, next) <= steps_left ? OBLIGATION_DONE
-                                                                                            : next;
+    return obligation_is_open(next) && progression_sure_within(sweep->progression, next) <= steps_left
+               ? OBLIGATION_DONE
+               : next;
 }
 
 static Rest step_obligation(Sweep *sweep, Obligation obligation) {
     const Obligation next = progress(sweep, obligation);
-    if (sweep->time > 0 || !is_open(next) || sweep->timings) return next;
+    if (sweep->time > 0 || !obligation_is_open(next) || sweep->timings) return next;
     const Part body = {.formula = sweep->problem->spec->body};
     const Obligation pruned =
         progression_begin_pruned(sweep->progression, body, prune_late_part, &sweep->pruner);
-    return is_open(pruned) ? progress(sweep, pruned) : pruned;
+    return obligation_is_open(pruned) ? progress(sweep, pruned) : pruned;
 }
 
 static const Trace *shown_trace(const Sweep *sweep, Frame frame) {
@@ -316,7 +311,7 @@ static Rest run(Sweep *sweep) {
     Allowance *allowance = sweep->allowance;
     Rest rest = first_set(sweep);
     size_t growth = 0; /* steps since the cases last became fewer */
-    for (; is_open(rest) && sweep->time <= sweep->query->deadline; sweep->time++) {
+    for (; obligation_is_open(rest) && sweep->time <= sweep->query->deadline; sweep->time++) {
         const int64_t before = allowance->nanoseconds;
         if (!allowance_take(allowance, STEP_NANOSECONDS)) break;
         layer_clear(&sweep->now);
@@ -325,7 +320,7 @@ static Rest run(Sweep *sweep) {
         g_array_set_size(sweep->serials, 0);
         rest = step_set(sweep, sweep->blocks, rest);
         growth = sweep->next.cases.count < sweep->now.cases.count ? 0 : growth + 1;
-        if (growth >= STEADY_STEPS && is_open(rest) &&
+        if (growth >= STEADY_STEPS && obligation_is_open(rest) &&
             is_out_of_reach(sweep, before - allowance->nanoseconds))
             allowance->nanoseconds = -1;
     }

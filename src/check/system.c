@@ -115,7 +115,7 @@ static bool fails_within(const Problem *problem, const Result *result, Reading r
     Allowance allowance = allowance_for_proof(problem, result);
     g_autoptr(Progression) progression = progression_new(&allowance);
     Obligation rest = progression_begin(progression, body);
-    for (reading.step = 0; reading.step < length && rest >= FIRST_OPEN_OBLIGATION; reading.step++)
+    for (reading.step = 0; reading.step < length && obligation_is_open(rest); reading.step++)
         rest = progression_step(progression, rest, is_true_now, &reading);
     return rest == OBLIGATION_FAILED && !allowance_spent(&allowance);
 }

@@ -20,10 +20,6 @@ static int compare_columns(const void *left, const void *right) {
     return (a->column > b->column) - (a->column < b->column);
 }
 
-static Value passage_between(State one, State other) {
-    return (Value)MIN(one, other) << 32 | MAX(one, other);
-}
-
 static Value graph_value(const Machine *machine, VariableId variable, Step step) {
     const Graph *graph = graph_of(machine);
     const GraphState *state = state_at(graph, step.state);

@@ -50,6 +50,18 @@ static inline Value machine_pos(const Machine *machine, State state) {
     return machine_value(machine, VAR_POS, (Step){.state = state});
 }
 
+/* Whether the state lies on a long edge between two nodes. */
+static inline bool machine_in_transit(const Machine *machine, State state) {
+    const Step step = {.state = state};
+    return !machine->grid &&
+           machine_value(machine, VAR_ORIGIN, step) != machine_value(machine, VAR_DESTINATION, step);
+}
+
+/* VAR_PASSAGE off a grid. */
+static inline Value passage_between(State one, State other) {
+    return (Value)MIN(one, other) << 32 | MAX(one, other);
+}
+
 /* As a given plan mostly has. A machine for which this is false may still have only one. */
 static inline bool machine_has_one_run(const Machine *machine) {
     return machine->initial_count == 1 && machine->most_moves == 1;

@@ -77,7 +77,7 @@ static bool readings_agree(const Plan *plan, const Grid *grid) {
 
 static void refuse_two_readings(const Plan *plan, Diagnostics *diagnostics) {
     const PlanStep *first = &g_array_index(plan->steps, PlanStep, 0);
-    diag_error(diagnostics, span_at_line(plan->file->source, first->line, first->column),
+    diag_error(diagnostics, plan_step_span(plan->file, first),
                "this log is one run if it counts cells, and another if it is in metres; to choose, head its "
                "columns 'x (cells)' and 'y (cells)', or 'x (m)' and 'y (m)'");
 }
@@ -112,7 +112,7 @@ static bool may_start_at(PlanStep row, Reading reading, const Machine *base) {
 /* An id that changes only where a run may start could be another robot's. One for each row is none. */
 static bool check_one_run(const Plan *plan, Reading reading, const Machine *base, Diagnostics *diagnostics) {
     const PlanStep *rows = (const PlanStep *)plan->rows->data;
-    for (size_t id = 0; id < MOST_DOUBTFUL_IDS; id++) {
+    for (size_t id = 0; id < MOST_DOUBTFUL_IDS && plan->file->doubtful_ids[id].source; id++) {
         size_t runs = 1, row = 1;
         for (; row < plan->rows->len; row++) {
             if (!(rows[row].new_ids >> id & 1)) continue;

@@ -25,10 +25,7 @@ GPtrArray *plans_read(const char *path, const PlanOptions *options, Diagnostics 
 bool plans_path_is_plural(const char *path);
 /* The plans of a file in memory, which it takes. */
 GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *diagnostics);
-/* The same for a file that must give one plan, without a step length. */
-Plan *plan_parse(Source *source, const char *trace, Diagnostics *diagnostics);
 void plan_free(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 const char *plan_name(const Plan *plan); /* where it is, as "day.csv" or "day.csv, robot 2" */
 size_t plan_length(const Plan *plan);    /* its number of steps, 1 at least */

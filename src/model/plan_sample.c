@@ -20,10 +20,10 @@ GArray *plan_sample(const Plan *plan, Nanoseconds step_length) {
     for (size_t time = 0, row = 0; time <= last; time++) {
         const size_t before = row;
         while (row + 1 < plan->rows->len && first_step_showing(plan, row + 1, step_length) <= time) row++;
-        if (time && row != before + 1) g_array_index(steps, PlanStep, time - 1).is_glimpsed = true;
+        if (time && row != before + 1) g_array_index(steps, PlanStep, time - 1).action_is_hint = true;
         PlanStep step = *row_at(plan, row);
         step.is_repeat = time > first && row == before;
-        step.is_glimpsed = step.is_repeat;
+        step.action_is_hint = step.is_repeat;
         if (time < first) step.action = NULL;
         g_array_append_val(steps, step);
     }
@@ -40,7 +40,7 @@ bool plan_count_from(Plan *plan, int64_t origin, Diagnostics *diagnostics) {
     GArray *steps = plan_sample(plan, plan->step_length);
     const PlanStep *last = row_at(plan, plan->rows->len - 1);
     if (!steps)
-        return diag_error(diagnostics, span_at_line(plan->file->source, last->line, last->column),
+        return diag_error(diagnostics, plan_step_span(plan->file, last),
                           "in steps of %g s, the plan is longer than the limit of %d steps",
                           in_seconds(plan->step_length), LIMIT_BOUND);
     g_array_unref(plan->steps);

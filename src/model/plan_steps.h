@@ -22,9 +22,9 @@ typedef struct PlanStep {
     Coordinates coordinates;
     double x, y;
     Nanoseconds time;
-    uint8_t new_ids;  /* a bit for each of the file's `doubtful_ids` that differs from the row before */
-    bool is_repeat;   /* no row has come since the step before, so the robot may be on its way */
-    bool is_glimpsed; /* the next step is not the next row, so the action counts only if it fits */
+    uint8_t new_ids;     /* a bit for each of the file's `doubtful_ids` that differs from the row before */
+    bool is_repeat;      /* no row has come since the step before, so the robot may be on its way */
+    bool action_is_hint; /* the next step is not the next row, so the action counts only if it fits */
 } PlanStep;
 
 enum { MOST_DOUBTFUL_IDS = 8 };
@@ -40,6 +40,10 @@ typedef struct PlanFile {
     bool foreign_actions;                 /* they may be another program's words, which do not count */
     Span doubtful_ids[MOST_DOUBTFUL_IDS]; /* headings that may name a robot, or only its task */
 } PlanFile;
+
+static inline Span plan_step_span(const PlanFile *file, const PlanStep *step) {
+    return span_at_line(file->source, step->line, step->column);
+}
 
 struct Plan {
     PlanFile *file;

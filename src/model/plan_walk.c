@@ -24,7 +24,7 @@ static const PlanStep *step_at(const Walk *walk, size_t time) {
 }
 
 static Span span_of(const Walk *walk, size_t time) {
-    return span_at_line(walk->reading->file->source, step_at(walk, time)->line, step_at(walk, time)->column);
+    return plan_step_span(walk->reading->file, step_at(walk, time));
 }
 
 static bool in_metres(const Walk *walk, const PlanStep *step) {
@@ -157,14 +157,9 @@ static bool begin(const Walk *walk) {
                   grid_y(grid, other), base->initial_count > 1 ? ", among others" : "");
 }
 
-static bool is_in_transit(const Machine *base, State state) {
-    const Step step = {.state = state};
-    return !base->grid && machine_value(base, VAR_ORIGIN, step) != machine_value(base, VAR_DESTINATION, step);
-}
-
 static bool fits_at(const Walk *walk, size_t time, State state) {
     return time == walk->reading->steps->len || machine_pos(walk->base, state) == walk->positions[time] ||
-           (step_at(walk, time)->is_repeat && is_in_transit(walk->base, state));
+           (step_at(walk, time)->is_repeat && machine_in_transit(walk->base, state));
 }
 
 /* Adds the steps from `state` that fit the plan at this time, with `action` unless it is 0. */
@@ -210,7 +205,7 @@ static bool explain_dead_end(const Walk *walk, size_t time) {
 static bool advance(const Walk *walk, size_t time) {
     if (time + 1 < walk->reading->steps->len && !locate(walk, time + 1)) return false;
     if (!any_fits(walk, time, action_at(walk, time)) &&
-        !(step_at(walk, time)->is_glimpsed && any_fits(walk, time, 0)))
+        !(step_at(walk, time)->action_is_hint && any_fits(walk, time, 0)))
         return explain_dead_end(walk, time);
     walk->starts[time + 1] = walk->steps->len;
     g_array_set_size(walk->here, 0);

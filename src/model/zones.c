@@ -2,6 +2,7 @@
  * contain it. A cover is a sorted list of the zones' indices, numbered by an interner. */
 #include "model/zones.h"
 
+#include "base/compare.h"
 #include "base/interner.h"
 #include <stdlib.h>
 #include <string.h>
@@ -32,15 +33,7 @@ typedef struct Sweep {
 } Sweep;
 
 static bool has_member(const Sequence *cover, uint32_t zone) {
-    size_t low = 0, high = cover->length;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (cover->words[middle] < zone)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < cover->length && cover->words[low] == zone;
+    return bsearch(&zone, cover->words, cover->length, sizeof zone, compare_uint32);
 }
 
 /* The cover with the zone added, or taken out. */

@@ -35,9 +35,9 @@ void result_free(Result *result) {
 const char *result_text(Result *result, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    const char *text = arena_vformat(result->arena, format, arguments);
     va_end(arguments);
-    return arena_text(result->arena, text, strlen(text));
+    return text;
 }
 
 Trace *result_add_trace(Result *result, const Problem *problem, Frame frame, Role role, size_t length) {

@@ -8,9 +8,11 @@ static const char graph[] =
     "edges: [[a, b], {from: a, to: b, action: hop}, [b, 'c, \"d\"'], [b, e], [e, e], [e, a]]";
 
 static Machine *follow(const Machine *base, const char *text, PlanEnding ending, Diagnostics *diagnostics) {
-    g_autoptr(Plan) plan =
-        plan_parse(source_new("plan", text, strlen(text), diagnostics), "real", diagnostics);
-    return plan ? plan_machine(plan, base, ending, diagnostics) : NULL;
+    g_autoptr(GPtrArray) plans = plans_parse(source_new("plan", text, strlen(text), diagnostics),
+                                             &(PlanOptions){.trace = "real"}, diagnostics);
+    if (!plans) return NULL;
+    assert_int_equal(plans->len, 1);
+    return plan_machine(plans->pdata[0], base, ending, diagnostics);
 }
 
 /* The moves at each of four steps, parted by " / ", along the last move of each. */

@@ -43,10 +43,10 @@ void rules_schedule(Rules *rules, const Brief *brief, const Interval *calendar);
 static inline Mark mark_of(const Machine *machine, Step step) {
     const Value place = machine_value(machine, VAR_POS, step);
     const Value origin = machine->grid ? place : machine_value(machine, VAR_ORIGIN, step);
-    const bool on_edge = !machine->grid && origin != machine_value(machine, VAR_DESTINATION, step);
     return (Mark){{place, machine_value(machine, VAR_PASSAGE, step)},
                   (uint32_t)origin,
-                  step.state != step.to || on_edge ? MARK_KINDS : MARK_PASSAGE};
+                  step.state != step.to || machine_in_transit(machine, step.state) ? MARK_KINDS
+                                                                                   : MARK_PASSAGE};
 }
 
 /* Steps that share a passage collide only if they enter it from different places. */

@@ -1,5 +1,6 @@
 #include "engine/unroll/circuit.h"
 
+#include "base/compare.h"
 #include <stdlib.h>
 
 enum { MOST_PAIRWISE = 9 };
@@ -32,11 +33,6 @@ Wire circuit_input(Circuit *circuit) {
     return 2 * (circuit_size(circuit) - 1);
 }
 
-static int compare_wires(const void *left, const void *right) {
-    const Wire a = *(const Wire *)left, b = *(const Wire *)right;
-    return (a > b) - (a < b);
-}
-
 static Wire shared_gate(Circuit *circuit, const Wire *operands, uint32_t count) {
     const uint32_t number = interner_add(&circuit->shared, operands, count);
     if (number == circuit->gate_wires->len) {
@@ -58,7 +54,7 @@ static Wire unanimous(Circuit *circuit, const Wire *wires, size_t count, bool va
         if (operand != WIRE_TRUE) operands[open++] = operand;
     }
     if (open < 2) return open ? operands[0] : WIRE_TRUE;
-    qsort(operands, open, sizeof(Wire), compare_wires);
+    qsort(operands, open, sizeof(Wire), compare_uint32);
     for (size_t i = 1; i < open; i++) {
         if (operands[i] == wire_not(operands[kept - 1])) return WIRE_FALSE;
         if (operands[i] != operands[kept - 1]) operands[kept++] = operands[i];
@@ -139,7 +135,7 @@ Wire circuit_possible(Circuit *circuit, Wire wire, const Wire *unknown, size_t c
     for (Wire at = first; at < end; at++) {
         const Gate *gate = circuit_gate(circuit, wire_node(at));
         if (!gate) {
-            const bool is_unknown = bsearch(&(Wire){at & ~1U}, unknown, count, sizeof(Wire), compare_wires);
+            const bool is_unknown = bsearch(&(Wire){at & ~1U}, unknown, count, sizeof(Wire), compare_uint32);
             possible[at - first] = is_unknown ? WIRE_TRUE : at;
             continue;
         }

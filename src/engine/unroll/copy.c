@@ -1,13 +1,9 @@
 #include "engine/unroll/copy.h"
 
+#include "base/compare.h"
 #include <stdlib.h>
 
 enum { EDGE_NANOSECONDS = 25, WIRE_NANOSECONDS = 40 };
-
-static int compare_numbers(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
 
 /* The different values that `table` has for the keys, sorted. Without a table, those of the keys. */
 static Alternatives distinct(Arena *arena, const uint32_t *table, const uint32_t *keys, size_t count) {
@@ -17,7 +13,7 @@ static Alternatives distinct(Arena *arena, const uint32_t *table, const uint32_t
         const uint32_t number = table ? table[keys[i]] : keys[i];
         if (g_hash_table_add(seen, GUINT_TO_POINTER(number))) g_array_append_val(numbers, number);
     }
-    g_array_sort(numbers, compare_numbers);
+    g_array_sort(numbers, compare_uint32);
     return (Alternatives){numbers->len, arena_copy(arena, numbers->data, numbers->len * sizeof(uint32_t)),
                           NULL};
 }
@@ -31,7 +27,7 @@ static Alternatives choose(Circuit *circuit, const uint32_t *table, const uint32
 
 /* Its index, or the count if it is none of them. */
 static size_t index_of(const Alternatives *choice, uint32_t number) {
-    const uint32_t *found = bsearch(&number, choice->numbers, choice->count, sizeof number, compare_numbers);
+    const uint32_t *found = bsearch(&number, choice->numbers, choice->count, sizeof number, compare_uint32);
     return found ? (size_t)(found - choice->numbers) : choice->count;
 }
 

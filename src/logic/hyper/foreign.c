@@ -26,7 +26,7 @@ static const Foreign operators[] = {
 };
 
 static Token after(const Parser *parser, Token token) {
-    return lexer_next(parser->source, token.at.offset + token.at.length, parser->arena);
+    return lexer_next(parser->source, token, parser->arena);
 }
 
 /* The underscore of F_[3,9] is no part of the operator. */

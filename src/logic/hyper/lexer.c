@@ -129,7 +129,8 @@ static const char *read_sign(const char *start, Arena *arena, Token *token) {
     return end;
 }
 
-Token lexer_next(const Source *source, size_t offset, Arena *arena) {
+Token lexer_next(const Source *source, Token before, Arena *arena) {
+    const size_t offset = before.at.offset + before.at.length;
     const char *start = skip_blanks(source->text + offset), *end;
     if (!*start) return (Token){TOKEN_END, "", span_at(source, offset, 0)};
     const gunichar first = g_utf8_get_char(start);

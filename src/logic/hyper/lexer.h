@@ -19,8 +19,8 @@ typedef struct Token {
     Span at;
 } Token;
 
-/* The first token from `offset` on. Its text lives in `arena`. */
-Token lexer_next(const Source *source, size_t offset, Arena *arena);
+/* The token that follows `before`; a zeroed one stands for the start. Its text lives in `arena`. */
+Token lexer_next(const Source *source, Token before, Arena *arena);
 
 bool lexer_is_keyword(const char *word);
 bool lexer_is_comparison(Token token);

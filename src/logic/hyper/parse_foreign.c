@@ -7,14 +7,6 @@ typedef struct Interval {
     bool is_bounded;
 } Interval;
 
-G_GNUC_PRINTF(2, 3) static const char *format(const Parser *parser, const char *pattern, ...) {
-    va_list arguments;
-    va_start(arguments, pattern);
-    g_autofree char *text = g_strdup_vprintf(pattern, arguments);
-    va_end(arguments);
-    return arena_text(parser->arena, text, strlen(text));
-}
-
 /* The source from `start` to the last token taken, in our spelling. */
 static const char *text_from(Parser *parser, size_t start) {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -27,7 +19,7 @@ static const char *text_from(Parser *parser, size_t start) {
         end = last.start;
     }
     g_string_prepend_len(text, parser->source->text + start, (gssize)(end - start));
-    return format(parser, "%.500s", g_strdelimit(text->str, "\n", ' '));
+    return arena_format(parser->arena, "%.500s", g_strdelimit(text->str, "\n", ' '));
 }
 
 static const char *steps_text(Parser *parser) {
@@ -55,37 +47,40 @@ static Interval interval(Parser *parser) {
 static bool is_plain(const char *steps) { return !strpbrk(steps, "+-* "); }
 
 static const char *bracketed_steps(const Parser *parser, const char *steps) {
-    return is_plain(steps) ? steps : format(parser, "(%s)", steps);
+    return is_plain(steps) ? steps : arena_format(parser->arena, "(%s)", steps);
 }
 
 static const char *difference(const Parser *parser, const char *left, const char *right) {
     gint64 larger, smaller;
     if (g_ascii_string_to_signed(left, 10, 0, G_MAXINT64, &larger, NULL) &&
         g_ascii_string_to_signed(right, 10, 0, larger, &smaller, NULL))
-        return format(parser, "%" G_GINT64_FORMAT, larger - smaller);
-    return g_str_equal(right, "0") ? left : format(parser, "%s-%s", left, bracketed_steps(parser, right));
+        return arena_format(parser->arena, "%" G_GINT64_FORMAT, larger - smaller);
+    return g_str_equal(right, "0")
+               ? left
+               : arena_format(parser->arena, "%s-%s", left, bracketed_steps(parser, right));
 }
 
 static bool is_timed(const char *formula) { return strpbrk(formula, "^*"); }
 
 /* `formula`, started after `first` has been true for so many steps. */
 static const char *delayed(const Parser *parser, const char *first, const char *steps, const char *formula) {
-    return format(parser, "(H^%s %s * %s)", bracketed_steps(parser, difference(parser, steps, "1")), first,
-                  formula);
+    return arena_format(parser->arena, "(H^%s %s * %s)",
+                        bracketed_steps(parser, difference(parser, steps, "1")), first, formula);
 }
 
 static const char *spell_globally(const Parser *parser, Interval range, const char *operand) {
-    const char *hold = format(parser, "H^%s %s",
-                              bracketed_steps(parser, difference(parser, range.high, range.low)), operand);
+    const char *hold =
+        arena_format(parser->arena, "H^%s %s",
+                     bracketed_steps(parser, difference(parser, range.high, range.low)), operand);
     if (g_str_equal(range.low, "0")) return hold;
     return is_timed(operand) ? delayed(parser, "true", range.low, hold)
-                             : format(parser, "[%s]^[%s,%s]", hold, range.low, range.high);
+                             : arena_format(parser->arena, "[%s]^[%s,%s]", hold, range.low, range.high);
 }
 
 /* `while` includes the last step, at which `until` asks for nothing but its goal. */
 static const char *spell_until(const Parser *parser, Interval range, const char *left, const char *goal) {
-    const char *reach = format(parser, "([%s]^[0,%s] while %s | %s)", goal,
-                               difference(parser, range.high, range.low), left, goal);
+    const char *reach = arena_format(parser->arena, "([%s]^[0,%s] while %s | %s)", goal,
+                                     difference(parser, range.high, range.low), left, goal);
     return g_str_equal(range.low, "0") ? reach : delayed(parser, left, range.low, reach);
 }
 
@@ -100,7 +95,7 @@ static const char *operand_text(Parser *parser, Token token) {
 }
 
 static const char *written(const Parser *parser, Token token) {
-    return format(parser, "%.*s", (int)token.at.length, parser->source->text + token.at.offset);
+    return arena_format(parser->arena, "%.*s", (int)token.at.length, parser->source->text + token.at.offset);
 }
 
 /* Only the outermost operator is reported, so that the spelling covers those inside it too. */
@@ -126,7 +121,8 @@ static const char *without_brackets(const Parser *parser, const char *operand) {
     const char *at = operand;
     do depth += (*at == '(') - (*at == ')');
     while (*at && *++at && depth);
-    return *operand == '(' && !*at ? format(parser, "%.*s", (int)(at - operand - 2), operand + 1) : operand;
+    return *operand == '(' && !*at ? arena_format(parser->arena, "%.*s", (int)(at - operand - 2), operand + 1)
+                                   : operand;
 }
 
 static void temporal_prefix(Parser *parser, Meaning meaning) {
@@ -136,12 +132,13 @@ static void temporal_prefix(Parser *parser, Meaning meaning) {
     if (meaning == MEANS_GLOBALLY) {
         ours = spell_globally(parser, range, operand);
         if (!range.is_bounded && !parser->foreign_depth && !is_timed(operand) && g_str_equal(range.low, "0"))
-            ours = format(parser, "%s; for an invariant, write always %s", ours, operand);
+            ours = arena_format(parser->arena, "%s; for an invariant, write always %s", ours, operand);
     } else if (meaning == MEANS_NEXT && is_timed(operand)) {
-        ours = format(parser, "(true * %s)", operand);
+        ours = arena_format(parser->arena, "(true * %s)", operand);
     } else {
         parser->foreign_nested |= is_timed(operand);
-        ours = format(parser, "[%s]^[%s,%s]", without_brackets(parser, operand), range.low, range.high);
+        ours = arena_format(parser->arena, "[%s]^[%s,%s]", without_brackets(parser, operand), range.low,
+                            range.high);
     }
     report(parser, token, token.at.offset, range, ours);
 }

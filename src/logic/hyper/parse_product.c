@@ -2,10 +2,6 @@
 #include "logic/hyper/parser.h"
 #include <string.h>
 
-static Token after(const Parser *parser, Token token, Arena *scratch) {
-    return lexer_next(parser->source, token.at.offset + token.at.length, scratch);
-}
-
 static bool is_sign(Token token, const char *signs) {
     return token.kind == TOKEN_SIGN && !token.text[1] && strchr(signs, *token.text);
 }
@@ -17,7 +13,7 @@ static bool is_last(Token token) { return token.kind == TOKEN_END || token.kind 
 /* From an opening bracket to the one that closes it. */
 static Token skip_brackets(const Parser *parser, Token token, Arena *scratch) {
     for (int depth = depth_change(token); depth > 0 && !is_last(token); depth += depth_change(token))
-        token = after(parser, token, scratch);
+        token = lexer_next(parser->source, token, scratch);
     return token;
 }
 
@@ -31,9 +27,9 @@ static bool names_constant(const Parser *parser, const char *word) {
 
 /* Whether the factor that starts with this token is made of constants alone. */
 static bool starts_constant(const Parser *parser, Token token, Arena *scratch) {
-    for (int depth = 0;; token = after(parser, token, scratch)) {
+    for (int depth = 0;; token = lexer_next(parser->source, token, scratch)) {
         if (token.kind == TOKEN_WORD) {
-            const Token next = after(parser, token, scratch);
+            const Token next = lexer_next(parser->source, token, scratch);
             const bool measures = g_str_equal(token.text, "bound") || g_str_equal(token.text, "length");
             if (!names_constant(parser, token.text) && !(measures && is_sign(next, "("))) return false;
             if (is_sign(next, "(")) token = skip_brackets(parser, next, scratch);
@@ -50,7 +46,7 @@ static bool starts_constant(const Parser *parser, Token token, Arena *scratch) {
 static bool starts_comparison(const Parser *parser, Token token, Arena *scratch) {
     while (token.kind == TOKEN_SIGN ? is_sign(token, "([+-")
                                     : !is_last(token) && !lexer_is_keyword(token.text))
-        token = after(parser, skip_brackets(parser, token, scratch), scratch);
+        token = lexer_next(parser->source, skip_brackets(parser, token, scratch), scratch);
     return lexer_is_comparison(token);
 }
 

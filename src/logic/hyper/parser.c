@@ -6,9 +6,9 @@
 #include <string.h>
 
 static void shift(Parser *parser) {
-    const Span last = parser->ahead[LOOKAHEAD - 1].at;
+    const Token last = parser->ahead[LOOKAHEAD - 1];
     memmove(parser->ahead, parser->ahead + 1, (LOOKAHEAD - 1) * sizeof(Token));
-    parser->ahead[LOOKAHEAD - 1] = lexer_next(parser->source, last.offset + last.length, parser->arena);
+    parser->ahead[LOOKAHEAD - 1] = lexer_next(parser->source, last, parser->arena);
 }
 
 static void check_next(Parser *parser) {

@@ -1,6 +1,7 @@
 /* Rows of edges, kept once they have been worked out. */
 #include "model/network/lts.h"
 
+#include "base/compare.h"
 #include <stdlib.h>
 
 enum { SHORT_ROW = 24 };
@@ -46,15 +47,9 @@ void lts_add_edge(Lts *lts, uint32_t action, uint32_t target) {
     g_array_append_val(lts->edges, edge);
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 uint32_t lts_sort_numbers(uint32_t *numbers, uint32_t count) {
     if (count < 2) return count;
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    qsort(numbers, count, sizeof *numbers, compare_uint32);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < count; i++)
         if (numbers[i] != numbers[kept - 1]) numbers[kept++] = numbers[i];

@@ -56,7 +56,7 @@ static Value value(const Machine *machine, VariableId variable, Step step) {
     case VAR_INITIAL: return step.state < machine->initial_count;
     case VAR_ORIGIN:
     case VAR_DESTINATION: return step.state;
-    case VAR_PASSAGE: return (Value)MIN(step.state, step.to) << 32 | MAX(step.state, step.to);
+    case VAR_PASSAGE: return passage_between(step.state, step.to);
     default: break;
     }
     const GArray *columns = self->network->columns;

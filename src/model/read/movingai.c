@@ -115,7 +115,7 @@ static char *map_path(const Source *scenario, Text map) {
 }
 
 static bool is_same_map(const Source *scenario, Text a, Text b) {
-    if (a.length == b.length && memcmp(a.start, b.start, a.length) == 0) return true;
+    if (text_equal(a, b)) return true;
     g_autofree char *path_a = map_path(scenario, a), *path_b = map_path(scenario, b);
     g_autofree char *full_a = g_canonicalize_filename(path_a, NULL),
                     *full_b = g_canonicalize_filename(path_b, NULL);

@@ -37,13 +37,9 @@ Plan *plan_reader_add(PlanReader *reader, const char *label, bool is_named) {
     return plan;
 }
 
-static Span span_of(const PlanReader *reader, const PlanStep *row) {
-    return span_at_line(reader->file->source, row->line, row->column);
-}
-
 bool plan_reader_add_row(const PlanReader *reader, Plan *plan, PlanStep row) {
     if (!reader->file->has_times && plan->rows->len > LIMIT_BOUND)
-        return diag_error(reader->diagnostics, span_of(reader, &row),
+        return diag_error(reader->diagnostics, plan_step_span(reader->file, &row),
                           "the plan is longer than the limit of %d steps", LIMIT_BOUND);
     g_array_append_val(plan->rows, row);
     if (row.coordinates == COORDINATES_EITHER)
@@ -82,7 +78,7 @@ static bool check_seconds_apart(const PlanReader *reader, const GArray *rows) {
         const PlanStep *row = &g_array_index(rows, PlanStep, i);
         const uint64_t gap = (uint64_t)row->time - (uint64_t)row[-1].time;
         if (gap != SECOND)
-            return diag_error(reader->diagnostics, span_of(reader, row),
+            return diag_error(reader->diagnostics, plan_step_span(reader->file, row),
                               "this row comes %.10g s after the one before, not 1 s; say how long a step of "
                               "the model takes, with --step SECONDS or the model's key 'step'",
                               (double)gap / (double)SECOND);
@@ -125,11 +121,4 @@ GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *
         read_plans(&(PlanReader){file, options->trace, plans, diagnostics}, options->step_seconds);
     g_rc_box_release_full(file, clear_file);
     return read ? g_steal_pointer(&plans) : NULL;
-}
-
-Plan *plan_parse(Source *source, const char *trace, Diagnostics *diagnostics) {
-    g_autoptr(GPtrArray) plans = plans_parse(source, &(PlanOptions){.trace = trace}, diagnostics);
-    if (plans && plans->len == 1) return g_ptr_array_steal_index(plans, 0);
-    if (plans) diag_error(diagnostics, span_at(source, 0, 0), "expected one plan, but found %u", plans->len);
-    return NULL;
 }

@@ -46,7 +46,7 @@ static bool find_header(LogTable *table) {
     const Rows start = table->rows;
     for (size_t i = 0; i <= ROWS_ABOVE_HEADER && rows_next(&table->rows); i++) {
         if (!is_header(table, i == 0)) continue;
-        table->header_row = text_trimmed(table->untrimmed_header = table->rows.text);
+        table->header_row = table->rows.text;
         return true;
     }
     *table = (LogTable){.reader = table->reader, .rows = start, .fields = table->fields};

@@ -71,8 +71,8 @@ static const char *read_label(const LogTable *table, bool *is_named) {
 }
 
 static void label_by_line(const OpenRun *run, uint32_t line) {
-    g_autofree char *label = g_strdup_printf("%s%sfrom line %u", run->label, *run->label ? ", " : "", line);
-    run->plan->label = arena_text(run->plan->file->arena, label, strlen(label));
+    run->plan->label =
+        arena_format(run->plan->file->arena, "%s%sfrom line %u", run->label, *run->label ? ", " : "", line);
 }
 
 static void start_again(const Runs *runs, OpenRun *run) {
@@ -194,7 +194,7 @@ static bool check_restarts(const Runs *runs) {
         const GArray *rows = ((const Plan *)runs->rewound->pdata[i])->rows;
         if (rows->len == 1)
             return diag_error(reader->diagnostics,
-                              span_at_line(reader->file->source, g_array_index(rows, PlanStep, 0).line, 1),
+                              plan_step_span(reader->file, &g_array_index(rows, PlanStep, 0)),
                               "the time goes back to the start, for one row");
     }
     return true;

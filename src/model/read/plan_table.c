@@ -16,7 +16,7 @@ Text table_field_at(const LogTable *table, size_t place) {
 bool table_next_row(LogTable *table) {
     while (rows_next(&table->rows)) {
         const Text row = table->rows.text;
-        if (text_equal(text_trimmed(row), table->header_row)) {
+        if (table->header_row.length && text_equal(text_trimmed(row), text_trimmed(table->header_row))) {
             table->header_count++;
         } else if (!row_is_comment(row) &&
                    (table->separator || g_ascii_strncasecmp(row.start, "sep=", 4) != 0)) {

@@ -13,9 +13,8 @@ typedef struct LogTable {
     char separator; /* or 0, where each row has its own */
 
     Header header;
-    Text header_row;       /* empty if there is none */
-    Text untrimmed_header; /* a tab at its start ends an empty heading */
-    size_t header_count;   /* how often it has come again */
+    Text header_row;     /* empty if there is none */
+    size_t header_count; /* how often it has come again */
     Coordinates coordinates;
     Meaning x;        /* or COLUMN_WORLD_X; the next meaning is its y */
     double scales[2]; /* of x and y */

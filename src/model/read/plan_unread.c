@@ -57,7 +57,7 @@ bool table_check_unread(LogTable *table) {
     PlanFile *file = table->reader->file;
     if (file->is_ours || table->header.is_ros || !table->header_row.length) return true;
     g_autoptr(GArray) headings = g_array_new(false, false, sizeof(Text));
-    table_split_header(table->untrimmed_header, headings);
+    table_split_header(table->header_row, headings);
     const bool has_order = file->has_times || header_has(&table->header, COLUMN_STEP);
     for (size_t place = 1, ids = 0; place <= MIN(headings->len, COLUMNS_TRIED); place++) {
         const Text heading = g_array_index(headings, Text, place - 1);

@@ -3,7 +3,6 @@
 
 #include "base/arena.h"
 #include "model/read/text.h"
-#include <string.h>
 
 enum { NUMBER_FIELD_SIZE = 64 }; /* a number is shorter */
 
@@ -28,7 +27,3 @@ bool field_to_number(Text field, double *value, bool *has_decimals);
 /* Undoes doubled quotes, and the two marks of report/csv.c: an apostrophe before what a spreadsheet would
  * run, and an apostrophe and a backslash before C's escapes. */
 char *field_to_name(Text field, Arena *arena);
-
-static inline bool text_equal(Text a, Text b) {
-    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/source.h"
+#include <string.h>
 
 typedef struct Text {
     const char *start;
@@ -17,6 +18,9 @@ static inline Span text_span(const Source *source, Text text) {
 }
 static inline Text text_after(Text text, size_t count) {
     return (Text){text.start + count, text.length - count};
+}
+static inline bool text_equal(Text a, Text b) {
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }
 
 Text text_trimmed(Text text);

@@ -107,9 +107,9 @@ void plot_free(Plot *plot) {
 const char *plot_text(const Plot *plot, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    const char *text = arena_vformat(plot->arena, format, arguments);
     va_end(arguments);
-    return arena_text(plot->arena, text, strlen(text));
+    return text;
 }
 
 TraceStyle plot_agent_style(const Plot *plot, int agent) {

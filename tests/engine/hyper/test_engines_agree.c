@@ -50,10 +50,13 @@ static void give_plan(Trial *trial, GRand *random) {
     const bool stays = g_rand_boolean(random);
     g_autofree char *log = random_plan(random, *machine, spec->body->bound + 2);
     g_auto(Diagnostics) diagnostics = {0};
-    g_autoptr(Plan) plan = plan_parse(source_new("plan.log", log, strlen(log), &diagnostics),
-                                      spec->binders[frame].name, &diagnostics);
+    g_autoptr(GPtrArray) plans =
+        plans_parse(source_new("plan.log", log, strlen(log), &diagnostics),
+                    &(PlanOptions){.trace = spec->binders[frame].name}, &diagnostics);
+    if (plans) assert_int_equal(plans->len, 1);
     trial->follower =
-        plan ? plan_machine(plan, *machine, stays ? THEN_STAYS : THEN_GOES_ON, &diagnostics) : NULL;
+        plans ? plan_machine(plans->pdata[0], *machine, stays ? THEN_STAYS : THEN_GOES_ON, &diagnostics)
+              : NULL;
     if (!trial->follower) fail_msg("seed %u: %s", trial->seed, diagnostics.error);
     *machine = trial->follower;
     trial->plan =
