@@ -29,6 +29,7 @@ enum {
     VAR_X,
     VAR_Y,
     VAR_CRASHED,
+    FIRST_KNOWLEDGE_VARIABLE = 1 << 30, /* see knowledge.h */
 };
 
 typedef enum SortKind { SORT_BOOL, SORT_INT, SORT_REAL, SORT_BITS, SORT_SYMBOL, SORT_CELL } SortKind;
@@ -54,6 +55,10 @@ typedef enum ExprOp {
     EXPR_SUB,   /* two */
     EXPR_DIST,  /* the VAR_POS of two frames */
     EXPR_APART, /* the VAR_POS of two or more frames */
+
+    /* Only in the fact of a `knows`. */
+    EXPR_INITIALLY,
+    EXPR_ONCE,
 
     /* Only symbolic systems have the rest, with the meaning that SMT-LIB gives them. On bit-vectors the
      * arithmetic wraps, and LT, LE, DIV and MOD are unsigned. */

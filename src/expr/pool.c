@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "expr/exact.h"
+#include "expr/knowledge.h"
 #include <string.h>
 
 enum {
@@ -51,7 +52,8 @@ size_t expr_pool_weight(const ExprPool *pool) { return pool->weight; }
 static const Support *support_of(Arena *arena, const Expr *expr) {
     if (expr->op == EXPR_VAR)
         return support_of_frame(arena, expr->frame,
-                                expr->variable == VAR_ACTION || expr->variable == VAR_PASSAGE);
+                                expr->variable == VAR_ACTION || expr->variable == VAR_PASSAGE ||
+                                    expr_is_knowledge(expr));
     g_auto(SupportUnion) parts = {0};
     for (size_t i = 0; i < expr->count; i++) support_union_add(&parts, expr->args[i]->support);
     return support_union_finish(&parts, arena, expr->op == EXPR_APART);
@@ -163,6 +165,7 @@ static const Expr **promoted(ExprPool *pool, ExprOp op, const Expr *const *args,
 const Expr *expr_apply(ExprPool *pool, ExprOp op, const Expr *const *args, size_t count) {
     if (op == EXPR_AND || op == EXPR_OR) return junction(pool, op, args, count);
     if (op == EXPR_NOT && args[0]->op == EXPR_NOT) return args[0]->args[0];
+    if ((op == EXPR_INITIALLY || op == EXPR_ONCE) && args[0]->op == EXPR_CONST) return args[0];
     if (op == EXPR_APART && count < 2) return expr_bool(pool, true);
     if ((op == EXPR_TO_REAL || op == EXPR_TO_INT) && args[0]->sort.kind == sort_of(op, args).kind)
         return args[0];

@@ -27,7 +27,7 @@ typedef struct Support {
     uint32_t count;
     const Frame *frames; /* exactly, in rising order */
     FrameSet set;
-    FrameSet acting; /* those of which it reads the move, and not only the state */
+    FrameSet acting; /* those of which it reads more than the state: the move, or what is known */
 } Support;
 
 bool support_has(const Support *support, Frame frame);

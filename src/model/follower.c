@@ -2,7 +2,6 @@
 
 typedef struct Follower {
     Machine machine;
-    const Machine *base;
     PlanEnding ending;
     Symbol stay;
     GArray *nodes; /* of Node: the states before the copy of the base */
@@ -17,13 +16,14 @@ typedef struct Node {
 
 static Node *node_at(const Follower *self, State state) { return &g_array_index(self->nodes, Node, state); }
 
-static State base_state(const Follower *self, State state) {
+static State base_state(const Machine *machine, State state) {
+    const Follower *self = (const Follower *)machine;
     return state < self->nodes->len ? node_at(self, state)->base : state - self->nodes->len;
 }
 
 /* The steps of the base from one of its states, once the plan is over. */
 static size_t moves_after(const Follower *self, State state, Step *out) {
-    const size_t count = machine_moves(self->base, state, out);
+    const size_t count = machine_moves(self->machine.base, state, out);
     return self->ending == THEN_STAYS ? steps_keep_waiting(out, count, self->stay) : count;
 }
 
@@ -40,13 +40,8 @@ static size_t follower_moves(const Machine *machine, State state, Step *out) {
     return count;
 }
 
-Step machine_base_step(const Machine *follower, Step step) {
-    const Follower *self = (const Follower *)follower;
-    return (Step){base_state(self, step.state), step.action, base_state(self, step.to)};
-}
-
 static Value follower_value(const Machine *machine, VariableId variable, Step step) {
-    return machine_value(((const Follower *)machine)->base, variable, machine_base_step(machine, step));
+    return machine_value(machine->base, variable, machine_base_step(machine, step));
 }
 
 static void follower_free(Machine *machine) {
@@ -58,10 +53,10 @@ static void follower_free(Machine *machine) {
 }
 
 static Follower *start(const Machine *base, PlanEnding ending, size_t initial_count) {
-    static const MachineOps ops = {.moves = follower_moves, .value = follower_value, .free = follower_free};
+    static const MachineOps ops = {
+        .moves = follower_moves, .value = follower_value, .base_state = base_state, .free = follower_free};
     Follower *self = g_new(Follower, 1);
-    *self = (Follower){.base = base,
-                       .ending = ending,
+    *self = (Follower){.ending = ending,
                        .stay = symbol_intern("stay"),
                        .nodes = g_array_new(false, false, sizeof(Node)),
                        .steps = g_array_new(false, false, sizeof(Step)),
@@ -71,7 +66,8 @@ static Follower *start(const Machine *base, PlanEnding ending, size_t initial_co
                               .signature = base->signature,
                               .initial = self->initial,
                               .initial_count = initial_count,
-                              .grid = base->grid};
+                              .grid = base->grid,
+                              .base = base};
     return self;
 }
 
@@ -99,7 +95,7 @@ static State node_in(Follower *self, GHashTable *layer, State state) {
 
 /* Gives the nodes from `first` on their steps. Returns whether one leads into the copy of the base. */
 static bool add_ending(Follower *self, State first) {
-    g_autofree Step *moves = g_new(Step, self->base->most_moves);
+    g_autofree Step *moves = g_new(Step, self->machine.base->most_moves);
     bool leaves = false;
     for (State node = first; node < self->nodes->len; node++) {
         const size_t count = moves_after(self, node_at(self, node)->base, moves);

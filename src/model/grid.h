@@ -18,12 +18,12 @@ typedef struct Zone {
 } Zone;
 
 /* An entry of `observe`. One that sees `x` or `y` is an alias of VAR_X or VAR_Y, and has no zones. */
-typedef struct Observer {
+typedef struct GridObserver {
     const char *name;
     VariableId variable;
     const Zone *zones; /* the cells of each value that it can see, so they do not overlap */
     size_t zone_count;
-} Observer;
+} GridObserver;
 
 typedef struct Grid {
     int width, height;
@@ -33,7 +33,7 @@ typedef struct Grid {
     const uint8_t *open;   /* for each cell: 1 free, 0 wall or border */
     const Region *regions; /* those that the file names, in its order */
     size_t region_count;
-    const Observer *observers;
+    const GridObserver *observers;
     size_t observer_count;
     double cell_metres; /* 0 unless the map has world coordinates */
     double origin_x, origin_y, origin_yaw;

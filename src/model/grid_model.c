@@ -24,7 +24,7 @@ GridModel *grid_model_new(int width, int height, bool y_up) {
                          .open = model->open};
     model->signature = new_signature();
     model->regions = g_array_new(false, false, sizeof(Region));
-    model->observers = g_array_new(false, false, sizeof(Observer));
+    model->observers = g_array_new(false, false, sizeof(GridObserver));
     model->agents = g_ptr_array_new();
     model->agent_names = g_ptr_array_new();
     model->zone_maps = g_hash_table_new(NULL, NULL);
@@ -87,7 +87,8 @@ void grid_model_add_region(GridModel *model, const char *name, CellSet cells) {
 
 void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis) {
     signature_alias(model->signature, name, axis);
-    g_array_append_vals(model->observers, &(Observer){.name = keep_name(model, name), .variable = axis}, 1);
+    g_array_append_vals(model->observers, &(GridObserver){.name = keep_name(model, name), .variable = axis},
+                        1);
 }
 
 /* A variable that is the name of the zone that has the cell, and `elsewhere` in none. */
@@ -125,11 +126,11 @@ void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOver
         tests[i] =
             (MemberTest){overlay->sharing[i].name, add_zone_test(model, name, overlay, overlay->sharing[i])};
     const Variable seen = {.name = name, .tests = tests, .test_count = overlay->sharing_count};
-    const Observer observer = {.name = keep_name(model, name),
-                               .variable = add_zone_variable(model, seen, overlay->parts, overlay->part_count,
-                                                             symbol_intern("none")),
-                               .zones = overlay->parts,
-                               .zone_count = overlay->part_count};
+    const GridObserver observer = {.name = keep_name(model, name),
+                                   .variable = add_zone_variable(model, seen, overlay->parts,
+                                                                 overlay->part_count, symbol_intern("none")),
+                                   .zones = overlay->parts,
+                                   .zone_count = overlay->part_count};
     g_array_append_val(model->observers, observer);
 }
 
@@ -223,7 +224,7 @@ Model *grid_model_finish(GridModel *model) {
     Grid *grid = &model->grid;
     grid->regions = (const Region *)model->regions->data;
     grid->region_count = model->regions->len;
-    grid->observers = (const Observer *)model->observers->data;
+    grid->observers = (const GridObserver *)model->observers->data;
     grid->observer_count = model->observers->len;
     ShownValue *shown = ARENA_NEW(model->arena, ShownValue, grid->observer_count);
     for (size_t i = 0; i < grid->observer_count; i++)

@@ -12,6 +12,7 @@ typedef struct MachineOps {
     Value (*value)(const Machine *machine, VariableId variable, Step step);
     const CellSet *(*region)(const Machine *machine, VariableId variable);             /* may be NULL */
     bool (*mark_changes)(const Machine *machine, VariableId variable, BitSet *starts); /* likewise */
+    State (*base_state)(const Machine *machine, State state);                          /* with a `base` */
     void (*free)(Machine *machine);
 } MachineOps;
 
@@ -27,6 +28,7 @@ struct Machine {
     /* Only where a state is a cell and a mode. An agent with a path, or a trace with a given plan, has a grid
      * and no terrain. */
     const Terrain *terrain;
+    const Machine *base; /* NULL, or the machine that has all its runs and gives their values */
 };
 
 /* Writes the steps from `state`, one at least, into `out`, which has room for `most_moves`. */
@@ -37,6 +39,12 @@ static inline size_t machine_moves(const Machine *machine, State state, Step *ou
 /* Only VAR_ACTION and VAR_PASSAGE look at more than `step.state`. */
 static inline Value machine_value(const Machine *machine, VariableId variable, Step step) {
     return machine->ops->value(machine, variable, step);
+}
+
+/* A step of a machine that has a base, as a step of the base. */
+static inline Step machine_base_step(const Machine *machine, Step step) {
+    return (Step){machine->ops->base_state(machine, step.state), step.action,
+                  machine->ops->base_state(machine, step.to)};
 }
 
 static inline Value machine_pos(const Machine *machine, State state) {

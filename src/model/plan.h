@@ -52,5 +52,3 @@ const GPtrArray *plan_notes(const Plan *plan);
 Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagnostics *diagnostics);
 /* The runs of `base` that begin with these steps of its own. */
 Machine *machine_following(const Machine *base, const Step *steps, size_t count, PlanEnding ending);
-/* A step of either kind of machine as a step of its base. */
-Step machine_base_step(const Machine *follower, Step step);

@@ -45,6 +45,11 @@ static inline size_t problem_property_count(const Problem *problem) {
     return problem->question == QUESTION_CLAIMS ? problem->model->claim_count : 1;
 }
 
+/* The runs that an observer of that trace holds possible: its machine, apart from any given plan. */
+static inline const Machine *problem_world(const Problem *problem, Frame frame) {
+    return model_machine(problem->model, problem->spec->binders[frame].range, problem->budget);
+}
+
 /* How many binders share the quantifier of the first. */
 static inline size_t problem_leading_count(const Problem *problem) {
     const Spec *spec = problem->spec;

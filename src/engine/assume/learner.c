@@ -8,7 +8,7 @@
 #include "logic/temporal/lasso_value.h"
 
 /* What is known about one component. */
-typedef struct Knowledge {
+typedef struct LearnedComponent {
     Lts *component;
     bool is_given;
     Lts *projection;       /* the component on the alphabet of its lemmas, determinised on demand */
@@ -16,7 +16,7 @@ typedef struct Knowledge {
     GPtrArray *accepted, *rejected, *lassos; /* samples, of Execution; the lassos are for formulas */
     Lemma *automaton;
     uint32_t guesses, formulas;
-} Knowledge;
+} LearnedComponent;
 
 struct Learner {
     CircularProof *proof;
@@ -24,13 +24,13 @@ struct Learner {
     Budget *budget;
     const Tuning *tuning;
     uint32_t count, action_count;
-    Knowledge *known; /* by component */
+    LearnedComponent *known; /* by component */
     bool prefers_exact;
     Work smt_work; /* has a limit of its own, and is charged at the end */
     Smt *smt;      /* made when first needed */
 };
 
-static void set_alphabet(const Learner *learner, Knowledge *k, const bool *alphabet) {
+static void set_alphabet(const Learner *learner, LearnedComponent *k, const bool *alphabet) {
     lts_free(k->projection);
     k->projection = subset_projection(k->component, alphabet, learner->budget);
     k->guesses = 0;
@@ -58,13 +58,13 @@ Learner *learner_new(CircularProof *proof) {
                          .tuning = composition->work->tuning,
                          .count = composition->minimised->len,
                          .action_count = composition->action_count,
-                         .known = ARENA_NEW(arena, Knowledge, composition->minimised->len),
+                         .known = ARENA_NEW(arena, LearnedComponent, composition->minimised->len),
                          .smt_work = work_unlimited(composition->work->budget)};
     work_allow(&learner->smt_work, learner->tuning->formula_learning_work);
     for (uint32_t c = 0; c < learner->count; c++) {
-        Knowledge *k = &learner->known[c];
-        *k = (Knowledge){composition->minimised->pdata[c], .accepted = executions_in(arena),
-                         .rejected = executions_in(arena), .lassos = executions_in(arena)};
+        LearnedComponent *k = &learner->known[c];
+        *k = (LearnedComponent){composition->minimised->pdata[c], .accepted = executions_in(arena),
+                                .rejected = executions_in(arena), .lassos = executions_in(arena)};
         set_alphabet(learner, k, composition->named);
     }
     for (guint i = 0; i < proof->lemmas->len; i++) {
@@ -74,13 +74,13 @@ Learner *learner_new(CircularProof *proof) {
     return arena_adopt(arena, learner, clear_learner);
 }
 
-static Lts *exact_behaviour(const Learner *learner, const Knowledge *k, uint64_t most_edges) {
+static Lts *exact_behaviour(const Learner *learner, const LearnedComponent *k, uint64_t most_edges) {
     Lts *subsets = subset_projection(k->component, k->projection->alphabet, learner->budget);
     return minimal_dfa(subsets, most_edges, learner->budget);
 }
 
 /* NULL where the component's exact behaviour is the better lemma. */
-static Lts *guess_automaton(const Learner *learner, Knowledge *k) {
+static Lts *guess_automaton(const Learner *learner, LearnedComponent *k) {
     const Tuning *tuning = learner->tuning;
     if (k->guesses++ == 0) {
         g_autoptr(Lts) exact = exact_behaviour(learner, k, tuning->exact_behaviour_edges);
@@ -104,7 +104,7 @@ static Lts *guess_automaton(const Learner *learner, Knowledge *k) {
 }
 
 static void renew_automaton(Learner *learner, uint32_t component) {
-    Knowledge *k = &learner->known[component];
+    LearnedComponent *k = &learner->known[component];
     Lts *automaton = guess_automaton(learner, k);
     const bool is_exact = automaton == NULL;
     if (is_exact) automaton = exact_behaviour(learner, k, UINT64_MAX);
@@ -117,7 +117,7 @@ static void renew_automaton(Learner *learner, uint32_t component) {
 }
 
 static void add_sample(Learner *learner, uint32_t component, const Execution *run, bool accepted) {
-    Knowledge *k = &learner->known[component];
+    LearnedComponent *k = &learner->known[component];
     g_ptr_array_add(accepted ? k->accepted : k->rejected, execution_project(run, k->component->alphabet));
     if (k->guesses > 0) k->guesses += execution_length(run) / learner->tuning->actions_per_guess;
     renew_automaton(learner, component);
@@ -140,7 +140,7 @@ static bool is_sample(const Learner *learner, const Execution *run) {
     return run->loop != LTS_NONE && execution_length(run) <= learner->tuning->longest_formula_sample;
 }
 
-static GArray *nameable_events(const Learner *learner, const Knowledge *k) {
+static GArray *nameable_events(const Learner *learner, const LearnedComponent *k) {
     GArray *events = g_array_new(false, false, sizeof(Symbol));
     for (uint32_t a = 0; a < learner->action_count; a++) {
         const NetAction *action = network_action(learner->network, a);
@@ -152,7 +152,7 @@ static GArray *nameable_events(const Learner *learner, const Knowledge *k) {
 
 static bool guess_formula(Learner *learner, uint32_t component, const Execution *rejected, uint32_t within,
                           uint32_t shape) {
-    const Knowledge *k = &learner->known[component];
+    const LearnedComponent *k = &learner->known[component];
     g_autoptr(Execution) own = own_positions(learner, component, rejected);
     g_autoptr(GArray) events = nameable_events(learner, k);
     if (!is_sample(learner, own) || events->len == 0) return false;
@@ -211,7 +211,7 @@ static uint32_t positions_before_failure(const Learner *learner, const Lemma *le
 
 static void strengthen(Learner *learner, const Lemma *lemma, const Execution *past, uint32_t component) {
     const bool takes_formulas = lemma->kind >= LEMMA_ALWAYS && past->loop != LTS_NONE;
-    Knowledge *k = &learner->known[component];
+    LearnedComponent *k = &learner->known[component];
     if (takes_formulas && !k->automaton && k->formulas++ < learner->tuning->most_guessed_formulas) {
         const uint32_t within = lemma->kind == LEMMA_ALWAYS
                                     ? positions_before_failure(learner, lemma, past, component)
@@ -221,13 +221,14 @@ static void strengthen(Learner *learner, const Lemma *lemma, const Execution *pa
     add_sample(learner, component, past, false);
 }
 
-static bool rejects_on(const Knowledge *k, const bool *alphabet, const Execution *run, Budget *budget) {
+static bool rejects_on(const LearnedComponent *k, const bool *alphabet, const Execution *run,
+                       Budget *budget) {
     g_autoptr(Lts) projection = subset_projection(k->component, alphabet, budget);
     return rejected_length(run, projection, budget, NULL) > 0;
 }
 
 uint32_t learner_first_rejecting(const Learner *learner, const Execution *run) {
-    for (const Knowledge *k = learner->known; k < learner->known + learner->count; k++)
+    for (const LearnedComponent *k = learner->known; k < learner->known + learner->count; k++)
         if (rejects_on(k, k->component->alphabet, run, learner->budget)) return k - learner->known;
     return LTS_NONE;
 }
@@ -236,7 +237,7 @@ uint32_t learner_first_rejecting(const Learner *learner, const Execution *run) {
 static uint32_t soonest_to_reject(const Learner *learner, const Execution *run) {
     uint32_t best = LTS_NONE, soonest = UINT32_MAX;
     for (uint32_t c = 0; c < learner->count; c++) {
-        const Knowledge *k = &learner->known[c];
+        const LearnedComponent *k = &learner->known[c];
         const uint32_t length = k->is_given ? 0 : rejected_length(run, k->projection, learner->budget, NULL);
         if (length == 0 || length >= soonest) continue;
         best = c;
@@ -247,7 +248,7 @@ static uint32_t soonest_to_reject(const Learner *learner, const Execution *run) 
 
 /* A wider alphabet on which the component rejects the run, and from which no new action can be dropped.
  * `*cost` counts those, and is far higher for a component with no part in the proof so far. */
-static bool *refined_alphabet(const Learner *learner, const Knowledge *k, const Execution *run,
+static bool *refined_alphabet(const Learner *learner, const LearnedComponent *k, const Execution *run,
                               uint32_t *cost) {
     if (k->is_given || !rejects_on(k, k->component->alphabet, run, learner->budget)) return NULL;
     bool *alphabet = g_memdup2(k->component->alphabet, learner->action_count);

@@ -1,6 +1,7 @@
 /* A HyperTWTL formula as a whole: its prefix and its body. */
 #pragma once
 
+#include "expr/knowledge.h"
 #include "expr/vocabulary.h"
 #include "logic/hyper/formula.h"
 
@@ -33,6 +34,8 @@ typedef struct Spec {
     Timing timing;
     const Formula *body; /* NULL for `always` */
     Always always;
+    const Knowledge *knowledge; /* each different `knows` once, whichever traces it speaks of */
+    size_t knowledge_count;
     const Formula *premise, *conclusion; /* where the body was written as an implication, else NULL */
     Spelling *spelling;                  /* the names that the printer uses */
     /* On a symbolic model: the same before its named predicates were replaced, which alone can be printed. */

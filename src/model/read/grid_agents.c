@@ -44,7 +44,7 @@ bool grid_check_name(const CellSetReader *reader, const Node *at, const char *na
     if (!signature_find(reader->model->signature, name, &variable)) return true;
     const GArray *observers = reader->model->observers;
     for (size_t i = 0; i < observers->len; i++)
-        if (strcmp(g_array_index(observers, Observer, i).name, name) == 0)
+        if (strcmp(g_array_index(observers, GridObserver, i).name, name) == 0)
             return document_error(reader->document, at, "'%s' is both a region and an observer", name);
     return true;
 }

@@ -99,7 +99,7 @@ static void add_own_walls(const Plot *plot, Basemap *basemap) {
 static void add_zones(const Plot *plot, Basemap *basemap) {
     const Grid *grid = plot->model->grid;
     for (size_t i = 0; i < plot_observer_count(plot); i++) {
-        const Observer *observer = &grid->observers[i];
+        const GridObserver *observer = &grid->observers[i];
         for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
             add_area(basemap, (Area){AREA_ZONE, symbol_name(zone->name), zone->cells, NO_AGENT, i, false});
     }

@@ -8,7 +8,7 @@ Ink observer_border_ink(const Plot *plot, size_t index) {
                  .dash = (Dash)(DASH_SHORT - index % DASH_SHORT)};
 }
 
-static void draw_bands(const Plot *plot, const Observer *observer, const MapView *view) {
+static void draw_bands(const Plot *plot, const GridObserver *observer, const MapView *view) {
     const Grid *grid = view->grid;
     const bool rows = observer->variable == VAR_Y;
     const Ink ink = {.fill = COLOUR_BAND};
@@ -48,7 +48,7 @@ static size_t outline_borders(const MapView *view, const uint32_t *zones, Cell a
 
 static void draw_zones(const Plot *plot, size_t index, const MapView *view) {
     const Grid *grid = view->grid;
-    const Observer *observer = &grid->observers[index];
+    const GridObserver *observer = &grid->observers[index];
     g_autofree uint32_t *zones = g_new0(uint32_t, grid->cell_count);
     for (uint32_t i = 0; i < observer->zone_count; i++) {
         const CellSet *cells = &observer->zones[i].cells;
@@ -67,7 +67,7 @@ static void draw_zones(const Plot *plot, size_t index, const MapView *view) {
 }
 
 void observer_draw(const Plot *plot, size_t index, const MapView *view) {
-    const Observer *observer = &view->grid->observers[index];
+    const GridObserver *observer = &view->grid->observers[index];
     if (observer->zone_count > 0)
         draw_zones(plot, index, view);
     else
