@@ -16,6 +16,7 @@ Result *result_new(void) {
         .statistics = g_array_new(false, false, sizeof(Statistic)),
         .phases = g_array_new(false, false, sizeof(Phase)),
         .differences = g_array_new(false, false, sizeof(Difference)),
+        .beliefs = g_array_new(false, false, sizeof(BeliefHistory)),
     };
     return result;
 }
@@ -28,6 +29,7 @@ void result_free(Result *result) {
     g_array_unref(result->statistics);
     g_array_unref(result->phases);
     g_array_unref(result->differences);
+    g_array_unref(result->beliefs);
     arena_free(result->arena);
     g_free(result);
 }

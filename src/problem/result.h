@@ -61,6 +61,27 @@ typedef struct Leak {
     size_t possible_count;
 } Leak;
 
+/* A `knows` as reports name it, apart from the trace that it speaks of. */
+typedef struct KnowledgeText {
+    const char *const *view; /* the names of the model's values that the observer sees */
+    size_t view_count;
+    bool is_clockless;
+    const char *fact;
+    int32_t look_back;
+    bool is_secret; /* the fact is meant to stay unknown, so that knowing it is a leak */
+} KnowledgeText;
+
+/* What an observer believes along one trace. It holds possible the runs of the trace's range. */
+typedef struct BeliefHistory {
+    size_t trace; /* an index into `traces` */
+    KnowledgeText about;
+    const uint32_t *possible; /* for each step, how many states it holds possible */
+    const bool *knows;        /* for each step */
+    Time learns;              /* the first step at which it knows, or ABSENT */
+    const char *observed;     /* what it sees there, as "camera = south"; or NULL */
+    Time revealed; /* with a look-back: a step at which it then knows the fact was true; else ABSENT */
+} BeliefHistory;
+
 /* Why there is no plan. */
 typedef struct Shortfall {
     const char *phase; /* the first that cannot be met */
@@ -117,7 +138,7 @@ typedef struct Result {
     bool earliest_checked; /* that `done` is the least, too */
 
     /* From the analysis. */
-    GArray *phases, *differences;
+    GArray *phases, *differences, *beliefs;
     Leak *leak;
     Shortfall *shortfall;
     bool vacuous;
@@ -158,6 +179,10 @@ static inline bool result_is_final(const Result *result) {
 }
 
 static inline Trace *result_trace(const Result *result, size_t index) { return result->traces->pdata[index]; }
+
+static inline const BeliefHistory *result_belief(const Result *result, size_t index) {
+    return &g_array_index(result->beliefs, BeliefHistory, index);
+}
 
 bool result_shows(const Result *result, Role role);
 
