@@ -24,7 +24,7 @@ static void say_proposition(const Spec *spec, const Expr *variable, bool truth, 
 
 /* False for a comparison that reads best as it was written. */
 static bool say_equality(const Spec *spec, const Expr *a, const Expr *b, bool truth, GString *out) {
-    if (a->op != EXPR_VAR) return false;
+    if (a->op != EXPR_VAR || expr_is_knowledge(a)) return false;
     const bool is_place = a->variable == VAR_POS && !spec->spelling->vocabulary.is_symbolic;
     const char *name = is_place ? "position" : spelling_variable(spec->spelling, a->variable);
     if (expr_is_constant(b)) {
@@ -59,7 +59,7 @@ static void say_state(const Spec *spec, const Expr *state, GString *out) {
     const bool truth = state->op != EXPR_NOT;
     const Expr *core = truth ? state : state->args[0];
     if (core->op == EXPR_EQ && say_equality(spec, core->args[0], core->args[1], truth, out)) return;
-    if (core->op == EXPR_VAR) {
+    if (core->op == EXPR_VAR && !expr_is_knowledge(core)) {
         say_proposition(spec, core, truth, out);
     } else if (core->op == EXPR_APART) {
         g_string_append(out, truth ? "no two collide (" : "two collide (");

@@ -32,6 +32,10 @@ bool lexer_is_keyword(const char *word) {
     return g_strv_contains(keywords, word);
 }
 
+bool lexer_is_truth(const char *word) {
+    return !g_ascii_strcasecmp(word, "true") || !g_ascii_strcasecmp(word, "false");
+}
+
 bool lexer_is_comparison(Token token) {
     static const char *const comparisons[] = {"=", "!=", "<", "<=", ">", ">=", NULL};
     return token.kind == TOKEN_SIGN && g_strv_contains(comparisons, token.text);
@@ -143,4 +147,8 @@ Token lexer_next(const Source *source, Token before, Arena *arena) {
         end = read_sign(start, arena, &token);
     token.at = span_at(source, (size_t)(start - source->text), (size_t)(end - start));
     return token;
+}
+
+bool lexer_is_bare_name(const char *text) {
+    return lexer_is_word(text) && !lexer_is_keyword(text) && !lexer_is_truth(text);
 }

@@ -23,9 +23,12 @@ typedef struct Token {
 Token lexer_next(const Source *source, Token before, Arena *arena);
 
 bool lexer_is_keyword(const char *word);
+bool lexer_is_truth(const char *word);
 bool lexer_is_comparison(Token token);
 /* `<>` and the like, which are read only so that an error can give our spelling. */
 bool lexer_is_foreign_prefix(Token token);
 bool lexer_starts_operand(Token token);
 /* Whether the text reads back as one TOKEN_WORD with the same spelling. */
 bool lexer_is_word(const char *text);
+/* Whether it reads back as a name with no quotes and no suffix. */
+bool lexer_is_bare_name(const char *text);

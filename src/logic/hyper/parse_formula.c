@@ -54,12 +54,47 @@ static const Syntax *let_use(Parser *parser, Token name, const Let *let) {
     return use;
 }
 
+/* "ever" | sum. A constant of that name comes first, as it does for every built-in word. */
+static const Syntax *look_back(Parser *parser) {
+    const Let *let = g_hash_table_lookup(parser->lets, "ever");
+    const bool is_ever = parser_sees(parser, 0, "ever") && !(let && let->body->is_constant) &&
+                         !parser_defined(parser, parser->ahead[0]);
+    return is_ever ? parser_node(parser, SYNTAX_EVER, parser_take(parser), NULL, 0) : parse_steps(parser);
+}
+
+/* "knows" "(" formula "," formula [ "," look_back ] ")" */
+static const Syntax *knows(Parser *parser) {
+    const Token word = parser_take(parser);
+    parser_descend(parser, &parser->brackets, parser_take(parser));
+    const Syntax *view = parse_formula(parser);
+    parser_expect(parser, ",", "and a fact after the view, as in knows(cam_a, vault)");
+    const Syntax *fact = parse_formula(parser);
+    const Syntax *back = parser_accept(parser, ",") ? look_back(parser) : NULL;
+    parser->brackets--;
+    parser_expect(parser, ")", "to end 'knows'");
+    return back ? NODE(SYNTAX_KNOWS, word, view, fact, back) : NODE(SYNTAX_KNOWS, word, view, fact);
+}
+
+/* None of these names is reserved: each is a function only before "(", and unless a `let` has it. */
+static const struct {
+    const char *name;
+    SyntaxKind kind;
+} functions[] = {{"apart", SYNTAX_APART},         {"bound", SYNTAX_BOUND},
+                 {"changes", SYNTAX_CHANGES},     {"dist", SYNTAX_DIST},
+                 {"initially", SYNTAX_INITIALLY}, {"knows", SYNTAX_KNOWS},
+                 {"length", SYNTAX_LENGTH},       {"once", SYNTAX_ONCE}};
+
+static const Syntax *call(Parser *parser, SyntaxKind kind) {
+    if (kind == SYNTAX_KNOWS) return knows(parser);
+    const Token word = parser_take(parser);
+    if (kind == SYNTAX_APART || kind == SYNTAX_DIST || kind == SYNTAX_LENGTH)
+        return parser_call(parser, kind, word, "a trace");
+    const Syntax *formula = bracketed(parser, parse_formula);
+    return NODE(kind, word, formula);
+}
+
 /* A use of a `let` or a -D, or a call of a built-in function; NULL, with nothing taken, for another word. */
 static const Syntax *known_word(Parser *parser) {
-    static const struct {
-        const char *name;
-        SyntaxKind kind;
-    } functions[] = {{"length", SYNTAX_LENGTH}, {"dist", SYNTAX_DIST}, {"apart", SYNTAX_APART}};
     const Token word = parser->ahead[0];
     const Let *let = g_hash_table_lookup(parser->lets, word.text);
     if (let) return let_use(parser, parser_take(parser), let);
@@ -67,11 +102,8 @@ static const Syntax *known_word(Parser *parser) {
     if (defined) parser_take(parser);
     if (defined || !parser_sees(parser, 1, "(")) return defined;
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
-        if (parser_sees(parser, 0, functions[i].name))
-            return parser_call(parser, functions[i].kind, parser_take(parser), "a trace");
-    if (!parser_accept(parser, "bound")) return NULL;
-    const Syntax *formula = bracketed(parser, parse_formula);
-    return NODE(SYNTAX_BOUND, word, formula);
+        if (parser_sees(parser, 0, functions[i].name)) return call(parser, functions[i].kind);
+    return NULL;
 }
 
 static const Syntax *free_name(Parser *parser) {
@@ -83,8 +115,7 @@ static const Syntax *free_name(Parser *parser) {
 
 static void unknown_function(Parser *parser, Token name) {
     g_autoptr(GPtrArray) known = g_ptr_array_copy(parser->let_names, NULL, NULL);
-    static const char *const built_in[] = {"apart", "bound", "dist", "length"};
-    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) g_ptr_array_add(known, (void *)built_in[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) g_ptr_array_add(known, (void *)functions[i].name);
     diag_unknown(parser->diagnostics, name.at, "function or earlier 'let'", name.text, (void *)known->pdata,
                  known->len);
 }
@@ -102,7 +133,7 @@ static const Syntax *primary(Parser *parser) {
         if (token.kind != TOKEN_NUMBER) parser_missing(parser, "a formula or a value");
         return parser_node(parser, SYNTAX_NUMBER, parser_take(parser), NULL, 0);
     }
-    if (is_word && (!g_ascii_strcasecmp(token.text, "true") || !g_ascii_strcasecmp(token.text, "false")))
+    if (is_word && lexer_is_truth(token.text))
         return parser_node(parser, SYNTAX_TRUTH, parser_take(parser), NULL, 0);
     const Syntax *known = is_word ? known_word(parser) : NULL;
     if (known) return known;

@@ -1,6 +1,7 @@
 #include "logic/hyper/print.h"
 
 #include "expr/exact.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "logic/hyper/lexer.h"
 #include "logic/hyper/spelling.h"
 #include <string.h>
@@ -11,6 +12,8 @@ typedef struct SpecPrinter {
     GString *out;
     const char *alias; /* inside `all r:`, the name that stands for the trace `aliased`; else NULL */
     Frame aliased;
+    /* In a `knows`, `alias` is the observed trace, or NULL if that goes unnamed. */
+    bool omits_suffix;
 } SpecPrinter;
 
 /* Prints a Formula or an Expr as an operand of a binary operator. */
@@ -36,9 +39,13 @@ static const char *trace_name(const SpecPrinter *printer, Frame frame) {
 /* `name_trace`, unless that would be read as another name or trace. */
 static void put_variable(const SpecPrinter *printer, const Expr *variable) {
     const char *name = spelling_variable(printer->spelling, variable->variable);
+    if (printer->omits_suffix && (!printer->alias || lexer_is_bare_name(name))) {
+        (lexer_is_bare_name(name) ? put : put_quoted)(printer, name);
+        return;
+    }
     const char *trace = trace_name(printer, variable->frame);
     g_autofree char *word = g_strconcat(name, "_", trace, NULL);
-    bool clear = lexer_is_word(word) && *name && *trace;
+    bool clear = !printer->omits_suffix && lexer_is_word(word) && *name && *trace;
     Frame frame;
     for (const char *cut = strchr(name, '_'); clear && cut; cut = strchr(cut + 1, '_'))
         clear = !spelling_find_trace(printer->spelling, word + (cut - name) + 1, &frame);
@@ -46,7 +53,7 @@ static void put_variable(const SpecPrinter *printer, const Expr *variable) {
         put(printer, word);
         return;
     }
-    put_name(printer, name);
+    (lexer_is_truth(name) ? put_quoted : put_name)(printer, name);
     put(printer, "[");
     put_name(printer, trace);
     put(printer, "]");
@@ -103,11 +110,12 @@ static char *unused_trace_name(const Spelling *spelling) {
 static char *said_of_team(const SpecPrinter *printer, const void *const *items, size_t count,
                           OperandPrinter *operand, const char *alias) {
     const Spelling *spelling = printer->spelling;
-    if (printer->alias || spelling->team_count < 2 || count < spelling->team_count) return NULL;
+    if (printer->alias || printer->omits_suffix || spelling->team_count < 2 || count < spelling->team_count)
+        return NULL;
     g_autoptr(GString) first = g_string_new(NULL), other = g_string_new(NULL);
     for (size_t i = 0; i < spelling->team_count; i++) {
         GString *out = g_string_truncate(i ? other : first, 0);
-        operand(&(SpecPrinter){printer->spec, spelling, out, alias, spelling->team[i]}, items[i]);
+        operand(&(SpecPrinter){printer->spec, spelling, out, alias, spelling->team[i], false}, items[i]);
         if (!g_string_equal(first, out)) return NULL;
     }
     return g_strdup(first->str);
@@ -182,11 +190,59 @@ static void put_negation(const SpecPrinter *printer, const Expr *operand) {
     put_expr(printer, operand, BINDS_NEGATION);
 }
 
+static SpecPrinter printer_in_knows(const Spec *spec, const char *trace, GString *out) {
+    return (SpecPrinter){
+        .spec = spec, .spelling = spec->spelling, .out = out, .alias = trace, .omits_suffix = !trace};
+}
+
+void print_view(const Spec *spec, const Knowledge *knowledge, const char *trace, GString *out) {
+    const SpecPrinter printer = printer_in_knows(spec, trace, out);
+    if (knowledge->is_clockless) put(&printer, "changes(");
+    for (size_t i = 0; i < knowledge->view_count; i++) {
+        if (i) put(&printer, " & ");
+        put_expr(&printer, knowledge->view[i], knowledge->view_count > 1 ? BINDS_COMPARISON : BINDS_JUNCTION);
+    }
+    if (knowledge->is_clockless) put(&printer, ")");
+}
+
+void print_fact(const Spec *spec, const Expr *fact, GString *out) {
+    const SpecPrinter printer = printer_in_knows(spec, NULL, out);
+    put_expr(&printer, fact, BINDS_JUNCTION);
+}
+
+void print_knowledge(const Spec *spec, const Knowledge *knowledge, const char *trace, GString *out) {
+    SpecPrinter printer = printer_in_knows(spec, trace, out);
+    printer.omits_suffix = true;
+    put(&printer, "knows(");
+    print_view(spec, knowledge, trace, out);
+    put(&printer, ", ");
+    put_expr(&printer, knowledge->fact, BINDS_JUNCTION);
+    if (knowledge->look_back == EVER)
+        put(&printer, ", ever");
+    else if (knowledge->look_back)
+        g_string_append_printf(out, ", %d", knowledge->look_back);
+    put(&printer, ")");
+}
+
+static void put_past(const SpecPrinter *printer, const Expr *past) {
+    put(printer, past->op == EXPR_ONCE ? "once(" : "initially(");
+    put_expr(printer, past->args[0], BINDS_JUNCTION);
+    put(printer, ")");
+}
+
 static void put_expr(const SpecPrinter *printer, const Expr *expr, Precedence least) {
     const bool bracketed = precedence(expr) < least;
     if (bracketed) put(printer, "(");
     switch (expr->op) {
-    case EXPR_VAR: put_variable(printer, expr); break;
+    case EXPR_VAR:
+        if (expr_is_knowledge(expr))
+            print_knowledge(printer->spec, spec_knowledge_of(printer->spec, expr),
+                            trace_name(printer, expr->frame), printer->out);
+        else
+            put_variable(printer, expr);
+        break;
+    case EXPR_INITIALLY:
+    case EXPR_ONCE: put_past(printer, expr); break;
     case EXPR_NOT: put_negation(printer, expr->args[0]); break;
     case EXPR_AND:
     case EXPR_OR:

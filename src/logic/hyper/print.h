@@ -8,6 +8,12 @@
 void print_spec(const Spec *spec, GString *out);
 void print_formula(const Spec *spec, const Formula *formula, GString *out);
 void print_state(const Spec *spec, const Expr *state, GString *out);
+/* `trace` is the name that the view's values get as a suffix, or NULL for none. The Knowledge need not be in
+ * the spec's list, but its names must be in the spec's model. */
+void print_knowledge(const Spec *spec, const Knowledge *knowledge, const char *trace, GString *out);
+void print_view(const Spec *spec, const Knowledge *knowledge, const char *trace, GString *out);
+/* A fact or a part of one, with no suffix. */
+void print_fact(const Spec *spec, const Expr *fact, GString *out);
 
 /* If `items` start with the same thing said of each agent in turn, as `all r:` gives them, their number;
  * else 0. */

@@ -1,6 +1,7 @@
 #include "logic/hyper/resolve_formula.h"
 
 #include "base/limits.h"
+#include "logic/hyper/resolve_knowledge.h"
 #include "logic/hyper/resolve_value.h"
 
 enum {
@@ -109,6 +110,14 @@ static const Formula *operation(Resolver *resolver, ScopedSyntax use) {
     case SYNTAX_ALL: return chain(resolver, use, FORMULA_AND);
     case SYNTAX_OR:
     case SYNTAX_ANY: return chain(resolver, use, FORMULA_OR);
+    case SYNTAX_KNOWS: return formula_state(resolver->spec->pool, resolve_knows(resolver, use));
+    case SYNTAX_INITIALLY:
+    case SYNTAX_ONCE: return formula_state(resolver->spec->pool, resolve_past(resolver, use));
+    case SYNTAX_CHANGES:
+        diag_error(
+            resolver->diagnostics, use.node->at,
+            "'changes' goes around the whole view of a 'knows', as in knows(changes(cam_a & mic_a), vault)");
+        return truth(resolver);
     case SYNTAX_ALWAYS:
         diag_error(resolver->diagnostics, use.node->at, "%s", always_shape);
         return truth(resolver);

@@ -1,5 +1,6 @@
 #include "logic/hyper/resolve_name.h"
 
+#include "logic/hyper/lexer.h"
 #include <string.h>
 
 /* On a symbolic model `pos` is the whole state, and no variable: a comparison takes it apart. */
@@ -58,9 +59,32 @@ static void missing_trace(Resolver *resolver, ScopedSyntax use) {
                            span_at(at.source, at.offset + skipped, at.length - skipped));
 }
 
+/* A name that needs quotes may keep the observed trace, since "front-cam" alone is a symbol in a comparison.
+ */
+static void refuse_suffix(Resolver *resolver, ScopedSyntax use) {
+    const char *word = use.node->text, *suffix = NULL;
+    Frame frame;
+    if (use.node->count) {
+        frame = resolve_trace(resolver, scoped_arg(use, 0));
+        if (lexer_is_bare_name(word) || frame != resolver->context.observed) suffix = word + strlen(word);
+    } else if (use.node->kind == SYNTAX_NAME && !model_has(resolver, word)) {
+        for (const char *cut = strchr(word, '_'); cut && !suffix; cut = strchr(cut + 1, '_'))
+            if (cut > word && resolver_find_trace(resolver, use.scope, cut + 1, &frame)) suffix = cut;
+    }
+    if (suffix)
+        diag_error(resolver->diagnostics, use.node->at,
+                   "a fact speaks of the trace of its view, and names none: drop the suffix and write '%.*s'",
+                   (int)(suffix - word), word);
+}
+
 /* The length of the variable's name in `name`, `name_trace` or `name[trace]`. */
 static size_t split_name(Resolver *resolver, ScopedSyntax use, Frame *frame) {
     const char *word = use.node->text;
+    if (resolver->context.place == IN_FACT) {
+        refuse_suffix(resolver, use);
+        *frame = resolver->context.observed;
+        return strlen(word);
+    }
     const bool plain_twtl = !resolver->file->binder_count;
     *frame = use.node->count ? resolve_trace(resolver, scoped_arg(use, 0)) : 0;
     if (use.node->count || (plain_twtl && model_has(resolver, word))) return strlen(word);
@@ -109,7 +133,8 @@ const Expr *resolve_variable(Resolver *resolver, ScopedSyntax use) {
     if (!g_hash_table_contains(spelling->variables, GUINT_TO_POINTER(variable)))
         g_hash_table_insert(spelling->variables, GUINT_TO_POINTER(variable),
                             (void *)spelling_keep(spelling, name));
-    return expr_var(resolver->exprs, signature_variable(signature, variable)->sort, variable, frame);
+    return expr_var(resolver->exprs, signature_variable(signature, variable)->sort, variable,
+                    resolver->context.place == IN_FACT ? 0 : frame);
 }
 
 static const Expr *resolve_cell(Resolver *resolver, const Syntax *symbol) {

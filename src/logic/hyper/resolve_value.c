@@ -31,7 +31,7 @@ static bool is_arithmetic(Sort sort) { return sort_is_number(sort) || sort.kind 
 
 /* Without a model, a name has whatever type its place asks for. */
 static const Expr *guess_sort(Resolver *resolver, const Expr *expr, Sort sort) {
-    if (!resolver->spelling->guessed || expr->op != EXPR_VAR) return expr;
+    if (!resolver->spelling->guessed || expr->op != EXPR_VAR || expr_is_knowledge(expr)) return expr;
     return expr_var(resolver->exprs, sort, expr->variable, expr->frame);
 }
 
@@ -234,12 +234,19 @@ static Value plan_length(Resolver *resolver, ScopedSyntax use) {
 
 static Value bound_of(Resolver *resolver, ScopedSyntax use) {
     const size_t temporals = resolver->temporals;
+    const NameContext context = resolver->context;
+    resolver->context.place = IN_BODY;
     const Time bound = resolver->resolve_formula(resolver, use)->bound;
+    resolver->context = context;
     resolver->temporals = temporals;
     return bound;
 }
 
 static const Expr *leaf(Resolver *resolver, ScopedSyntax use) {
+    if (resolver->context.place == IN_FACT &&
+        (use.node->kind == SYNTAX_DIST || use.node->kind == SYNTAX_APART))
+        diag_error(resolver->diagnostics, use.node->at,
+                   "'%s' relates traces, and a fact speaks of the observed one alone", use.node->text);
     switch (use.node->kind) {
     case SYNTAX_TRUTH: return expr_bool(resolver->exprs, g_ascii_tolower(*use.node->text) == 't');
     case SYNTAX_SYMBOL: return resolve_symbol(resolver, use.node, NULL);
@@ -283,8 +290,12 @@ static ResolvedTerm resolve_term(Resolver *resolver, ScopedSyntax use) {
     return term;
 }
 
+const Expr *resolve_value(Resolver *resolver, ScopedSyntax use) { return resolve_term(resolver, use).expr; }
+
 const Expr *resolve_condition(Resolver *resolver, ScopedSyntax use) {
-    const Expr *expr = guess_sort(resolver, resolve_term(resolver, use).expr, SORT(SORT_BOOL));
+    const bool is_quoted_name = resolver->context.place == IN_FACT && use.node->kind == SYNTAX_SYMBOL;
+    const Expr *value = is_quoted_name ? resolve_variable(resolver, use) : resolve_value(resolver, use);
+    const Expr *expr = guess_sort(resolver, value, SORT(SORT_BOOL));
     if (expr->sort.kind != SORT_BOOL)
         diag_error(resolver->diagnostics, use.node->at,
                    "this is %s, and a formula is needed here; compare it with something",

@@ -3,6 +3,8 @@
 
 #include "logic/hyper/resolver.h"
 
+/* A value of any type. */
+const Expr *resolve_value(Resolver *resolver, ScopedSyntax use);
 /* Syntax that is no operator on formulas, as a Boolean. */
 const Expr *resolve_condition(Resolver *resolver, ScopedSyntax use);
 /* A constant from 0 to LIMIT_BOUND; `what` is "a duration", for messages. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "base/interner.h"
 #include "logic/hyper/spelling.h"
 #include "logic/hyper/syntax.h"
 
@@ -28,6 +29,12 @@ static inline ScopedSyntax scoped_arg(ScopedSyntax use, size_t index) {
     return (ScopedSyntax){use.node->args[index], use.scope};
 }
 
+/* Where a name stands. In the fact of a `knows` it has no suffix, and is read in frame 0. */
+typedef struct NameContext {
+    enum { IN_BODY, IN_VIEW, IN_FACT } place;
+    Frame observed; /* in a fact, the trace of the view */
+} NameContext;
+
 typedef struct Resolver Resolver;
 struct Resolver {
     Spec *spec;
@@ -37,9 +44,12 @@ struct Resolver {
     const SpecOptions *options;
     Arena *arena; /* of the syntax */
     Diagnostics *diagnostics;
-    size_t nodes;        /* made so far, with every let expanded */
-    size_t temporals;    /* holds, windows and `*` among them */
-    GHashTable *windows; /* a FORMULA_WITHIN that opens late -> the last Syntax that gave it */
+    size_t nodes;             /* made so far, with every let expanded */
+    size_t temporals;         /* holds, windows and `*` among them */
+    GHashTable *windows;      /* a FORMULA_WITHIN that opens late -> the last Syntax that gave it */
+    GArray *knowledge;        /* Knowledge, for the spec */
+    Interner *knowledge_keys; /* numbered alike */
+    NameContext context;
     int depth, warnings;
     /* A value may hold a formula, as `bound(f)` and `(p & q) = r` do. This closes that recursion. */
     const Formula *(*resolve_formula)(Resolver *resolver, ScopedSyntax use);

@@ -57,6 +57,8 @@ Spec *spec_parse(const Source *source, const Vocabulary *vocabulary, const SpecO
     g_autoptr(Spec) spec = g_new(Spec, 1);
     *spec = (Spec){.pool = formula_pool_new(), .spelling = spelling_new(vocabulary)};
     g_autoptr(GHashTable) windows = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) knowledge = g_array_new(false, false, sizeof(Knowledge));
+    g_auto(Interner) knowledge_keys = interner_new(0);
     Resolver resolver = {.spec = spec,
                          .spelling = spec->spelling,
                          .exprs = formula_pool_exprs(spec->pool),
@@ -64,6 +66,8 @@ Spec *spec_parse(const Source *source, const Vocabulary *vocabulary, const SpecO
                          .options = options,
                          .arena = arena,
                          .windows = windows,
+                         .knowledge = knowledge,
+                         .knowledge_keys = &knowledge_keys,
                          .diagnostics = diagnostics,
                          .resolve_formula = resolve_formula};
     resolve_prefix(&resolver);
@@ -71,6 +75,8 @@ Spec *spec_parse(const Source *source, const Vocabulary *vocabulary, const SpecO
     if (!diagnostics->error) warn_of_timetable(&resolver);
     if (!diagnostics->error && !options->literal) hypersym_rewrite(&resolver);
     if (diagnostics->error) return NULL;
+    spec->knowledge = arena_copy(spec->spelling->arena, knowledge->data, knowledge->len * sizeof(Knowledge));
+    spec->knowledge_count = knowledge->len;
     g_autoptr(GString) text = g_string_new(NULL);
     print_spec(spec, text);
     spec->text = spelling_keep(spec->spelling, text->str);

@@ -19,12 +19,17 @@ typedef enum SyntaxKind {
     SYNTAX_MINUS,   /* a term of a sum that is subtracted */
     SYNTAX_PRODUCT, /* two or more factors */
     SYNTAX_COMPARE, /* args[0] `text` args[1]; with four, H^args[2] args[0] `text` H^args[3] args[1] */
+    SYNTAX_EVER,    /* the last argument of a SYNTAX_KNOWS */
     SYNTAX_NOT,     /* from here on, operators on formulas */
     SYNTAX_HOLD,    /* H^args[1] args[0] */
     SYNTAX_WITHIN,  /* [args[0]]^[args[1],args[2]] */
     SYNTAX_ALL,     /* all `text`: args[0] */
     SYNTAX_ANY,
     SYNTAX_ALWAYS,
+    SYNTAX_KNOWS, /* the view, the fact, and perhaps the look-back */
+    SYNTAX_CHANGES,
+    SYNTAX_INITIALLY,
+    SYNTAX_ONCE,
     SYNTAX_CONCAT, /* two or more */
     SYNTAX_AND,
     SYNTAX_OR,

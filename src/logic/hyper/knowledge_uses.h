@@ -1,0 +1,13 @@
+/* Which `knows` a formula reads, and of which traces. */
+#pragma once
+
+#include "logic/hyper/spec_types.h"
+
+/* The knowledge variables, as EXPR_VAR nodes, each once and in the order of the text. The caller frees the
+ * array. The first is for the body, or for the three parts of `always`. */
+GPtrArray *spec_knowledge_uses(const Spec *spec);
+GPtrArray *formula_knowledge_uses(const Formula *formula);
+
+static inline const Knowledge *spec_knowledge_of(const Spec *spec, const Expr *variable) {
+    return &spec->knowledge[knowledge_index(variable->variable)];
+}
