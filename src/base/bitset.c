@@ -112,6 +112,19 @@ void bitset_unite(BitSet *set, Bits bits) {
     words_unite(set->words + bits.first, bits.words, bits.end - bits.first);
 }
 
+static void words_unite_common(BitWord *restrict to, const BitWord *restrict a, const BitWord *restrict b,
+                               size_t count) {
+    FOR_EACH_WORD(i, count, to[i] |= a[i] & b[i]);
+}
+
+void bitset_unite_common(BitSet *set, Bits a, Bits b) {
+    const uint32_t first = MAX(a.first, b.first), end = MIN(a.end, b.end);
+    if (first >= end) return;
+    widen(set, first, end);
+    words_unite_common(set->words + first, a.words + (first - a.first), b.words + (first - b.first),
+                       end - first);
+}
+
 void bitset_unite_shifted(BitSet *set, Bits bits, const BitWord *mask, int64_t offset) {
     const unsigned rise = offset & 63;
     int64_t low = 0, high = bits.end - bits.first;

@@ -31,12 +31,25 @@ void interner_remove_all(Interner *interner) {
     *interner = interner_new(interner->value_size);
 }
 
+#define ODD 0x9E3779B97F4A7C15U
+
+static inline uint64_t mix(uint64_t hash, uint64_t value) { return (hash ^ hash >> 29 ^ value) * ODD + 1; }
+static inline uint64_t pair_at(const uint32_t *words) { return words[0] | (uint64_t)words[1] << 32; }
+
+/* Long keys are bit sets. They go through several lanes, whose multiplications overlap. */
 static uint32_t hash_words(const uint32_t *words, size_t length) {
-    const uint64_t odd = 0x9E3779B97F4A7C15U;
-    uint64_t hash = length % 2 ? words[length - 1] * odd : 0;
-    for (size_t i = 1; i < length; i += 2)
-        hash = (hash ^ hash >> 29 ^ (words[i - 1] | (uint64_t)words[i] << 32)) * odd + 1;
-    return (hash ^ hash >> 32) * odd >> 32;
+    enum { LANES = 4, LONG_KEY = 32 };
+    uint64_t hash = length % 2 ? words[length - 1] * ODD : 0;
+    size_t at = 0;
+    if (length >= LONG_KEY) {
+        uint64_t lanes[LANES] = {0};
+        for (; at + 2 * LANES <= length; at += 2 * LANES)
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < LANES; i++) lanes[i] =
+                mix(lanes[i], pair_at(words + at + 2 * i));
+        for (size_t i = 0; i < LANES; i++) hash = mix(hash, lanes[i]);
+    }
+    for (; at + 1 < length; at += 2) hash = mix(hash, pair_at(words + at));
+    return (hash ^ hash >> 32) * ODD >> 32;
 }
 
 /* Most keys are short and were just written word by word. memcmp's wide loads would wait for those stores. */

@@ -47,6 +47,12 @@ static inline Step machine_base_step(const Machine *machine, Step step) {
                   machine->ops->base_state(machine, step.to)};
 }
 
+/* A step of a machine as one of `ancestor`, which is that machine, its base, the base of that, and so on. */
+static inline Step machine_step_in(const Machine *machine, Step step, const Machine *ancestor) {
+    for (; machine != ancestor; machine = machine->base) step = machine_base_step(machine, step);
+    return step;
+}
+
 static inline Value machine_pos(const Machine *machine, State state) {
     return machine_value(machine, VAR_POS, (Step){.state = state});
 }

@@ -1,8 +1,6 @@
-#include "engine/core/atom_classes.h"
+#include "model/atom_classes.h"
 
 #include "model/joint_step.h"
-
-enum { EVALUATION_NANOSECONDS = 32 };
 
 /* `pos` changes at every state, but its comparison with a cell only there. False for any other expression. */
 static bool mark_one_cell(const Terrain *terrain, const Expr *expr, BitSet *starts) {
@@ -20,8 +18,8 @@ void atom_mark_changes(const Machine *machine, const Expr *expr, Frame frame, Bi
     for (size_t i = 0; i < expr->count; i++) atom_mark_changes(machine, expr->args[i], frame, starts);
 }
 
-bool atom_classes_init(AtomClasses *classes, const Machine *machine, const Expr *const *exprs, size_t count,
-                       size_t most, Work *work) {
+bool atom_classes_find(AtomClasses *classes, const Machine *machine, const Expr *const *exprs, size_t count,
+                       size_t most, EvaluationMeter *meter, void *context) {
     *classes = (AtomClasses){.values = interner_new(0)};
     g_auto(BitSet) marks = bitset_new(machine->state_count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -44,8 +42,7 @@ bool atom_classes_init(AtomClasses *classes, const Machine *machine, const Expr 
         const State next = bits_next(starts, state + 1);
         state = MIN(next, machine->state_count);
         classes->intervals.items[classes->intervals.count - 1].end = state;
-        work_spend(work, count * EVALUATION_NANOSECONDS);
-        if (classes->values.count > most || work_exhausted(work)) return false;
+        if ((meter && !meter(context, count)) || classes->values.count > most) return false;
     }
     return true;
 }

@@ -1,0 +1,33 @@
+/* State estimation: where a set of states leads by the steps that show what an observer has seen. A set is
+ * cut by masks and moved as a whole, wherever the machine allows that.
+ *
+ * Of a view, the values that depend on the state alone are its *look*, and the others its *gesture*. */
+#pragma once
+
+#include "model/machine.h"
+#include "model/observer/fact.h"
+
+typedef struct Observation {
+    uint32_t look, gesture;
+} Observation;
+
+typedef struct StateEstimator StateEstimator;
+
+/* It lives as long as the arena, and borrows the rest. */
+StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
+                              FactMonitor *fact);
+
+uint32_t estimator_look(const StateEstimator *estimator, State state);
+Observation estimator_observe(StateEstimator *estimator, Step step);
+FactLetter estimator_letter(StateEstimator *estimator, Step step);
+/* The states with that look, and perhaps the numbers of some walls. */
+Bits estimator_states_with(StateEstimator *estimator, uint32_t look);
+
+/* Some steps have this letter, and leave from `sources`. Returns the set that is to get their targets, or
+ * NULL. */
+typedef BitSet *StepSorter(void *context, FactLetter letter, Bits sources);
+/* Sorts the steps from `from` that have the gesture. */
+void estimator_advance(StateEstimator *estimator, Bits from, uint32_t gesture, StepSorter *sort,
+                       void *context);
+/* An estimate of the time that it has taken so far. */
+uint64_t estimator_nanoseconds(const StateEstimator *estimator);
