@@ -1,6 +1,7 @@
 /* Which explanations a verdict calls for, and how much they may cost. */
 #include "analysis/analysis.h"
 
+#include "analysis/belief.h"
 #include "analysis/parts.h"
 
 /* They may take as much effort as the verdict did, and a little more: a blink where the model is small enough
@@ -55,6 +56,7 @@ void analysis_run(const Problem *problem, bool relax, Result *result) {
     if (holds && problem->question == QUESTION_ALWAYS) add_always_vacuity(&inquiry);
     if (holds && problem->question == QUESTION_LTL && problem->model->kind == MODEL_NETWORK)
         add_fairness_vacuity(&inquiry);
+    if (problem->question == QUESTION_ALWAYS) add_beliefs(problem, result);
     if (problem->question != QUESTION_HYPER) return;
     const Formula *shown = problem->spec->body;
     if (holds)
@@ -62,4 +64,5 @@ void analysis_run(const Problem *problem, bool relax, Result *result) {
     else
         shown = explain_failure(&inquiry, relax);
     if (problem->machines) add_phases(&inquiry, shown);
+    add_beliefs(problem, result);
 }

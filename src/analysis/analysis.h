@@ -4,8 +4,8 @@
 #include "problem/result.h"
 
 /* For a decided answer whose traces are final: adds the phases, the example and its refutation,
- * vacuity, the leak, the shortfall and the differences, as far as they cost little more than the verdict
- * did. With `relax`, also the relaxation, which may cost much more. Traces that it adds are runs of
+ * vacuity, the leak, the beliefs, the shortfall and the differences, as far as they cost little more than the
+ * verdict did. With `relax`, also the relaxation, which may cost much more. Traces that it adds are runs of
  * `problem->machines`, and are checked afterwards. */
 void analysis_run(const Problem *problem, bool relax, Result *result);
 

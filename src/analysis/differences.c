@@ -20,11 +20,8 @@ static void find_in_state(const Expr *state, bool wanted, GPtrArray *found, GHas
 
 static void find_likenesses(const Formula *formula, bool wanted, GPtrArray *found, GHashTable *seen) {
     if (formula->state) find_in_state(formula->state, wanted, found, seen);
-    for (size_t i = 0; i < formula->count; i++) {
-        const bool turned =
-            formula->op == FORMULA_NOT || (i && (formula->op == FORMULA_BY || formula->op == FORMULA_BEFORE));
-        find_likenesses(formula->args[i], wanted != turned, found, seen);
-    }
+    for (size_t i = 0; i < formula->count; i++)
+        find_likenesses(formula->args[i], wanted != formula_negates(formula, i), found, seen);
 }
 
 static void add_difference(const Spec *spec, const TraceWord *word, const Expr *likeness, Result *result) {

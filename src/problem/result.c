@@ -145,6 +145,12 @@ void result_add_statistic(Result *result, const char *name, double value) {
     g_array_append_val(result->statistics, statistic);
 }
 
+bool views_are_equal(const KnowledgeText *a, const KnowledgeText *b) {
+    bool equal = a->is_clockless == b->is_clockless && a->view_count == b->view_count;
+    for (size_t i = 0; equal && i < a->view_count; i++) equal = g_str_equal(a->view[i], b->view[i]);
+    return equal;
+}
+
 bool result_shows(const Result *result, Role role) {
     for (size_t i = 0; i < result->traces->len; i++)
         if (result_trace(result, i)->role == role) return true;

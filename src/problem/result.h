@@ -63,7 +63,9 @@ typedef struct Leak {
 
 /* A `knows` as reports name it, apart from the trace that it speaks of. */
 typedef struct KnowledgeText {
-    const char *const *view; /* the names of the model's values that the observer sees */
+    /* Each value that the observer sees: its name in the model, or else an expression in brackets, as in a
+     * formula without a prefix. */
+    const char *const *view;
     size_t view_count;
     bool is_clockless;
     const char *fact;
@@ -183,6 +185,12 @@ static inline Trace *result_trace(const Result *result, size_t index) { return r
 static inline const BeliefHistory *result_belief(const Result *result, size_t index) {
     return &g_array_index(result->beliefs, BeliefHistory, index);
 }
+
+static inline bool belief_leaks(const BeliefHistory *belief) {
+    return belief->about.is_secret && belief->learns != ABSENT;
+}
+/* Whether the two observers see the same. */
+bool views_are_equal(const KnowledgeText *a, const KnowledgeText *b);
 
 bool result_shows(const Result *result, Role role);
 

@@ -97,15 +97,87 @@ static void add_table_row(GString *row, const GPtrArray *columns, const Table *t
     }
 }
 
+/* After the model's values: a column for the count of each view, and one for the truth of each `knows`. */
+typedef struct BeliefColumns {
+    GPtrArray *headings;
+    GHashTable *places;           /* by heading: the column's index + 1 */
+    const BeliefHistory **counts; /* by column: where the trace being written has its values, or NULL */
+    const BeliefHistory **truths;
+} BeliefColumns;
+
+static void belief_columns_clear(BeliefColumns *columns) {
+    g_hash_table_unref(columns->places);
+    g_ptr_array_unref(columns->headings);
+    g_free(columns->counts);
+    g_free(columns->truths);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BeliefColumns, belief_columns_clear)
+
+/* Adds the column if it is new. */
+static size_t column_headed(const BeliefColumns *columns, const char *heading) {
+    const size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(columns->places, heading));
+    if (place) return place - 1;
+    char *kept = g_strdup(heading);
+    g_ptr_array_add(columns->headings, kept);
+    g_hash_table_insert(columns->places, kept, GSIZE_TO_POINTER(columns->headings->len));
+    return columns->headings->len - 1;
+}
+
+static size_t count_column(const BeliefColumns *columns, const BeliefHistory *belief) {
+    g_autoptr(GString) heading = g_string_new("possible(");
+    append_view(heading, &belief->about);
+    return column_headed(columns, g_string_append_c(heading, ')')->str);
+}
+
+static size_t truth_column(const BeliefColumns *columns, const BeliefHistory *belief) {
+    g_autoptr(GString) heading = g_string_new(NULL);
+    append_knowledge(heading, &belief->about);
+    return column_headed(columns, heading->str);
+}
+
+static BeliefColumns belief_columns(const Report *report) {
+    BeliefColumns columns = {.headings = g_ptr_array_new_with_free_func(g_free),
+                             .places = g_hash_table_new(g_str_hash, g_str_equal)};
+    for (size_t i = 0; i < report->count; i++)
+        for (size_t k = 0; k < report->results[i]->beliefs->len; k++) {
+            count_column(&columns, result_belief(report->results[i], k));
+            truth_column(&columns, result_belief(report->results[i], k));
+        }
+    columns.counts = g_new(const BeliefHistory *, columns.headings->len);
+    columns.truths = g_new(const BeliefHistory *, columns.headings->len);
+    return columns;
+}
+
+static void choose_beliefs(const BeliefColumns *columns, const Result *result, size_t trace) {
+    for (size_t i = 0; i < columns->headings->len; i++) columns->counts[i] = columns->truths[i] = NULL;
+    for (size_t i = 0; i < result->beliefs->len; i++) {
+        const BeliefHistory *belief = result_belief(result, i);
+        if (belief->trace != trace) continue;
+        columns->counts[count_column(columns, belief)] = belief;
+        columns->truths[truth_column(columns, belief)] = belief;
+    }
+}
+
+static void add_belief_fields(GString *row, const BeliefColumns *columns, size_t step) {
+    for (size_t i = 0; i < columns->headings->len; i++) {
+        if (columns->counts[i]) append_number(row, columns->counts[i]->possible[step]);
+        if (columns->truths[i]) g_string_append(row, columns->truths[i]->knows[step] ? "true" : "false");
+        g_string_append_c(row, ',');
+    }
+}
+
 void report_csv(const Report *report, FILE *out) {
     g_autoptr(GPtrArray) columns = table_columns(report);
     g_autoptr(GString) row = g_string_new(report->listed ? "property," : "");
+    g_auto(BeliefColumns) beliefs = belief_columns(report);
     add_header(row, report->model, columns);
+    for (size_t i = 0; i < beliefs.headings->len; i++) add_text(row, beliefs.headings->pdata[i]);
     end_row(row, out);
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = report->results[i];
         for (size_t k = 0; k < result->traces->len; k++) {
             const Trace *trace = result_trace(result, k);
+            choose_beliefs(&beliefs, result, k);
             for (size_t step = 0; step < trace->length; step++) {
                 if (report->listed) add_text(row, result->name);
                 add_text(row, trace->name);
@@ -116,6 +188,7 @@ void report_csv(const Report *report, FILE *out) {
                     add_table_row(row, columns, trace->table, step);
                 else
                     add_step(row, report->model, trace, step);
+                add_belief_fields(row, &beliefs, step);
                 end_row(row, out);
             }
         }

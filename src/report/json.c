@@ -160,6 +160,46 @@ static void put_differences(JsonWriter *json, const GArray *differences) {
     put_close(json, ']');
 }
 
+static void put_knowledge(JsonWriter *json, const KnowledgeText *about) {
+    put_open(json, "view", '[');
+    for (size_t i = 0; i < about->view_count; i++) put_string(json, NULL, about->view[i]);
+    put_close(json, ']');
+    if (about->is_clockless) put_boolean(json, "changes", true);
+    put_string(json, "fact", about->fact);
+    if (about->look_back == EVER)
+        put_string(json, "look_back", "ever");
+    else if (about->look_back)
+        put_integer(json, "look_back", about->look_back);
+    put_boolean(json, "secret", about->is_secret);
+}
+
+static void put_belief(JsonWriter *json, const BeliefHistory *belief, const Trace *trace) {
+    open_line(json, NULL, '{');
+    put_string(json, "trace", trace->name);
+    put_integer(json, "trace_index", (int64_t)belief->trace);
+    put_knowledge(json, &belief->about);
+    put_time(json, "learns", belief->learns);
+    put_string(json, "observed", belief->observed);
+    put_time(json, "revealed", belief->revealed);
+    open_line(json, "known", '[');
+    for (size_t step = 0; step < trace->length; step++)
+        if (belief->knows[step]) put_integer(json, NULL, (int64_t)step);
+    put_close(json, ']');
+    open_line(json, "possible", '[');
+    for (size_t step = 0; step < trace->length; step++) put_integer(json, NULL, belief->possible[step]);
+    put_close(json, ']');
+    put_close(json, '}');
+}
+
+static void put_beliefs(JsonWriter *json, const Result *result) {
+    open_line(json, "beliefs", '[');
+    for (size_t i = 0; i < result->beliefs->len; i++) {
+        const BeliefHistory *belief = result_belief(result, i);
+        put_belief(json, belief, result_trace(result, belief->trace));
+    }
+    put_close(json, ']');
+}
+
 static void put_reasons(JsonWriter *json, const Model *model, const Result *result) {
     if (result->leak) {
         open_line(json, "leak", '{');
@@ -168,6 +208,7 @@ static void put_reasons(JsonWriter *json, const Model *model, const Result *resu
         put_places(json, "possible", model, result->leak->possible, result->leak->possible_count);
         put_close(json, '}');
     }
+    if (result->beliefs->len) put_beliefs(json, result);
     if (result->shortfall) {
         open_line(json, "shortfall", '{');
         put_string(json, "phase", result->shortfall->phase);

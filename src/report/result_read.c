@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "model/read/saved_result.h"
+#include "report/belief_read.h"
 #include "report/report.h"
 #include "report/trace_read.h"
 
@@ -117,6 +118,9 @@ static Result *read_result(ResultReader *reader, const Node *object) {
     if (node_length(traces) > 2 * LIMIT_TRACES)
         result_reader_fail(reader, traces, "a result has %d traces at most", 2 * LIMIT_TRACES);
     for (size_t i = 0; i < node_length(traces) && !reader->failed; i++) trace_read(reader, &traces->items[i]);
+    const Node *beliefs = take_array(reader, object, "beliefs", TYPE_OBJECT);
+    for (size_t i = 0; i < node_length(beliefs) && !reader->failed; i++)
+        belief_read(reader, &beliefs->items[i]);
     return result;
 }
 

@@ -18,6 +18,23 @@ void append_variable(GString *out, const Model *model, VariableId variable, Valu
     append_value(out, model->grid, signature_variable(model->vocabulary.signature, variable)->sort, value);
 }
 
+void append_view(GString *out, const KnowledgeText *about) {
+    if (about->is_clockless) g_string_append(out, "changes(");
+    for (size_t i = 0; i < about->view_count; i++)
+        g_string_append(g_string_append(out, i ? " & " : ""), about->view[i]);
+    if (about->is_clockless) g_string_append_c(out, ')');
+}
+
+void append_knowledge(GString *out, const KnowledgeText *about) {
+    append_view(g_string_append(out, "knows("), about);
+    g_string_append(g_string_append(out, ", "), about->fact);
+    if (about->look_back == EVER)
+        g_string_append(out, ", ever");
+    else if (about->look_back)
+        append_number(g_string_append(out, ", "), about->look_back);
+    g_string_append_c(out, ')');
+}
+
 void append_decimal(GString *out, double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append(out, g_ascii_formatd(text, sizeof text, "%.15g", round(number * 1e6) / 1e6 + 0.0));

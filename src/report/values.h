@@ -7,6 +7,9 @@
 /* A VAR_POS value: `s_2_5` on a grid, else the state's name. */
 void append_place(GString *out, const Model *model, Value pos);
 void append_variable(GString *out, const Model *model, VariableId variable, Value value);
+/* As a formula has them, without the trace: `changes(cam & mic)`, and `knows(cam, vault, 3)`. */
+void append_view(GString *out, const KnowledgeText *about);
+void append_knowledge(GString *out, const KnowledgeText *about);
 /* To the micrometre, whatever the locale. */
 void append_decimal(GString *out, double number);
 

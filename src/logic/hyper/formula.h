@@ -69,3 +69,9 @@ const Formula *formula_replace_states(FormulaPool *pool, const Formula *formula,
                                       StateReplacer *replace, void *context);
 /* The same formula with frame f read in `frames[f]`. */
 const Formula *formula_reframe(FormulaPool *pool, const Formula *formula, const Frame *frames);
+
+/* Whether the formula wants that argument false where it is itself wanted true. */
+static inline bool formula_negates(const Formula *formula, size_t index) {
+    return formula->op == FORMULA_NOT ||
+           (index && (formula->op == FORMULA_BY || formula->op == FORMULA_BEFORE));
+}

@@ -6,10 +6,11 @@
 #include "report/figure/map/map.h"
 #include "report/figure/map/snapshots.h"
 #include "report/figure/page/text.h"
+#include "report/figure/replay.h"
 
 static const double PANEL_GAP_EMS = 0.9;
 
-static unsigned default_panels(const Plot *plot) {
+static unsigned panels_for_model(const Plot *plot) {
     const Result *result = plot->result;
     switch (plot->model->kind) {
     case MODEL_GRID: return PANEL_MAP;
@@ -18,6 +19,10 @@ static unsigned default_panels(const Plot *plot) {
         return (result->diagram || result->satisfying || !result->formula ? PANEL_MAP : 0) | PANEL_TIMELINE;
     default: return PANEL_TIMELINE;
     }
+}
+
+static unsigned default_panels(const Plot *plot) {
+    return panels_for_model(plot) | (plot->belief ? PANEL_BELIEF : 0);
 }
 
 static void draw_heading(const Plot *plot) {
@@ -41,9 +46,11 @@ static void draw_heading(const Plot *plot) {
 }
 
 /* What a reader could not tell from the traces: that there is none, or that they are not the last word. */
-static const char *remark(const Plot *plot, bool drawn) {
+static const char *remark(const Plot *plot, unsigned panels, bool drawn) {
     const Result *result = plot->result;
     const Role role = result->traces->len > 0 ? result_trace(result, 0)->role : ROLE_WITNESS;
+    if (!drawn && panels & PANEL_BELIEF && plot->track_count > 0)
+        return "There is no belief to show: no knows speaks of these traces.";
     if (!drawn && !result->formula && !result->name) return "There is no trace to show.";
     if (!drawn)
         return plot_text(plot, "%s: %s, with no trace to show.",
@@ -74,11 +81,11 @@ static bool draw_panels(const Plot *plot, const Settings *settings, Diagnostics 
     if (panels & PANEL_SNAPSHOTS && plot->track_count > 0)
         snapshots_draw(plot, &basemap, settings->snapshots);
     end_panel(plot, &top);
-    if (panels & (PANEL_TIMELINE | PANEL_OBSERVER))
-        chart_draw(plot, is_grid ? &basemap : NULL, panels & PANEL_TIMELINE, panels & PANEL_OBSERVER);
+    if (panels & (PANEL_TIMELINE | PANEL_OBSERVER | PANEL_BELIEF))
+        chart_draw(plot, is_grid ? &basemap : NULL, panels);
     end_panel(plot, &top);
 
-    const char *words = remark(plot, top > start);
+    const char *words = remark(plot, panels, top > start);
     if (top > start) page->height -= (PANEL_GAP_EMS - (words ? 0.25 : 0)) * page->em;
     if (words) page_caption(page, words, COLOUR_QUIET);
     return true;
@@ -90,6 +97,7 @@ Page *figure_compose(const Settings *settings, const Model *model, const Result 
     page->budget = budget;
     g_autoptr(Plot) plot = plot_new(model, result, page, budget);
     if (settings->format == FORMAT_GIF) page_animate(page, (size_t)plot->last);
+    if (plot->belief && !(plot->replay = replay_new(plot, diagnostics))) return NULL;
     draw_heading(plot);
     if (!draw_panels(plot, settings, diagnostics)) return NULL;
     page->height += page->left;

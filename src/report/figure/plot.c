@@ -57,7 +57,7 @@ static const Trace *fixed_run(const Plot *plot, int agent) {
 }
 
 static void add_track(Plot *plot, const Trace *trace) {
-    if (!trace || trace->length == 0) return;
+    if (!trace) return;
     Track *track = &plot->tracks[plot->track_count];
     *track = (Track){.trace = trace, .style = style_of_trace(plot->track_count, plot->page->mono)};
     set_clock(plot, track);
@@ -78,6 +78,28 @@ static void honour_colour_names(const Plot *plot) {
 
 static TraceStyle in_crowd(TraceStyle style) { return (TraceStyle){.colour = style.colour}; }
 
+/* Only traces with the role of the first count, and not beside the leak of a `forall … exists` formula. */
+static void find_leaks(Plot *plot) {
+    const Result *result = plot->result;
+    for (size_t i = 0; !result->leak && i < result->beliefs->len; i++) {
+        const BeliefHistory *belief = result_belief(result, i);
+        Track *track = &plot->tracks[belief->trace];
+        if (!belief_leaks(belief) || track->trace->role != plot->tracks[0].trace->role) continue;
+        plot->leak_count += !track->leak;
+        if (!track->leak || belief->learns < track->leak->learns) track->leak = belief;
+    }
+}
+
+/* The leak of the first track that has one; or else the first secret; or else the first belief. */
+static const BeliefHistory *choose_belief(const Plot *plot) {
+    const Result *result = plot->result;
+    for (size_t i = 0; i < plot->track_count; i++)
+        if (plot->tracks[i].leak) return plot->tracks[i].leak;
+    for (size_t i = 0; i < result->beliefs->len; i++)
+        if (result_belief(result, i)->about.is_secret) return result_belief(result, i);
+    return result->beliefs->len ? result_belief(result, 0) : NULL;
+}
+
 Plot *plot_new(const Model *model, const Result *result, Page *page, Budget *budget) {
     const size_t traces = result->traces->len;
     const size_t agents = model->grid && traces == 0 ? model->vocabulary.agent_count : 0;
@@ -95,6 +117,8 @@ Plot *plot_new(const Model *model, const Result *result, Page *page, Budget *bud
     for (size_t i = 0; plot->crowd && i < plot->track_count; i++)
         plot->tracks[i].style = in_crowd(plot->tracks[i].style);
     honour_colour_names(plot);
+    find_leaks(plot);
+    plot->belief = choose_belief(plot);
     return plot;
 }
 
@@ -139,12 +163,24 @@ void plot_name_tracks(const Plot *plot) {
     }
 }
 
+/* The first step of the figure's clock that shows this step of the trace. */
+static Time step_showing(const Track *track, Time own) {
+    Time step = own;
+    while (track->own[step] != own) step++;
+    return step;
+}
+
 Time plot_failing_step(const Plot *plot, const Track *track) {
+    if (plot->leak_count) return track->leak ? step_showing(track, track->leak->learns) : ABSENT;
     if (track->trace->role != ROLE_COUNTEREXAMPLE || track->trace->loop != ABSENT) return ABSENT;
     return plot->result->leak ? MIN(plot->result->leak->step, track->last) : track->last;
 }
 
-const char *plot_failure_words(const Plot *plot) {
+const char *plot_failure_words(const Plot *plot, const Track *track) {
     const Leak *leak = plot->result->leak;
+    if (track->leak)
+        return plot->leak_count == 1 && track->leak->observed
+                   ? plot_text(plot, "leak: %s", track->leak->observed)
+                   : "leak";
     return leak && leak->observed ? plot_text(plot, "leak: %s", leak->observed) : "failing step";
 }

@@ -9,8 +9,11 @@ typedef struct Track {
     const Trace *trace;
     TraceStyle style;
     Time last;
-    Time *own; /* for each step 0..last, the step of the trace that shows then */
+    Time *own;                 /* for each step 0..last, the step of the trace that shows then */
+    const BeliefHistory *leak; /* the secret that it gives away first, or NULL */
 } Track;
+
+typedef struct Replay Replay;
 
 typedef struct Plot {
     const Model *model;
@@ -21,8 +24,11 @@ typedef struct Plot {
     Arena *arena; /* for whatever lasts as long as the plot */
     Track *tracks;
     size_t track_count;
-    Time last;  /* of the longest track */
-    bool crowd; /* too many traces, or agents, to tell each by name */
+    Time last;                   /* of the longest track */
+    bool crowd;                  /* too many traces, or agents, to tell each by name */
+    size_t leak_count;           /* of tracks that have a `leak` */
+    const BeliefHistory *belief; /* the one whose cells maps shade: a leak if there is one; or NULL */
+    Replay *replay;              /* of `belief`, once the panels are drawn */
 } Plot;
 
 /* Borrows all its arguments. */
@@ -39,11 +45,15 @@ bool plot_has_runs(const Plot *plot, Range range);
 const char *plot_satisfying_words(const Plot *plot);
 /* Adds each track to the legend, unless they are a crowd. */
 void plot_name_tracks(const Plot *plot);
-/* The step at which a counterexample fails, or ABSENT. */
+/* The step at which the track leaks a secret or, failing any leak, at which a counterexample fails; or
+ * ABSENT. */
 Time plot_failing_step(const Plot *plot, const Track *track);
-
-const char *plot_failure_words(const Plot *plot);
+const char *plot_failure_words(const Plot *plot, const Track *track);
 #define KEY_FAILURE ((Key){KEY_MARKER, {.fill = COLOUR_ALARM}, MARKER_CROSS, NULL})
+
+static inline const Track *plot_track_of(const Plot *plot, const BeliefHistory *belief) {
+    return &plot->tracks[belief->trace];
+}
 
 static inline Ink track_ink(const Track *track, double width) {
     return (Ink){.stroke = track->style.colour, .width = width, .dash = track->style.dash};

@@ -74,8 +74,9 @@ static bool read_type_size(double size, Settings *settings, Diagnostics *diagnos
 }
 
 static bool read_panel(const char *name, Settings *settings, Diagnostics *diagnostics) {
-    static const char *const names[] = {"map", "graph", "snapshots", "timeline", "observer"};
-    static const Panel panels[] = {PANEL_MAP, PANEL_MAP, PANEL_SNAPSHOTS, PANEL_TIMELINE, PANEL_OBSERVER};
+    static const char *const names[] = {"map", "graph", "snapshots", "timeline", "observer", "belief"};
+    static const Panel panels[] = {PANEL_MAP,      PANEL_MAP,      PANEL_SNAPSHOTS,
+                                   PANEL_TIMELINE, PANEL_OBSERVER, PANEL_BELIEF};
     const int index = index_of(name, names, G_N_ELEMENTS(names));
     if (index == ABSENT) return diag_unknown(diagnostics, NO_SPAN, "panel", name, names, G_N_ELEMENTS(names));
     settings->panels |= panels[index];

@@ -8,7 +8,13 @@
 typedef enum Format { FORMAT_PNG, FORMAT_PDF, FORMAT_SVG, FORMAT_GIF, FORMAT_DOT } Format;
 
 /* They stand in this order, whatever order they were named in. */
-typedef enum Panel { PANEL_MAP = 1, PANEL_SNAPSHOTS = 2, PANEL_TIMELINE = 4, PANEL_OBSERVER = 8 } Panel;
+typedef enum Panel {
+    PANEL_MAP = 1,
+    PANEL_SNAPSHOTS = 2,
+    PANEL_TIMELINE = 4,
+    PANEL_OBSERVER = 8,
+    PANEL_BELIEF = 16
+} Panel;
 
 typedef struct Settings {
     Format format;

@@ -17,5 +17,5 @@ void text_place(GString *out, const Model *model, Value pos);
 void text_traces(const Group *group, GString *out);
 /* A map for each trace, if they are few and the grid is small. */
 void text_maps(const Group *group, GString *out);
-/* Vacuity, the leak, the shortfall, the relaxation, the differences and the evidence. */
+/* Vacuity, the leak, the beliefs, the shortfall, the relaxation, the differences and the evidence. */
 void text_reasons(const Model *model, const Result *result, GString *out);

@@ -1,5 +1,6 @@
 #include "report/text/columns.h"
 #include "report/text/parts.h"
+#include "report/values.h"
 
 enum { MOST_LISTED = 8, LONGEST_EVIDENCE = 1200, LONGEST_PHASE = 200 };
 
@@ -17,6 +18,48 @@ static void write_leak(GString *out, const Model *model, const Leak *leak) {
     if (!leak->possible_count) return;
     g_string_append(out, "One step earlier it still held possible: ");
     write_places(out, model, leak->possible, leak->possible_count);
+}
+
+static void write_counts(GString *out, const uint32_t *counts, size_t length) {
+    uint32_t least = counts[0], most = counts[0];
+    for (size_t step = 1; step < length; step++) {
+        least = MIN(least, counts[step]);
+        most = MAX(most, counts[step]);
+    }
+    g_string_append(out, "holds ");
+    if (least < most) g_string_append_printf(out, "%u to ", least);
+    g_string_append_printf(out, "%u state%s possible.\n", most, most == 1 ? "" : "s");
+}
+
+static void write_belief(GString *out, const Result *result, const BeliefHistory *belief) {
+    const Trace *trace = result_trace(result, belief->trace);
+    const bool learns = belief->learns != ABSENT;
+    g_autoptr(GString) knows = g_string_new(NULL);
+    append_knowledge(knows, &belief->about);
+    g_string_append_printf(out, "%s %s", belief_leaks(belief) ? "Leak on" : "On", trace->name);
+    if (trace->role == ROLE_EXAMPLE || trace->role == ROLE_REFUTATION)
+        g_string_append_printf(out, " (%s)", role_name(trace->role));
+    append_clipped(g_string_append(out, ": "), knows->str, LONGEST_PHASE);
+    if (!learns) {
+        write_counts(g_string_append(out, " is never true. The observer "), belief->possible, trace->length);
+        return;
+    }
+    g_string_append_printf(out, " is first true at step %d", belief->learns);
+    if (belief->revealed != ABSENT) g_string_append_printf(out, ", and reveals step %d", belief->revealed);
+    g_string_append_printf(out, ". There the observer sees %s, and ", belief->observed);
+    write_counts(out, belief->possible + belief->learns, 1);
+}
+
+/* Leaks go first. */
+static void write_beliefs(GString *out, const Result *result) {
+    const size_t count = result->beliefs->len;
+    size_t written = 0;
+    for (int leaks = 1; leaks >= 0; leaks--)
+        for (size_t i = 0; i < count; i++)
+            if (belief_leaks(result_belief(result, i)) == leaks && written++ < MOST_LISTED)
+                write_belief(out, result, result_belief(result, i));
+    if (count > MOST_LISTED)
+        g_string_append_printf(out, "… %zu more beliefs; --json has them all\n", count - MOST_LISTED);
 }
 
 static void write_shortfall(GString *out, const Shortfall *shortfall, bool vacuous) {
@@ -71,6 +114,7 @@ void text_reasons(const Model *model, const Result *result, GString *out) {
     for (size_t i = 0; i < result->notes->len; i++)
         g_string_append_printf(out, "%s\n", (const char *)result->notes->pdata[i]);
     if (result->leak) write_leak(out, model, result->leak);
+    write_beliefs(out, result);
     if (result->shortfall) write_shortfall(out, result->shortfall, result->vacuous);
     if (result->relaxation != ABSENT)
         g_string_append_printf(out, "It would hold if every window ended %d step%s later.\n",

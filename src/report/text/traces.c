@@ -3,7 +3,7 @@
 #include "report/values.h"
 #include <string.h>
 
-enum { FEW_TRACES = 4, MOST_ROWS = 40, MOST_AGENT_ROWS = 24, LONGEST_VALUE = 40 };
+enum { FEW_TRACES = 4, MOST_ROWS = 40, MOST_AGENT_ROWS = 24, LONGEST_VALUE = 40, MOST_BELIEF_COLUMNS = 3 };
 
 void text_place(GString *out, const Model *model, Value pos) {
     if (model->grid)
@@ -44,8 +44,47 @@ static bool view_changes(const Model *model, const Trace *trace, size_t step) {
     return false;
 }
 
+/* The first few beliefs about the group's traces. The caller frees the array. */
+static GPtrArray *beliefs_beside(const Group *group) {
+    const Result *result = group->result;
+    GPtrArray *beliefs = g_ptr_array_new();
+    for (size_t i = 0; i < result->beliefs->len && beliefs->len < MOST_BELIEF_COLUMNS; i++)
+        for (size_t k = 0; k < group->count; k++)
+            if (group->traces[k] == result_trace(result, result_belief(result, i)->trace))
+                g_ptr_array_add(beliefs, (void *)result_belief(result, i));
+    return beliefs;
+}
+
+static bool knowledge_changes(const Result *result, const GPtrArray *beliefs, size_t step) {
+    for (guint i = 0; i < beliefs->len; i++) {
+        const BeliefHistory *belief = beliefs->pdata[i];
+        if (step < result_trace(result, belief->trace)->length &&
+            belief->knows[step] != belief->knows[step - 1])
+            return true;
+    }
+    return false;
+}
+
+static void head_belief(GString *cell, const Group *group, const BeliefHistory *belief) {
+    g_autoptr(GString) knows = g_string_new(NULL);
+    append_knowledge(knows, &belief->about);
+    if (group->count > 1) g_string_printf(cell, "%s: ", result_trace(group->result, belief->trace)->name);
+    append_clipped(cell, knows->str, LONGEST_VALUE);
+}
+
+/* Whether it knows, and the counts at the first and the last step of a row. */
+static void describe_belief(GString *cell, const Result *result, const BeliefHistory *belief, size_t first,
+                            size_t last) {
+    if (first >= result_trace(result, belief->trace)->length) return;
+    g_string_printf(cell, "%s, %u", belief->knows[first] ? "yes" : "no", belief->possible[first]);
+    if (belief->possible[last] != belief->possible[first])
+        g_string_append_printf(cell, " → %u", belief->possible[last]);
+    g_string_append(cell, " possible");
+}
+
 /* A row stands for the steps in which every trace keeps its action, on a grid, or its state elsewhere. */
-static bool starts_row(const Group *group, size_t step) {
+static bool starts_row(const Group *group, const GPtrArray *beliefs, size_t step) {
+    if (knowledge_changes(group->result, beliefs, step)) return true;
     if (phase_ends(group->result, step, NULL) || phase_ends(group->result, step - 1, NULL)) return true;
     for (size_t i = 0; i < group->count; i++) {
         const Trace *trace = group->traces[i];
@@ -77,20 +116,24 @@ static void describe_step(GString *cell, const Model *model, const Trace *trace,
 
 static void write_steps(const Group *group, GString *out) {
     const bool has_phases = meets_phases(group);
-    g_autoptr(Columns) columns = columns_new(group->count + 2);
+    g_autoptr(GPtrArray) beliefs = beliefs_beside(group);
+    g_autoptr(Columns) columns = columns_new(group->count + beliefs->len + 2);
     size_t length = 0;
     columns_add(columns, "step");
     for (size_t i = 0; i < group->count; i++) {
         columns_add(columns, "%s", group->traces[i]->name);
         length = MAX(length, group->traces[i]->length);
     }
+    for (guint i = 0; i < beliefs->len; i++) head_belief(columns_next(columns), group, beliefs->pdata[i]);
     columns_add(columns, "%s", has_phases ? "done" : "");
     for (size_t first = 0, next; first < length; first = next) {
-        for (next = first + 1; next < length && !starts_row(group, next);) next++;
+        for (next = first + 1; next < length && !starts_row(group, beliefs, next);) next++;
         GString *steps = columns_add(columns, "%zu", first);
         if (next > first + 1) g_string_append_printf(steps, "-%zu", next - 1);
         for (size_t i = 0; i < group->count; i++)
             describe_step(columns_next(columns), group->model, group->traces[i], first);
+        for (guint i = 0; i < beliefs->len; i++)
+            describe_belief(columns_next(columns), group->result, beliefs->pdata[i], first, next - 1);
         GString *done = columns_next(columns);
         if (has_phases) phase_ends(group->result, first, done);
     }

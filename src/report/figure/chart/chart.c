@@ -1,6 +1,7 @@
 /* Sizes the chart, stacks its rows, and marks the columns that matter to all of them. */
 #include "report/figure/chart/chart.h"
 
+#include "report/figure/chart/beliefs.h"
 #include "report/figure/chart/phases.h"
 #include "report/figure/chart/rows.h"
 #include "report/figure/page/axis.h"
@@ -22,9 +23,10 @@ static Time last_step(const Plot *plot, bool with_phases) {
 }
 
 /* Wider labels narrow the columns, which may turn a signal's boxes to levels, with other labels. */
-static void fit_labels(Chart *chart, const GArray *signals, bool with_phases) {
+static void fit_labels(Chart *chart, const GArray *signals, bool with_phases, bool with_beliefs) {
     Page *page = chart->plot->page;
     double width = with_phases ? page_textf(page, "phase %u", chart->plot->result->phases->len)->width : 0;
+    if (with_beliefs) width = fmax(width, beliefs_label_width(chart->plot));
     for (int round = 0; round < 3; round++) {
         chart->left = page->left + fmin(width, WIDEST_LABELS * page->width) + LABEL_GAP_EMS * page->em;
         for (guint i = 0; i < signals->len; i++)
@@ -46,9 +48,9 @@ static void mark_ending(const Chart *chart, Box frame) {
     const Plot *plot = chart->plot;
     const Key loop = {KEY_MARKER, {.fill = COLOUR_SHADE}, MARKER_DIAMOND, NULL};
     if (plot->track_count == 0) return;
-    const Track *track = &plot->tracks[0];
+    const Track *track = plot->leak_count ? plot_track_of(plot, plot->belief) : &plot->tracks[0];
     const Time failing = plot_failing_step(plot, track);
-    if (failing != ABSENT) mark_column(chart, failing, frame, KEY_FAILURE, plot_failure_words(plot));
+    if (failing != ABSENT) mark_column(chart, failing, frame, KEY_FAILURE, plot_failure_words(plot, track));
     if (track->trace->loop == ABSENT) return;
     const char *words =
         plot_text(plot, "loop: step %d is step %d again", (int)track->last, (int)track->trace->loop);
@@ -66,19 +68,22 @@ static void draw_cursor(const Chart *chart, Box frame) {
     page->showing = SHOWING_ALWAYS;
 }
 
-bool chart_draw(const Plot *plot, const Basemap *basemap, bool timeline, bool observer) {
+bool chart_draw(const Plot *plot, const Basemap *basemap, unsigned panels) {
+    const bool timeline = panels & PANEL_TIMELINE, observer = panels & PANEL_OBSERVER;
+    const bool with_beliefs = panels & PANEL_BELIEF && plot->belief;
     Page *page = plot->page;
     const bool with_phases = timeline && plot->result->phases->len > 0;
     const Signals signals = signals_gather(plot, basemap, timeline, observer);
-    const bool has_rows = with_phases || signals.shown->len > 0;
+    const bool has_rows = with_phases || with_beliefs || signals.shown->len > 0;
     if (has_rows) {
         Chart chart = {.plot = plot, .last = last_step(plot, with_phases)};
-        fit_labels(&chart, signals.shown, with_phases);
+        fit_labels(&chart, signals.shown, with_phases, with_beliefs);
         Box frame = {chart.left, page->height, page->right, 0};
         if (with_phases) phases_draw(&chart);
         const double rows_top = page->height;
         for (guint i = 0; i < signals.shown->len; i++)
             rows_draw(&chart, &g_array_index(signals.shown, Signal, i));
+        if (with_beliefs) beliefs_draw(&chart);
         frame.bottom = page->height + 0.4 * page->em;
         draw_cursor(&chart, frame);
         frame.top = rows_top;

@@ -24,3 +24,7 @@ static inline Box chart_box(const Chart *chart, Time first, Time last, double to
 
 /* Writes a label left of the columns. */
 void chart_label(const Chart *chart, const char *words, double y, Colour colour);
+/* Adds a line that names the rows after it, below all that is on the page. */
+void chart_heading(const Chart *chart, const char *words);
+/* A faint line across the columns. */
+void chart_rule(const Chart *chart, double y);

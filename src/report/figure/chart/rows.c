@@ -79,12 +79,6 @@ double rows_label_width(const Chart *chart, const Signal *signal) {
     return width;
 }
 
-static void draw_rule(const Chart *chart, double y) {
-    Page *page = chart->plot->page;
-    page_line(page, LAYER_BACKGROUND, (Point){chart->left, y}, (Point){page->right, y},
-              (Ink){.stroke = COLOUR_RULE, .width = page->em / 16});
-}
-
 /* Cut short if need be; not at all where only an ellipsis would be left. */
 static void write_value(const Chart *chart, const Segment *segment, Box box) {
     Page *page = chart->plot->page;
@@ -111,7 +105,7 @@ static void draw_boxes(const Chart *chart, const Signal *signal, size_t index) {
         if (!bars) write_value(chart, segment, box);
     }
     page_shape(page, LAYER_AREAS, (Ink){.fill = style_tint(colour, bars ? 0.75 : 0.17)});
-    if (!plot->crowd) draw_rule(chart, y);
+    if (!plot->crowd) chart_rule(chart, y);
     if (label) chart_label(chart, label, y, label_colour);
     page->height += row_height(plot);
 
@@ -142,7 +136,7 @@ static void draw_levels(const Chart *chart, const Signal *signal, GPtrArray *lev
     for (guint i = 0; i < levels->len; i++) {
         if (!is_labelled(signal, levels, i)) continue;
         const double y = top + height * (levels->len > 1 ? (double)i / (levels->len - 1) : 0);
-        draw_rule(chart, y);
+        chart_rule(chart, y);
         chart_label(chart, levels->pdata[i], y, COLOUR_TEXT);
     }
     for (size_t i = 0; i < plot->track_count; i++) {
@@ -202,12 +196,8 @@ void rows_draw(const Chart *chart, const Signal *signal) {
     const Plot *plot = chart->plot;
     Page *page = plot->page;
     g_autoptr(GPtrArray) levels = levels_of(chart, signal);
-    if (levels || plot->track_count > 1) {
-        const char *heading = signal->observed ? plot_text(plot, "observed: %s", signal->name) : signal->name;
-        page_write(page, page_text(page, heading, (page->right - chart->left) * 0.8),
-                   (Point){chart->left, page->height + 0.8 * page->em}, ALIGN_LEFT, COLOUR_QUIET);
-        page->height += 1.4 * page->em;
-    }
+    if (levels || plot->track_count > 1)
+        chart_heading(chart, signal->observed ? plot_text(plot, "observed: %s", signal->name) : signal->name);
     const double top = page->height;
     if (levels) draw_levels(chart, signal, levels);
     for (size_t i = 0; !levels && i < plot->track_count; i++) draw_boxes(chart, signal, i);

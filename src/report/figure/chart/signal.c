@@ -224,7 +224,7 @@ Signals signals_gather(const Plot *plot, const Basemap *basemap, bool timeline, 
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(Signal));
     g_autoptr(GString) scratch = g_string_new(NULL);
     const Gatherer gatherer = {plot, basemap, all, scratch};
-    if (plot->track_count == 0) return (Signals){g_array_ref(all), 0};
+    if (plot->track_count == 0 || !(timeline || observer)) return (Signals){g_array_ref(all), 0};
     if (plot->tracks[0].trace->table)
         add_table(&gatherer, plot->tracks[0].trace->table, observer);
     else

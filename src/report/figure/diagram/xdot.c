@@ -182,7 +182,7 @@ static void draw_ending(const Canvas *canvas, const Node *graph, const Excerpt *
         else
             page_marker(page, MARKER_CROSS, at, 1.3 * radius, key.ink);
         legend_add(plot->legend, key, "%s",
-                   failing != ABSENT              ? plot_failure_words(plot)
+                   failing != ABSENT              ? plot_failure_words(plot, track)
                    : track->trace->loop != ABSENT ? "start of the loop"
                                                   : "end");
     }

@@ -87,7 +87,7 @@ static void annotate_failure(const Annotator *annotator, const Track *track) {
         }
     if (failing == ABSENT) return;
     add_annotation(annotator, ANNOTATION_FAILURE, track, failing, plot_text(plot, "t=%d", (int)failing));
-    legend_add(plot->legend, KEY_FAILURE, "%s", plot_failure_words(plot));
+    legend_add(plot->legend, KEY_FAILURE, "%s", plot_failure_words(plot, track));
 }
 
 /* The steps from..to, as "t=3,5", at which a phase that concerns the track is done; or NULL. */

@@ -1,6 +1,7 @@
 #include "report/figure/map/areas.h"
 
 #include "report/figure/map/view.h"
+#include "report/figure/replay.h"
 #include <string.h>
 
 enum { MOST_AGENTS_LABELLED = 4, MOST_AREAS_COMPARED = 64 };
@@ -105,6 +106,12 @@ static void add_zones(const Plot *plot, Basemap *basemap) {
     }
 }
 
+static CellSet cells_at_leak(const Plot *plot) {
+    CellSet cells = *replay_cells(plot->replay, plot_failing_step(plot, plot_track_of(plot, plot->belief)));
+    cells.runs = arena_copy(plot->arena, cells.runs, cells.run_count * sizeof(CellRun));
+    return cells;
+}
+
 Basemap basemap_gather(const Plot *plot) {
     const Grid *grid = plot->model->grid;
     const Result *result = plot->result;
@@ -114,6 +121,8 @@ Basemap basemap_gather(const Plot *plot) {
                        .areas = ARENA_NEW(plot->arena, Area, most)};
     if (result->leak)
         basemap.shaded = cells_listed(result->leak->possible, result->leak->possible_count, plot->arena);
+    else if (plot->leak_count)
+        basemap.shaded = cells_at_leak(plot);
     else if (result->satisfying)
         basemap.shaded = cells_listed(result->satisfying, result->satisfying_count, plot->arena);
     for (const Region *region = grid->regions; region < grid->regions + grid->region_count; region++)

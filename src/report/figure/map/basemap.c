@@ -1,6 +1,7 @@
 #include "report/figure/map/basemap.h"
 
 #include "report/figure/map/observers.h"
+#include "report/figure/map/shading.h"
 
 enum { MOST_AREAS_IN_LEGEND = 10 };
 
@@ -77,25 +78,7 @@ static void draw_rules(Page *page, const MapView *view) {
                (Ink){.stroke = COLOUR_RULE, .width = fmin(page->em / 18, view->cell / 24)});
 }
 
-static void draw_shading(const Plot *plot, const Basemap *basemap, const MapView *view) {
-    const Leak *leak = plot->result->leak;
-    const Ink wash = {.fill = style_tint(COLOUR_SHADE, 0.16)};
-    const Ink ink = {.stroke = style_tint(COLOUR_SHADE, 0.8),
-                     .width = plot->page->em / 16,
-                     .hatching = style_tint(COLOUR_SHADE, 0.5),
-                     .hatch = HATCH_STEEP};
-    Key key = {.kind = KEY_PATCH, .ink = ink};
-    key.ink.fill = wash.fill;
-    if (view_is_intricate(&basemap->shaded)) key.ink = (Ink){.fill = view_stencil_colour(ink)};
-    view_paint(view, &basemap->shaded, plot->page, LAYER_BACKGROUND, wash);
-    view_paint(view, &basemap->shaded, plot->page, LAYER_AREAS, ink);
-    if (leak && basemap->shaded.size > 0)
-        legend_add(plot->legend, key, "held possible at step %d", (int)leak->step - 1);
-    else if (plot->result->satisfying)
-        legend_add(plot->legend, key, "%s", plot_satisfying_words(plot));
-}
-
-void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view) {
+void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view, Time step) {
     Page *page = plot->page;
     /* Walls recede where they would outweigh the routes, but not where they are only threads. */
     const bool massive = basemap->walls.size > view->grid->cell_count / 16;
@@ -103,7 +86,7 @@ void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view)
     const Ink walls = {.fill = style_tint(COLOUR_WALL, pale ? 0.55 : 1)};
     for (size_t i = 0; i < plot_observer_count(plot); i++) observer_draw(plot, i, view);
     draw_areas(plot, basemap, view);
-    draw_shading(plot, basemap, view);
+    shading_draw(plot, basemap, view, step);
 
     draw_rules(page, view);
     view_paint(view, &basemap->walls, page, LAYER_BACKGROUND, walls);

@@ -4,5 +4,6 @@
 #include "report/figure/map/areas.h"
 #include "report/figure/map/view.h"
 
-void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view);
+/* `step` is that of a snapshot, or ABSENT. */
+void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view, Time step);
 Ink basemap_area_ink(const Plot *plot, const Area *area);

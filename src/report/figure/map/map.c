@@ -59,7 +59,7 @@ void map_draw(const Plot *plot, Basemap *basemap) {
     g_autoptr(GArray) annotations = annotations_mark(plot, &routes, &view, occupancy);
     basemap_label(plot, basemap, &view, occupancy);
     annotations_label(plot, annotations, &view, occupancy);
-    basemap_draw(plot, basemap, &view);
+    basemap_draw(plot, basemap, &view, ABSENT);
     axis_draw_left(page, y_axis(grid), view.frame);
     axis_draw_bottom(page, x_axis(grid), view.frame);
     g_ptr_array_unref(routes.trails);

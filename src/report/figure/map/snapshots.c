@@ -14,7 +14,7 @@ static void draw_snapshot(const Plot *plot, const Basemap *basemap, const MapVie
     const Routes routes = routes_lay_out(plot, view, MAX(step - tail, 0), step);
     const double radius =
         CLAMP(0.4 * view->cell, fmin(routes.radius, (plot->crowd ? 0.2 : 0.28) * page->em), 0.36 * page->em);
-    basemap_draw(plot, basemap, view);
+    basemap_draw(plot, basemap, view, step);
     for (size_t i = 0; i < plot->track_count; i++) {
         trail_trace(routes.trails->pdata[i], STEP_STILL, routes.width, page->pen);
         page_shape(page, LAYER_LINES, track_ink(&plot->tracks[i], routes.width));
@@ -33,6 +33,16 @@ static guint count_columns(const Plot *plot, guint count) {
     return (count + rows - 1) / rows;
 }
 
+/* The leak takes the place of the step that is nearest to it. */
+static void include_leak(const Plot *plot, GArray *steps) {
+    const Time leak = plot_failing_step(plot, plot_track_of(plot, plot->belief));
+    Time *nearest = &g_array_index(steps, Time, 0);
+    for (guint i = 1; i < steps->len; i++)
+        if (ABS(g_array_index(steps, Time, i) - leak) < ABS(*nearest - leak))
+            nearest = &g_array_index(steps, Time, i);
+    *nearest = leak;
+}
+
 static GArray *spread_steps(const Plot *plot) {
     const guint columns = count_columns(plot, 0);
     const Time count = MIN((Time)(columns > 3 ? columns : MAX(2 * columns, 3)), plot->last + 1);
@@ -41,6 +51,7 @@ static GArray *spread_steps(const Plot *plot) {
         const Time step = count > 1 ? (Time)lround((double)i * (double)plot->last / (double)(count - 1)) : 0;
         g_array_append_val(steps, step);
     }
+    if (plot->leak_count) include_leak(plot, steps);
     return steps;
 }
 

@@ -3,5 +3,5 @@
 
 #include "report/figure/map/areas.h"
 
-/* `steps` (Time) may be empty: then they are evenly spread. */
+/* `steps` (Time) may be empty: then they are evenly spread, and one is that of the leak. */
 void snapshots_draw(const Plot *plot, const Basemap *basemap, const GArray *steps);

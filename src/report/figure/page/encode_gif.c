@@ -94,10 +94,20 @@ typedef struct {
     const Page *page;
     cairo_t *cairo;
     Colour *pixels, *backdrop;
+    double backdrop_step;
     size_t count;
 } Animation;
 
-static void paint_frame(const Animation *animation, double step) {
+static void paint_backdrop(Animation *animation, double step) {
+    page_paint(animation->page, LAYER_BACKGROUND, LAYER_RULES, step, animation->cairo);
+    cairo_surface_flush(cairo_get_target(animation->cairo));
+    memcpy(animation->backdrop, animation->pixels, animation->count * sizeof(Colour));
+    animation->backdrop_step = step;
+}
+
+static void paint_frame(Animation *animation, double step) {
+    if (!page_shows_same(animation->page, LAYER_BACKGROUND, LAYER_RULES, animation->backdrop_step, step))
+        paint_backdrop(animation, step);
     memcpy(animation->pixels, animation->backdrop, animation->count * sizeof(Colour));
     cairo_surface_mark_dirty(cairo_get_target(animation->cairo));
     page_paint(animation->page, LAYER_LINES, LAYER_TEXT, step, animation->cairo);
@@ -117,7 +127,7 @@ static void index_changes(const Animation *animation, Palette *palette, Colour *
     }
 }
 
-static bool add_frames(const Animation *animation, Palette *palette, CGIF *gif) {
+static bool add_frames(Animation *animation, Palette *palette, CGIF *gif) {
     const GArray *frames = animation->page->frames;
     g_autofree uint8_t *indices = g_malloc(animation->count);
     g_autofree Colour *shown = g_new(Colour, animation->count);
@@ -147,11 +157,10 @@ static bool write_animation(const Page *page, cairo_t *cairo, GByteArray *out) {
                            .cairo = cairo,
                            .pixels = (void *)cairo_image_surface_get_data(image),
                            .count = (size_t)config.width * config.height};
-    page_paint(page, LAYER_BACKGROUND, LAYER_RULES, STEP_STILL, cairo);
-    cairo_surface_flush(image);
-    g_autofree Colour *backdrop = g_memdup2(animation.pixels, animation.count * sizeof(Colour));
+    g_autofree Colour *backdrop = g_new(Colour, animation.count);
     animation.backdrop = backdrop;
 
+    paint_backdrop(&animation, STEP_STILL);
     paint_frame(&animation, STEP_STILL);
     g_autofree Palette *palette = palette_of(animation.pixels, animation.count);
     config.pGlobalPalette = palette->channels[0];

@@ -11,7 +11,7 @@
 typedef enum {
     LAYER_BACKGROUND,
     LAYER_AREAS,
-    LAYER_RULES, /* this and the layers below it stand still in an animation */
+    LAYER_RULES, /* an animation paints this and the layers below it only when they change */
     LAYER_LINES,
     LAYER_MARKS,
     LAYER_TEXT,

@@ -116,6 +116,19 @@ static void paint_item(const Page *page, const Item *item, double step, cairo_t 
     }
 }
 
+static bool is_showing(const Item *item, double step) {
+    return item->showing.from <= step && step < item->showing.until;
+}
+
+bool page_shows_same(const Page *page, Layer first, Layer last, double one, double other) {
+    for (Layer layer = first; layer <= last; layer++)
+        for (guint i = 0; i < page->items[layer]->len; i++) {
+            const Item *item = &g_array_index(page->items[layer], Item, i);
+            if (is_showing(item, one) != is_showing(item, other)) return false;
+        }
+    return true;
+}
+
 void page_paint(const Page *page, Layer first, Layer last, double step, cairo_t *cairo) {
     if (first == LAYER_BACKGROUND) {
         set_colour(page, COLOUR_PAPER, cairo);
@@ -124,6 +137,6 @@ void page_paint(const Page *page, Layer first, Layer last, double step, cairo_t 
     for (Layer layer = first; layer <= last; layer++)
         for (guint i = 0; i < page->items[layer]->len && !page_stopped(page); i++) {
             const Item *item = &g_array_index(page->items[layer], Item, i);
-            if (item->showing.from <= step && step < item->showing.until) paint_item(page, item, step, cairo);
+            if (is_showing(item, step)) paint_item(page, item, step, cairo);
         }
 }
