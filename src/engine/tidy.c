@@ -2,6 +2,7 @@
  * step on, and of two opposite moves. Each is tried on one trace and, as formulas tie traces, on all. */
 #include "engine/tidy.h"
 
+#include "engine/core/observed.h"
 #include "engine/core/runs.h"
 #include "engine/core/work.h"
 #include "engine/engine.h"
@@ -26,8 +27,9 @@ typedef struct Tidier {
     Work work;
     Symbol stay;
     Residuals *store;
-    Residual *trail;  /* what is left of the body before each step */
-    size_t unchanged; /* no edit since the trail was made has touched an earlier step */
+    const Machine *const *observed; /* the machines on which the body is read */
+    Residual *trail;                /* what is left of the body before each step */
+    size_t unchanged;               /* no edit since the trail was made has touched an earlier step */
     Step *moves;
     Step *saved; /* [trace * length + step], for undoing an edit */
 } Tidier;
@@ -103,13 +105,17 @@ static Time done_on_sample(Tidier *tidier, size_t first_edited) {
     const Problem *problem = tidier->problem;
     g_autoptr(Arena) arena = arena_new();
     const Step **steps = ARENA_NEW(arena, const Step *, problem->spec->binder_count);
-    for (size_t frame = 0; frame < problem->spec->binder_count; frame++)
+    for (size_t frame = 0; frame < problem->spec->binder_count; frame++) {
         steps[frame] = frame < tidier->count ? result_trace(tidier->result, frame)->steps
                                              : imitate(tidier, problem->machines[frame],
                                                        result_trace(tidier->result, 0), arena);
+        steps[frame] = run_observed(arena, tidier->observed[frame], steps[frame], tidier->length);
+    }
+    Problem observed = *problem;
+    observed.machines = tidier->observed;
     const size_t first = MIN(tidier->unchanged, first_edited);
     tidier->unchanged = first_edited;
-    return residual_done_on(tidier->store, &(Runs){problem, steps, tidier->length, tidier->result},
+    return residual_done_on(tidier->store, &(Runs){&observed, steps, tidier->length, tidier->result},
                             tidier->trail, first);
 }
 
@@ -214,6 +220,9 @@ bool tidy_plan(const Problem *problem, Result *result) {
     g_autoptr(Residuals) store = tidier.store = residuals_new();
     g_autofree Residual *trail = tidier.trail = g_new(Residual, tidier.length + 1);
     trail[0] = residual_of(store, problem->spec->body);
+    g_autoptr(Arena) arena = arena_new();
+    tidier.observed =
+        observed_machines_for(observed_machines_new(arena, problem, &tidier.work), store, trail[0]);
     g_autofree Step *saved = tidier.saved = g_new(Step, tidier.count * tidier.length);
     size_t passes = 0;
     for (bool changed = true; changed; passes++) {

@@ -70,8 +70,9 @@ static const Formula *body_with_copy(Problem *problem, Frame earlier, Frame late
 static void substitute_copies(NormalForm *normal) {
     Spec *spec = &normal->spec;
     const Machine *const *machines = normal->problem.machines;
-    /* With inner traces, it would not be known where a counterexample with a copy may end. */
-    const bool keeps_leading = spec->binders[0].quantifier == FORALL && normal->shown < spec->binder_count;
+    /* With inner traces or observers, it would not be known where a counterexample with a copy may end. */
+    const bool keeps_leading = spec->binders[0].quantifier == FORALL &&
+                               (normal->shown < spec->binder_count || spec->knowledge_count);
     for (Frame later = spec->binder_count; later-- > (keeps_leading ? normal->shown : 0);)
         for (Frame earlier = later; earlier-- > 0 && support_has(spec->body->support, later);) {
             if (machines[earlier] != machines[later] || !support_has(spec->body->support, earlier)) continue;

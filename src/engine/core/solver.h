@@ -8,6 +8,8 @@
  * It is cheap, and does not look at `problem->machines`, which may not exist yet. */
 typedef const char *EngineRefusal(const Problem *problem);
 
+#define REFUSES_KNOWLEDGE "cannot decide `knows`; the search engine can"
+
 /* Fills the engine's fields of one fresh result for each property of the problem.
  *
  * For a bounded formula that holds and leads with `exists`: a ROLE_WITNESS for each leading binder, with

@@ -139,6 +139,7 @@ static void solve(const Problem *problem, ProofMethod method, Result *const *res
 }
 
 const char *prove_refuses(const Problem *problem) {
+    if (problem->question == QUESTION_ALWAYS && problem->spec->knowledge_count) return REFUSES_KNOWLEDGE;
     return problem->question == QUESTION_CLAIMS || problem->question == QUESTION_ALWAYS
                ? NULL
                : "takes only `always` and the invariants of a symbolic system";

@@ -17,6 +17,7 @@ const char *team_refuses(const Problem *problem) {
     if (problem->model->kind != MODEL_GRID && problem->model->kind != MODEL_GRAPH)
         return "needs a grid or a graph";
     const Spec *spec = problem->spec;
+    if (spec->knowledge_count) return REFUSES_KNOWLEDGE;
     if (spec->binder_count < 2 || spec->binders[0].quantifier != EXISTS ||
         problem_leading_count(problem) < spec->binder_count)
         return "needs two or more traces, all of them existential";

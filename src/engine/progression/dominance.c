@@ -32,3 +32,28 @@ static bool is_better(const Residuals *store, Residual better, Residual worse, O
 bool residual_dominates(const Residuals *store, Residual better, Residual worse) {
     return is_better(store, better, worse, NO_LATER);
 }
+
+typedef struct PolarityWalk {
+    const Residuals *store;
+    PolarityVisitor *visit;
+    void *context;
+    Interner seen;
+} PolarityWalk;
+
+static void walk_polarities(PolarityWalk *walk, Residual residual, Order order, bool is_opposed) {
+    const uint32_t known = walk->seen.count;
+    if (interner_add(&walk->seen, WORDS(residual, order, is_opposed)) < known) return;
+    const ResidualNode *node = residual_node(walk->store, residual);
+    const Truth better = node->negated == is_opposed ? TRUTH_TRUE : TRUTH_FALSE;
+    if (node->atom) walk->visit(walk->context, node->atom, order == EQUAL ? TRUTH_UNKNOWN : better);
+    for (size_t i = 0; i < node->count; i++)
+        walk_polarities(walk, node->parts[i], order_of_part(node, i, order),
+                        is_opposed != node_opposes(node, i));
+}
+
+void residual_each_polarity(const Residuals *store, Residual residual, PolarityVisitor *visit,
+                            void *context) {
+    PolarityWalk walk = {store, visit, context, interner_new(0)};
+    walk_polarities(&walk, residual, NO_LATER, false);
+    interner_clear(&walk.seen);
+}

@@ -12,3 +12,9 @@ typedef enum Order {
 
 /* The order in which a part must stand for the whole to stand in `order`. */
 Order order_of_part(const ResidualNode *node, size_t part, Order order);
+
+/* The residual is done no later if the atom has the value `better` at more steps. With TRUTH_UNKNOWN, neither
+ * value is sure to help. */
+typedef void PolarityVisitor(void *context, const Atom *atom, Truth better);
+/* Visits each atom for each way in which it occurs. */
+void residual_each_polarity(const Residuals *store, Residual residual, PolarityVisitor *visit, void *context);

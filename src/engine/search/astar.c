@@ -30,7 +30,7 @@ struct AStar {
 
 AStar *astar_new(Arena *arena, const Query *query, Strategy strategy, Time guided) {
     BeliefSpace *space = bit_beliefs_apply(query) ? bit_beliefs_new(arena, query) : subsets_new(arena, query);
-    g_assert(strategy != STRATEGY_SIMULATION || space->ops->meet);
+
     AStar *search = ARENA_NEW(arena, AStar, 1);
     *search = (AStar){.space = space,
                       .closed = closed_list_new(arena, space, strategy),
@@ -58,7 +58,9 @@ static bool timing_follows_guide(const AStar *search) {
 static uint32_t count_moving(const BeliefSpace *space) {
     uint32_t count = 0;
     for (size_t i = 0; i < space->query.blocks[0].count; i++) {
-        const Step step = space->move->tried.steps[space->query.blocks[0].frames[i]];
+        const Frame frame = space->query.blocks[0].frames[i];
+        Step step = space->move->tried.steps[frame];
+        if (query_observes(&space->query, frame)) step = step_unobserved(space->query.machines[frame], step);
         count += (step.to != step.state) + (step.action != space->query.solver->stay);
     }
     return count;
@@ -121,7 +123,7 @@ static int compare_siblings(const void *left, const void *right) {
 static Time queue_for(const AStar *search, const Sibling *sibling) {
     if (search->strategy == STRATEGY_DEPTH_FIRST) return 0;
     if (search->strategy != STRATEGY_SIMULATION) return MAX(sibling->rank, search->lowest);
-    return simulation_rank(search->space, visit_at(search->closed, sibling->id)->belief);
+    return simulation_rank(visit_size(search->closed, visit_at(search->closed, sibling->id)));
 }
 
 /* Each queue is last in, first out, so that with an exact estimate the search goes straight to the end. */

@@ -13,7 +13,7 @@ Heuristic *query_heuristic_new(Arena *arena, const Query *query) {
 BeliefSpace belief_space(Arena *arena, const BeliefOps *ops, const Query *query) {
     return (BeliefSpace){.ops = ops,
                          .query = *query,
-                         .move = joint_move_new(arena, query->solver),
+                         .move = joint_move_new(arena, query),
                          .heuristic = query_heuristic_new(arena, query)};
 }
 

@@ -7,8 +7,11 @@ enum { COMPARISON_NANOSECONDS = 32 };
 ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy) {
     const size_t width = space->query.blocks[0].count;
     ClosedList *list = ARENA_NEW(arena, ClosedList, 1);
-    *list = (ClosedList){
-        .space = space, .strategy = strategy, .width = width, .key = ARENA_NEW(arena, uint32_t, width + 1)};
+    *list = (ClosedList){.space = space,
+                         .strategy = strategy,
+                         .observers = observer_states_new(arena, space),
+                         .width = width,
+                         .key = ARENA_NEW(arena, uint32_t, width + 1)};
     arena_adopt(arena, &list->visits, vector_clear);
     arena_adopt(arena, &list->moves, vector_clear);
     interner_init_in(arena, &list->places, sizeof(VisitId));
@@ -20,39 +23,52 @@ ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy)
     return list;
 }
 
-static uint32_t size_of(const ClosedList *list, const Visit *visit) {
-    return list->space->ops->facts(list->space, visit->belief).size;
+size_t visit_size(const ClosedList *list, const Visit *visit) {
+    if (visit->belief == RESIDUAL_NOW) return 0;
+    const size_t cases = list->space->ops->facts(list->space, visit->belief).size;
+    return list->observers ? cases + observer_states_rank(list->observers, visit->observed, visit->belief)
+                           : cases;
 }
 
 /* Depth first, any way to be done will do, and the belief itself holds the deadline. */
 static bool is_as_good(const ClosedList *list, const Visit *a, const Visit *b) {
     const BeliefSpace *space = list->space;
     if (a->time > b->time && list->strategy != STRATEGY_DEPTH_FIRST) return false;
-    if (a->belief == b->belief) return true;
-    if (list->strategy == STRATEGY_NOVELTY) return a->time < b->time || size_of(list, a) <= size_of(list, b);
+    if (a->belief == b->belief && a->observed == b->observed) return true;
+    if (list->strategy == STRATEGY_NOVELTY)
+        return a->time < b->time || visit_size(list, a) <= visit_size(list, b);
     work_spend(&space->query.solver->work, COMPARISON_NANOSECONDS);
-    return space->ops->dominates(space, a->belief, b->belief);
+    if (a->belief != b->belief && !space->ops->dominates(space, a->belief, b->belief)) return false;
+    return !list->observers || observer_states_dominate(list->observers, a->observed, b->observed, b->belief);
 }
 
 static bool is_repeat(ClosedList *list, const Visit *visit) {
     Time *earliest;
-    if (interner_recall(&list->crowded, WORDS(visit->place, visit->belief), &earliest) &&
+    if (interner_recall(&list->crowded, WORDS(visit->place, visit->belief, visit->observed), &earliest) &&
         *earliest <= visit->time)
         return true;
     *earliest = visit->time;
     return false;
 }
 
+/* For a simulation: the fresh visit keeps only what it shares with the known one. */
+static void merge(const ClosedList *list, Visit *fresh, const Visit *known) {
+    fresh->belief = simulation_merge(list->space, fresh->belief, known->belief);
+    if (list->observers)
+        fresh->observed =
+            observer_states_merge(list->observers, fresh->observed, known->observed, fresh->belief);
+}
+
 /* On the way, it retires the visits that the new one is as good as. */
 static bool adds_something(ClosedList *list, Visit *visit) {
     const Tuning *tuning = solver_tuning(list->space->query.solver);
-    size_t left = list->space->query.block_count > 1 ? tuning->compared_beliefs : tuning->compared_residuals;
+    const bool has_sets = list->space->query.block_count > 1 || list->observers;
+    size_t left = has_sets ? tuning->compared_beliefs : tuning->compared_residuals;
     for (VisitId *link = interner_value(&list->places, visit->place); *link; left--) {
         if (left == 0) return !is_repeat(list, visit);
         Visit *other = visit_at(list, *link);
         if (is_as_good(list, other, visit)) return false;
-        if (list->strategy == STRATEGY_SIMULATION)
-            visit->belief = simulation_merge(list->space, visit->belief, other->belief);
+        if (list->strategy == STRATEGY_SIMULATION) merge(list, visit, other);
         other->superseded = is_as_good(list, visit, other);
         if (other->superseded)
             *link = other->older;
@@ -76,10 +92,11 @@ VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time ti
     const BeliefFacts facts =
         belief == RESIDUAL_NOW ? (BeliefFacts){.shape = UINT32_MAX} : space->ops->facts(space, belief);
     joint_move_copy_states(space->move, leading, facts.frames, list->key);
+    const ObservedTuple observed = list->observers ? observer_states_split(list->observers, list->key) : 0;
     list->key[list->width] = facts.shape;
     if (list->strategy == STRATEGY_NOVELTY && list->width > 1 && !is_novel(list)) return 0;
     const uint32_t place = interner_add(&list->places, list->key, list->width + 1);
-    Visit visit = {.parent = parent, .place = place, .belief = belief, .time = time};
+    Visit visit = {.parent = parent, .place = place, .belief = belief, .observed = observed, .time = time};
     if (!adds_something(list, &visit)) return 0;
 
     VisitId *newest = interner_value(&list->places, place);
@@ -106,9 +123,14 @@ void closed_list_write_runs(const ClosedList *list, VisitId last, Residual end) 
     }
     for (size_t i = 0; i < width; i++) {
         GArray *run = g_array_set_size(space->query.solver->runs[frames[i]], done + 1);
-        for (Time time = 0; time <= done; time++)
-            g_array_index(run, Step, time) = arrivals[(time + 1) * width + i];
-        solver_trim_run(space->query.solver, frames[i], arrivals[i].to);
+        const Machine *observed =
+            query_observes(&space->query, frames[i]) ? space->query.machines[frames[i]] : NULL;
+        for (Time time = 0; time <= done; time++) {
+            const Step step = arrivals[(time + 1) * width + i];
+            g_array_index(run, Step, time) = observed ? step_unobserved(observed, step) : step;
+        }
+        solver_trim_run(space->query.solver, frames[i],
+                        observed ? state_unobserved(observed, arrivals[i].to) : arrivals[i].to);
     }
     if (space->ops->conclude)
         space->ops->conclude(space, &(BeliefPath){end, done, beliefs, arrivals + width});

@@ -2,7 +2,7 @@
  * visit would add anything to it. The visits that are kept at one place form an antichain. */
 #pragma once
 
-#include "engine/search/belief.h"
+#include "engine/search/observer_states.h"
 
 /* The order in which astar.c expands visits, and which of them the closed list keeps. */
 typedef enum Strategy {
@@ -26,6 +26,7 @@ typedef struct Visit {
     VisitId waiting; /* the next in its queue */
     uint32_t place;  /* its number in `places` */
     Belief belief;
+    ObservedTuple observed; /* 0 without observers */
     Time time;
     bool superseded;
 } Visit;
@@ -33,9 +34,10 @@ typedef struct Visit {
 typedef struct ClosedList {
     BeliefSpace *space;
     Strategy strategy;
-    size_t width;         /* the number of leading traces */
-    VECTOR(Visit) visits; /* by id */
-    VECTOR(Step) moves;   /* for each id, the `width` steps that led to it */
+    ObserverStates *observers; /* or NULL */
+    size_t width;              /* the number of leading traces */
+    VECTOR(Visit) visits;      /* by id */
+    VECTOR(Step) moves;        /* for each id, the `width` steps that led to it */
     Interner places;  /* the states of the leading traces and the shape of the belief -> the newest VisitId */
     Interner crowded; /* a place with too many visits to compare with, and a belief -> the earliest Time */
     Interner novelties; /* a trace, its state and a shape */
@@ -48,8 +50,12 @@ ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy)
 static inline Visit *visit_at(const ClosedList *list, VisitId id) { return &list->visits.items[id]; }
 
 static inline const State *visit_states(const ClosedList *list, const Visit *visit) {
-    return list->places.sequences[visit->place]->words;
+    return list->observers ? observer_states_of(list->observers, visit->observed)
+                           : list->places.sequences[visit->place]->words;
 }
+
+/* How many cases and states it holds open against the leading traces. A smaller one tends to be better. */
+size_t visit_size(const ClosedList *list, const Visit *visit);
 
 /* Records the joint move from `parent`, unless an earlier visit is as good: then it returns 0. */
 VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time time);

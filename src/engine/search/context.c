@@ -11,6 +11,7 @@ Solver *solver_new(Arena *arena, const Problem *problem) {
                        .work = work_of(problem),
                        .store = arena_adopt(arena, residuals_new(), (GDestroyNotify)residuals_free),
                        .distances = distance_cache_new(arena, &solver->work),
+                       .observed = observed_machines_new(arena, problem, &solver->work),
                        .trace_count = count,
                        .fixed = fixed_frames(problem->machines, count),
                        .runs = ARENA_NEW(arena, GArray *, count + 1),

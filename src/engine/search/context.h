@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/core/distance_cache.h"
-#include "engine/progression/residual.h"
+#include "engine/core/observed.h"
 
 /* What a search for a counterexample to `forall … exists` saw of the inner trace. Either may be NULL. */
 typedef struct Alibis {
@@ -26,6 +26,7 @@ typedef struct Solver {
     Work work;
     Residuals *store;
     DistanceCache *distances;
+    ObservedMachines *observed;
     size_t trace_count; /* a timing counts as one more trace, with this number as its frame */
     FrameSet fixed;     /* the traces that have only one run */
     GArray **runs;      /* for each frame, the Steps found so far; of a timing, `action` is who advances */

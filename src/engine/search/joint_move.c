@@ -2,7 +2,8 @@
 
 enum { TRACE_NANOSECONDS = 32 };
 
-JointMove *joint_move_new(Arena *arena, Solver *solver) {
+JointMove *joint_move_new(Arena *arena, const Query *query) {
+    Solver *solver = query->solver;
     const size_t count = solver->trace_count;
     Step *steps = ARENA_NEW(arena, Step, count + 1);
     for (Frame frame = 0; frame < count; frame++) steps[frame] = NO_STEP;
@@ -11,9 +12,10 @@ JointMove *joint_move_new(Arena *arena, Solver *solver) {
     *move = (JointMove){
         .solver = solver,
         .arena = arena,
-        .tried = {.machines = solver->problem->machines, .steps = steps},
-        .shown = {.machines = solver->problem->machines, .steps = backlogs ? backlogs->shown : steps},
+        .tried = {.machines = query->machines, .steps = steps},
+        .shown = {.machines = query->machines, .steps = backlogs ? backlogs->shown : steps},
         .next = backlogs ? backlogs->next : steps,
+        .unobserved = query->machines == solver->problem->machines ? NULL : ARENA_NEW(arena, Step, count),
         .backlogs = backlogs,
         .unfiltered = ARENA_NEW(arena, Successors *, count + 1)};
     interner_init_in(arena, &move->filtered, sizeof(Successors *));
@@ -65,10 +67,16 @@ bool joint_move_follow_runs(JointMove *move, const Block *block, const State *st
     for (size_t i = 0; i < block->count - ends_with_timing(move, block); i++) {
         const Frame frame = block->frames[i];
         const Step *run = (const Step *)move->solver->runs[frame]->data;
-        if (!states)
-            move->tried.steps[frame] = (Step){.state = run[0].state, .to = run[0].state};
-        else
-            move->tried.steps[frame] = states[i] == NO_STATE ? NO_STEP : run[step];
+        const Machine *machine = move->tried.machines[frame];
+        const bool is_observed = machine_is_observed(machine);
+        if (!states) {
+            const State first = is_observed ? observed_start(machine, run[0].state) : run[0].state;
+            move->tried.steps[frame] = (Step){.state = first, .to = first};
+        } else if (states[i] == NO_STATE) {
+            move->tried.steps[frame] = NO_STEP;
+        } else {
+            move->tried.steps[frame] = is_observed ? observed_step(machine, states[i], run[step]) : run[step];
+        }
     }
     return finish_block(&(BlockVisit){move, block, states, {.visit = visit, .context = context}});
 }
@@ -84,6 +92,13 @@ void joint_move_copy_states(const JointMove *move, const Block *block, FrameSet 
         const bool matters = frame == move->solver->trace_count ? frames : frames & frame_set_of(frame);
         out[i] = matters ? move->tried.steps[frame].to : NO_STATE;
     }
+}
+
+const Step *joint_move_positions(JointMove *move) {
+    if (!move->unobserved) return move->next;
+    for (Frame frame = 0; frame < move->solver->trace_count; frame++)
+        move->unobserved[frame].to = state_unobserved(move->tried.machines[frame], move->next[frame].to);
+    return move->unobserved;
 }
 
 Value joint_move_read_next(const void *context, VariableId variable, Frame frame) {

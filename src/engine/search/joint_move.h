@@ -11,6 +11,7 @@ typedef struct JointMove {
     /* What the formula reads now, and in `to` the states that it reads next. They lag only under a timing. */
     JointStep shown;
     const Step *next;
+    Step *unobserved;        /* scratch; NULL if no trace is observed */
     Backlogs *backlogs;      /* NULL without a timing */
     const bool *foreseeable; /* by atom: which may be read a step ahead; NULL for all */
     Successors **unfiltered; /* by the first frame of a block */
@@ -18,7 +19,7 @@ typedef struct JointMove {
 } JointMove;
 
 /* It lives as long as the arena. */
-JointMove *joint_move_new(Arena *arena, Solver *solver);
+JointMove *joint_move_new(Arena *arena, const Query *query);
 
 /* Returns whether to go on. */
 typedef bool MoveVisitor(void *context);
@@ -35,6 +36,9 @@ bool joint_move_follow_runs(JointMove *move, const Block *block, const State *st
 void joint_move_place(JointMove *move, const Block *block, const State *states);
 /* The states after the move, with NO_STATE for the traces outside `frames`. */
 void joint_move_copy_states(const JointMove *move, const Block *block, FrameSet frames, State *out);
+
+/* `next`, with each `to` a state of the problem's machine, as the heuristic reads it. */
+const Step *joint_move_positions(JointMove *move);
 
 /* A VariableReader of the next states, whose context is the JointMove. */
 Value joint_move_read_next(const void *context, VariableId variable, Frame frame);

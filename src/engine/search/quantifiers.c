@@ -49,7 +49,8 @@ static Time ask(Solver *solver, const Prefix *prefix, Query query) {
     query.solver = solver;
     query.blocks = prefix->blocks;
     query.block_count = prefix->block_count;
-    query.horizon = residual_latest(solver->store, query.body);
+    query.machines = observed_machines_for(solver->observed, solver->store, query.body);
+    query.horizon = MIN(residual_latest(solver->store, query.body), FOREVER - 1);
     const Time done = query_solve(&query);
     return solver_stopped(solver) ? NEVER : done;
 }

@@ -11,6 +11,8 @@ typedef struct Query {
     const Block *blocks;
     size_t block_count;
     Residual body;
+    const Machine *const
+        *machines;        /* by frame; observed where the body reads `knows`. Runs are not on these */
     Time horizon;         /* it must be done by this step */
     bool earliest;        /* and as early as it can be */
     const char *progress; /* words for "… before step N", or NULL to keep quiet */
@@ -20,6 +22,20 @@ typedef struct Query {
 } Query;
 
 static inline bool block_is_universal(size_t depth) { return depth % 2; }
+
+static inline bool query_is_endless(const Query *query) { return query->horizon >= FOREVER - 1; }
+
+/* The timing has no machine. */
+static inline bool query_observes(const Query *query, Frame frame) {
+    return frame < query->solver->trace_count &&
+           query->machines[frame] != solver_machine(query->solver, frame);
+}
+
+static inline bool query_observes_block(const Query *query, size_t depth) {
+    for (size_t i = 0; i < query->blocks[depth].count; i++)
+        if (query_observes(query, query->blocks[depth].frames[i])) return true;
+    return false;
+}
 
 static inline const Machine *query_first_machine(const Query *query, size_t depth) {
     return solver_machine(query->solver, query->blocks[depth].frames[0]);

@@ -63,7 +63,9 @@ static Truth truth_along_plan(const void *context, const Atom *atom) {
     const Support *support = atom->expr->support;
     if (!(atom->frames & solver->fixed) || solver->problem->spec->timing.present) return TRUTH_UNKNOWN;
     for (size_t i = 0; i < support->count; i++)
-        if (!block_has(portfolio->query.blocks[0], support->frames[i])) return TRUTH_UNKNOWN;
+        if (!block_has(portfolio->query.blocks[0], support->frames[i]) ||
+            (atom->acting && query_observes(&portfolio->query, support->frames[i])))
+            return TRUTH_UNKNOWN;
     g_autofree Step *steps = g_new(Step, solver->trace_count);
     Time true_steps = 0;
     for (Time step = 0; step <= portfolio->done; step++) {
@@ -134,7 +136,8 @@ static Attempt *add_attempt(Portfolio *portfolio, const Query *query, Strategy s
 
 /* Whether the search compares sets of cases at one place, so that it slows down as it goes. */
 static bool compares_sets(const Query *query) {
-    return query->block_count > 1 && !query->sweeps && machine_roams(query_first_machine(query, 0));
+    const bool has_sets = (query->block_count > 1 && !query->sweeps) || query_observes_block(query, 0);
+    return has_sets && (machine_roams(query_first_machine(query, 0)) || query_is_endless(query));
 }
 
 static void start_astar(Portfolio *portfolio, const Query *query, Strategy strategy) {
@@ -170,11 +173,19 @@ static bool sweeps_better(const Solver *solver, const Estimate *estimate, Frame 
     return estimate_count_landmarks(estimate, frame) < estimate_count_landmarks(estimate, other);
 }
 
-/* An existential trace too can be kept as a set of states. */
+static void swap_frames(Frame *a, Frame *b) {
+    const Frame first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* An existential trace too can be kept as a set of states, unless it is observed. */
 static void start_sweep(Portfolio *portfolio) {
     const Block *all = &portfolio->query.blocks[0];
     Frame *frames = arena_copy(portfolio->arena, all->frames, all->count * sizeof *frames);
     Frame *last = &frames[all->count - 1];
+    for (Frame *frame = last; frame-- > frames && query_observes(&portfolio->query, *last);)
+        swap_frames(frame, last);
     const Block blocks[] = {{frames, all->count - 1}, {last, 1}};
     Query sweep = portfolio->query;
     sweep.blocks = arena_copy(portfolio->arena, blocks, sizeof blocks);
@@ -184,12 +195,9 @@ static void start_sweep(Portfolio *portfolio) {
     if (!bit_beliefs_apply(&sweep)) return;
     const Estimate *estimate =
         heuristic_estimate(query_heuristic_new(portfolio->arena, &portfolio->query), sweep.body);
-    for (Frame *frame = last; frame-- > frames;) {
-        if (!sweeps_better(portfolio->solver, estimate, *frame, *last)) continue;
-        const Frame better = *frame;
-        *frame = *last;
-        *last = better;
-    }
+    for (Frame *frame = last; frame-- > frames;)
+        if (!query_observes(&sweep, *frame) && sweeps_better(portfolio->solver, estimate, *frame, *last))
+            swap_frames(frame, last);
     start_astar(portfolio, &sweep, STRATEGY_ASTAR);
 }
 
@@ -217,11 +225,13 @@ static void start_searches(Portfolio *portfolio) {
         tuning->longest_kept_countdown;
     if (!counts_time) start_formations(portfolio);
     start_astar(portfolio, query, STRATEGY_ASTAR);
-    if (tuning->search_depth_first && !query->earliest) start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
+    if (tuning->search_depth_first && !query->earliest && !query_is_endless(query))
+        start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
     if (counts_time) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
     if (tuning->search_sweep && query->block_count == 1 && leading > 1) start_sweep(portfolio);
-    if (tuning->search_novelty && !query->earliest && (query->block_count > 1 || leading > 1))
+    if (tuning->search_novelty && !query->earliest &&
+        (query->block_count > 1 || leading > 1 || query_observes_block(query, 0)))
         start_astar(portfolio, query, STRATEGY_NOVELTY);
     if (portfolio->abstracted.body != portfolio->relaxed.body)
         start_on_easier_body(portfolio, &portfolio->abstracted);
@@ -267,6 +277,7 @@ static Query without_fixed_traces(Arena *arena, Query query) {
     blocks[0] = (Block){frames, count};
     query.blocks = blocks;
     query.body = body;
+    query.machines = observed_machines_for(solver->observed, solver->store, body);
     query.seeks_alibis = false;
     return query;
 }

@@ -1,10 +1,13 @@
 #include "engine/search/search.h"
 
+#include "engine/search/always.h"
 #include "engine/search/quantifiers.h"
 #include "engine/search/timing.h"
 
 const char *search_refuses(const Problem *problem) {
-    if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
+    const bool is_always_known = problem->question == QUESTION_ALWAYS && problem->spec->knowledge_count;
+    if (problem->question != QUESTION_HYPER && !is_always_known)
+        return "needs a HyperTWTL formula with a time bound";
     if (problem->model->kind == MODEL_SYSTEM) return "needs a finite model";
     if (problem->spec->timing.present && problem->spec->binder_count > MOST_TIMED_TRACES)
         return "takes a timing of " G_STRINGIFY(MOST_TIMED_TRACES) " traces at most";
@@ -67,6 +70,10 @@ static void show_answer(Solver *solver, Deadline deadline, Result *result) {
 
 void search_solve(const Problem *problem, Result *const *results) {
     Result *result = results[0];
+    if (problem->question == QUESTION_ALWAYS) {
+        always_solve_by(search_solve, problem, result);
+        return;
+    }
     g_autoptr(Arena) arena = arena_new();
     Solver *solver = solver_new(arena, problem);
     solver->anytime.solve = search_solve;

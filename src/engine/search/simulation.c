@@ -5,7 +5,9 @@
 enum { LARGEST_RANK = 4096 }; /* larger beliefs share a queue */
 
 bool simulation_applies(const Query *query) {
-    return solver_tuning(query->solver)->search_simulation && bit_beliefs_apply(query);
+    const bool has_only_observers = query->block_count == 1 && query_observes_block(query, 0);
+    return solver_tuning(query->solver)->search_simulation &&
+           (has_only_observers || bit_beliefs_apply(query));
 }
 
 bool near_simulation_applies(const Query *query) {
@@ -14,10 +16,9 @@ bool near_simulation_applies(const Query *query) {
 }
 
 Belief simulation_merge(BeliefSpace *space, Belief fresh, Belief known) {
-    const Belief shared = fresh == RESIDUAL_NOW ? fresh : space->ops->meet(space, fresh, known);
+    const Belief shared =
+        fresh == RESIDUAL_NOW || !space->ops->meet ? fresh : space->ops->meet(space, fresh, known);
     return shared == RESIDUAL_FAILED ? fresh : shared;
 }
 
-Time simulation_rank(const BeliefSpace *space, Belief belief) {
-    return belief == RESIDUAL_NOW ? 0 : (Time)MIN(space->ops->facts(space, belief).size, LARGEST_RANK);
-}
+Time simulation_rank(size_t size) { return (Time)MIN(size, LARGEST_RANK); }

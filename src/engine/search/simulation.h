@@ -19,4 +19,4 @@ bool near_simulation_applies(const Query *query);
 /* What a place keeps of a new belief, given one that it has. */
 Belief simulation_merge(BeliefSpace *space, Belief fresh, Belief known);
 /* Small beliefs are expanded first, since they are the likeliest to last. */
-Time simulation_rank(const BeliefSpace *space, Belief belief);
+Time simulation_rank(size_t size);

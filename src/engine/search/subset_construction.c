@@ -189,7 +189,8 @@ static Belief step_at(Subsets *subsets, size_t depth, Belief belief, bool starti
 static LowerBound bound_at(Subsets *subsets, size_t depth, Belief belief) {
     JointMove *move = subsets->space.move;
     if (is_leaf(subsets, depth))
-        return estimate_after(heuristic_estimate(subsets->space.heuristic, belief), move->next, 0);
+        return estimate_after(heuristic_estimate(subsets->space.heuristic, belief),
+                              joint_move_positions(move), 0);
     const bool universal = block_is_universal(depth);
     LowerBound whole = {universal ? 0 : FOREVER, 0};
     for (CaseList list = list_at(subsets, depth, belief); list.at < list.end; list.at += list.width) {

@@ -159,7 +159,8 @@ static Backend *backend_new(const Problem *problem, Solvers *solvers) {
 }
 
 const char *unroll_refuses(const Problem *problem) {
-    return problem->question == QUESTION_HYPER ? NULL : "needs a HyperTWTL formula with a time bound";
+    if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
+    return problem->spec->knowledge_count ? REFUSES_KNOWLEDGE : NULL;
 }
 
 void unroll_solve(const Problem *problem, Result *const *results) {

@@ -4,10 +4,12 @@ enum { LOOKUP_NANOSECONDS = 64, MOST_KEPT_BYTES = 8 << 20 };
 
 static const Observation NOTHING_SEEN = {UINT32_MAX, UINT32_MAX};
 
-ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowledge *knowledge) {
+ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
+                                 uint64_t *nanoseconds) {
     ObserverAutomaton *automaton = ARENA_NEW(arena, ObserverAutomaton, 1);
     *automaton = (ObserverAutomaton){.arena = arena,
                                      .world = world,
+                                     .nanoseconds = nanoseconds,
                                      .knowledge = *knowledge,
                                      .has_fact = knowledge->fact,
                                      .reached.sets = arena_pointers(arena),
@@ -20,7 +22,7 @@ ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowl
         automaton->knowledge.look_back = 0;
     }
     automaton->fact = fact_monitor_new(arena, automaton->knowledge.fact);
-    automaton->estimator = estimator_new(arena, world, knowledge, automaton->fact);
+    automaton->estimator = estimator_new(arena, world, knowledge, automaton->fact, nanoseconds);
     arena_adopt(arena, &automaton->spare, (GDestroyNotify)bitset_clear);
     arena_adopt(arena, &automaton->list, vector_clear);
     arena_adopt(arena, &automaton->words, vector_clear);
@@ -160,8 +162,7 @@ static Shadow shadow_of(ObserverAutomaton *automaton, const ObserverMemory *memo
     Shadow shadow = {.is_in_doubt = memory_has_alibi(memory)};
     if (shadow.is_in_doubt || !automaton->has_fact) return shadow;
     const FactLetter letter = estimator_letter(automaton->estimator, real);
-    for (const TaggedSet *set = memory->sets; set < memory->sets + memory->count && !tag_is_doubt(set->tag);
-         set++) {
+    for (const TaggedSet *set = memory->sets; set < memory_doubts(memory); set++) {
         if (!bits_has(store_bits(automaton, set->states), real.state)) continue;
         const FactStep step = fact_step(automaton->fact, set->tag, letter);
         shadow.is_in_doubt |= !step.is_true;
@@ -179,7 +180,7 @@ static ObserverState discharged(ObserverAutomaton *automaton, ObserverState stat
                                 bool has_alibi) {
     const ObserverMemory *memory = memory_of(automaton, state);
     if (has_alibi) *VECTOR_PUSH(&automaton->list) = (TaggedSet){TAG_ALIBI, NO_STATES};
-    for (const TaggedSet *set = memory->sets; set < memory->sets + memory->count; set++)
+    for (const TaggedSet *set = memory->sets; set < memory_end(memory); set++)
         if (tag_is_doubt(set->tag) ? !doubt_has(automaton, set, real) : !has_alibi)
             *VECTOR_PUSH(&automaton->list) = *set;
     if (has_alibi || automaton->list.count < memory->count)
@@ -188,15 +189,11 @@ static ObserverState discharged(ObserverAutomaton *automaton, ObserverState stat
     return state;
 }
 
-static bool is_unchanged(const ObserverMemory *memory, Observation seen) {
-    return memory->last.look == seen.look && memory->last.gesture == seen.gesture;
-}
-
 ObserverState automaton_step(ObserverAutomaton *automaton, ObserverState state, Step real) {
     const Observation seen = estimator_observe(automaton->estimator, real);
     const ObserverMemory *memory = memory_of(automaton, state);
-    automaton->nanoseconds += LOOKUP_NANOSECONDS;
-    if (is_unchanged(memory, seen)) return discharged(automaton, state, real.to, false);
+    *automaton->nanoseconds += LOOKUP_NANOSECONDS;
+    if (observations_equal(memory->last, seen)) return discharged(automaton, state, real.to, false);
     const Shadow shadow = shadow_of(automaton, memory, real);
     if (shadow.lasts) {
         state = discharged(automaton, state, real.state, true);
@@ -221,7 +218,8 @@ int32_t automaton_lag(const ObserverAutomaton *automaton, ObserverState state) {
 }
 
 bool automaton_notices(ObserverAutomaton *automaton, ObserverState state, Step real) {
-    return !is_unchanged(memory_of(automaton, state), estimator_observe(automaton->estimator, real));
+    return !observations_equal(memory_of(automaton, state)->last,
+                               estimator_observe(automaton->estimator, real));
 }
 
 /* A StepSorter. */
@@ -251,15 +249,11 @@ ObserverState automaton_collect(ObserverAutomaton *automaton, ObserverState stat
     automaton->memories = interner_new(0);
     store_reset(automaton);
     const ObserverMemory *memory = (const ObserverMemory *)memories.sequences[state]->words;
-    for (const TaggedSet *set = memory->sets; set < memory->sets + memory->count; set++) {
+    for (const TaggedSet *set = memory->sets; set < memory_end(memory); set++) {
         bitset_unite(&automaton->spare, bits_interned(&sets, set->states));
         const uint32_t states = store_add_set(automaton, &automaton->spare);
         *VECTOR_PUSH(&automaton->list) = (TaggedSet){set->tag, states};
     }
     automaton->kept_bytes = 2 * automaton->bytes;
     return store_add_state(automaton, memory->lag, memory->last);
-}
-
-uint64_t automaton_nanoseconds(const ObserverAutomaton *automaton) {
-    return automaton->nanoseconds + estimator_nanoseconds(automaton->estimator);
 }

@@ -21,8 +21,9 @@ typedef uint32_t ObserverState;
 typedef struct ObserverAutomaton ObserverAutomaton;
 
 /* It copies the Knowledge, borrows its expressions, and lives as long as the arena. With no fact, it never
- * knows anything and keeps all states in one layer. */
-ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowledge *knowledge);
+ * knows anything and keeps all states in one layer. It adds an estimate of its work to `nanoseconds`. */
+ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
+                                 uint64_t *nanoseconds);
 
 /* Steps and states are the world's. */
 ObserverState automaton_start(ObserverAutomaton *automaton, State real);
@@ -40,5 +41,3 @@ void automaton_add_possible(ObserverAutomaton *automaton, ObserverState before, 
 /* Frees what it has built, if that is much. Only the state that is given stays valid, under the number that
  * is returned. */
 ObserverState automaton_collect(ObserverAutomaton *automaton, ObserverState state);
-/* An estimate of the time that it has taken so far. */
-uint64_t automaton_nanoseconds(const ObserverAutomaton *automaton);

@@ -35,7 +35,7 @@ struct StateEstimator {
     Interner gestures;
     StepFamily families[MOST_GRID_MOVES];
     size_t family_count;
-    uint64_t nanoseconds;
+    uint64_t *nanoseconds;
 
     /* Scratch. */
     BitSet part, mask;
@@ -58,7 +58,7 @@ static void partition_init(StateEstimator *estimator, Partition *partition, cons
         partition->earlier[i] = partition->last[classes->intervals.items[i].class];
         partition->last[classes->intervals.items[i].class] = i;
     }
-    estimator->nanoseconds += classes->intervals.count * STEP_NANOSECONDS;
+    *estimator->nanoseconds += classes->intervals.count * STEP_NANOSECONDS;
 }
 
 static Bits partition_mask(StateEstimator *estimator, Partition *partition, uint32_t class) {
@@ -133,13 +133,14 @@ static void add_families(StateEstimator *estimator) {
 }
 
 StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
-                              FactMonitor *fact) {
+                              FactMonitor *fact, uint64_t *nanoseconds) {
     size_t condition_count;
     const Expr *const *conditions = fact_conditions(fact, &condition_count);
     StateEstimator *estimator = ARENA_NEW(arena, StateEstimator, 1);
     *estimator = (StateEstimator){.arena = arena,
                                   .world = world,
                                   .fact = fact,
+                                  .nanoseconds = nanoseconds,
                                   .image = image_new(arena, world),
                                   .read = arena_pointers(arena),
                                   .part = bitset_new(world->state_count),
@@ -193,10 +194,10 @@ static void advance_class(StateEstimator *estimator, Bits from, StepFamily *fami
     if (family->move != ANY_MOVE)
         bitset_intersect(&estimator->part, image_domain(estimator->image, family->move));
     const Bits part = bitset_bits(&estimator->part);
-    estimator->nanoseconds += PART_NANOSECONDS + (part.end - part.first) * WORD_NANOSECONDS;
+    *estimator->nanoseconds += PART_NANOSECONDS + (part.end - part.first) * WORD_NANOSECONDS;
     BitSet *targets = part.end ? sort(context, family->letters[class], part) : NULL;
     if (!targets) return;
-    if (!estimator->world->terrain) estimator->nanoseconds += bits_count(part) * STATE_NANOSECONDS;
+    if (!estimator->world->terrain) *estimator->nanoseconds += bits_count(part) * STATE_NANOSECONDS;
     if (family->move == ANY_MOVE)
         image_add(estimator->image, part, targets);
     else
@@ -214,7 +215,7 @@ static void advance_state(StateEstimator *estimator, State state, uint32_t gestu
         BitSet *targets = sort(context, letter_of_values(estimator), source);
         if (targets) bitset_add(targets, step->to);
     }
-    estimator->nanoseconds += count * STEP_NANOSECONDS;
+    *estimator->nanoseconds += count * STEP_NANOSECONDS;
 }
 
 void estimator_advance(StateEstimator *estimator, Bits from, uint32_t gesture, StepSorter *sort,
@@ -232,5 +233,3 @@ void estimator_advance(StateEstimator *estimator, Bits from, uint32_t gesture, S
     const Bits others = bitset_bits(&estimator->part);
     FOR_EACH_BIT(state, others) advance_state(estimator, state, gesture, sort, context);
 }
-
-uint64_t estimator_nanoseconds(const StateEstimator *estimator) { return estimator->nanoseconds; }

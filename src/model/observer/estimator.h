@@ -11,11 +11,15 @@ typedef struct Observation {
     uint32_t look, gesture;
 } Observation;
 
+static inline bool observations_equal(Observation a, Observation b) {
+    return a.look == b.look && a.gesture == b.gesture;
+}
+
 typedef struct StateEstimator StateEstimator;
 
-/* It lives as long as the arena, and borrows the rest. */
+/* It lives as long as the arena, borrows the rest, and adds an estimate of its work to `nanoseconds`. */
 StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
-                              FactMonitor *fact);
+                              FactMonitor *fact, uint64_t *nanoseconds);
 
 uint32_t estimator_look(const StateEstimator *estimator, State state);
 Observation estimator_observe(StateEstimator *estimator, Step step);
@@ -29,5 +33,3 @@ typedef BitSet *StepSorter(void *context, FactLetter letter, Bits sources);
 /* Sorts the steps from `from` that have the gesture. */
 void estimator_advance(StateEstimator *estimator, Bits from, uint32_t gesture, StepSorter *sort,
                        void *context);
-/* An estimate of the time that it has taken so far. */
-uint64_t estimator_nanoseconds(const StateEstimator *estimator);

@@ -14,7 +14,7 @@ Observer *observer_new(Arena *arena, const Machine *world, const Knowledge *know
     aged.look_back = MIN(aged.look_back, EVER - 1);
     Observer *observer = ARENA_NEW(arena, Observer, 1);
     *observer = (Observer){.world = world,
-                           .automaton = automaton_new(arena, world, &aged),
+                           .automaton = automaton_new(arena, world, &aged, ARENA_NEW(arena, uint64_t, 1)),
                            .state = NO_OBSERVER_STATE,
                            .has_fact = knowledge->fact,
                            .possible = bitset_new(world->state_count)};

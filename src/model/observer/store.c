@@ -17,7 +17,7 @@ uint32_t store_add_set(ObserverAutomaton *automaton, BitSet *states) {
     const uint32_t known = automaton->sets.count, set = bitset_intern(states, &automaton->sets);
     const size_t words = states->end - states->first;
     if (set == known) automaton->bytes += words * sizeof(BitWord) + ENTRY_BYTES;
-    automaton->nanoseconds += words * WORD_NANOSECONDS;
+    *automaton->nanoseconds += words * WORD_NANOSECONDS;
     bitset_remove_all(states);
     return set;
 }
@@ -25,7 +25,7 @@ uint32_t store_add_set(ObserverAutomaton *automaton, BitSet *states) {
 bool store_set_within(ObserverAutomaton *automaton, uint32_t part, uint32_t whole) {
     if (part == whole) return true;
     const Bits bits = store_bits(automaton, part);
-    automaton->nanoseconds += (bits.end - bits.first) / 8;
+    *automaton->nanoseconds += (bits.end - bits.first) / 8;
     return bits_within(bits, store_bits(automaton, whole));
 }
 
@@ -72,7 +72,7 @@ ObserverState store_add_state(ObserverAutomaton *automaton, int32_t lag, Observa
     }
     automaton->list.count = 0;
     automaton->bytes += ENTRY_BYTES + memory->count * sizeof(TaggedSet);
-    automaton->nanoseconds += STATE_NANOSECONDS;
+    *automaton->nanoseconds += STATE_NANOSECONDS;
     return interner_add(&automaton->memories, automaton->words.items, HEAD_WORDS + SET_WORDS * memory->count);
 }
 

@@ -45,12 +45,12 @@ struct ObserverAutomaton {
     bool has_fact;
     FactMonitor *fact;
     StateEstimator *estimator;
-    Interner sets;        /* -> how many states it has, once that is counted */
-    Interner memories;    /* numbered by ObserverState */
-    Interner steps;       /* an ObserverState and what it reads -> the next */
-    size_t bytes;         /* about as many as those three take */
-    size_t kept_bytes;    /* twice what the last collection kept */
-    uint64_t nanoseconds; /* beside the estimator's */
+    Interner sets;     /* -> how many states it has, once that is counted */
+    Interner memories; /* numbered by ObserverState */
+    Interner steps;    /* an ObserverState and what it reads -> the next */
+    size_t bytes;      /* about as many as those three take */
+    size_t kept_bytes; /* twice what the last collection kept */
+    uint64_t *nanoseconds;
 
     /* Scratch. */
     PendingSets reached, frontier, fresh;
@@ -67,6 +67,17 @@ static inline const ObserverMemory *memory_of(const ObserverAutomaton *automaton
 
 static inline Bits store_bits(const ObserverAutomaton *automaton, uint32_t set) {
     return bits_interned(&automaton->sets, set);
+}
+
+static inline const TaggedSet *memory_end(const ObserverMemory *memory) {
+    return memory->sets + memory->count;
+}
+
+/* Where its layers end and its doubts begin. */
+static inline const TaggedSet *memory_doubts(const ObserverMemory *memory) {
+    const TaggedSet *set = memory->sets;
+    while (set < memory_end(memory) && !tag_is_doubt(set->tag)) set++;
+    return set;
 }
 
 static inline bool memory_has_alibi(const ObserverMemory *memory) {

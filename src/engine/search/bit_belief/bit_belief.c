@@ -15,7 +15,8 @@ static Distance swept_distance(const void *context, const Landmark *landmark) {
     const SweptLayer *swept = context;
     BitBeliefs *bits = swept->bits;
     const DistanceMap *map = landmark->map;
-    if (landmark->frame != bits->frame) return map->steps[bits->space.move->next[landmark->frame].to];
+    if (landmark->frame != bits->frame)
+        return map->steps[joint_move_positions(bits->space.move)[landmark->frame].to];
     Distance *nearest;
     if (interner_recall(&bits->nearest, WORDS(swept->layer.states, map->ends, map->allowed), &nearest))
         return *nearest;
@@ -29,14 +30,14 @@ static Distance swept_distance(const void *context, const Landmark *landmark) {
 static LowerBound sampled_bound(BitBeliefs *bits, const Estimate *estimate, Bits states) {
     Step *steps = bits->space.move->tried.steps;
     steps[bits->frame].to = bits_last(states);
-    LowerBound bound = estimate_after(estimate, steps, 0);
+    LowerBound bound = estimate_after(estimate, joint_move_positions(bits->space.move), 0);
     size_t left = estimate_count_landmarks(estimate, bits->frame)
                       ? solver_tuning(bits->space.query.solver)->sampled_states
                       : 0;
     for (State state = bits_next(states, 0); left && state != NO_BIT;
          state = bits_next(states, state + 1), left--) {
         steps[bits->frame].to = state;
-        bound = bound_of_both(bound, estimate_after(estimate, steps, 0));
+        bound = bound_of_both(bound, estimate_after(estimate, joint_move_positions(bits->space.move), 0));
     }
     return bound;
 }
@@ -63,8 +64,8 @@ static BeliefFacts facts(const BeliefSpace *space, Belief belief) {
 bool bit_beliefs_apply(const Query *query) {
     const Solver *solver = query->solver;
     return solver_tuning(solver)->search_bit_beliefs && query->block_count == 2 &&
-           query->blocks[1].count == 1 && !solver->problem->spec->timing.present &&
-           solver->trace_count <= EXACT_FRAMES;
+           query->blocks[1].count == 1 && !query_observes_block(query, 1) &&
+           !solver->problem->spec->timing.present && solver->trace_count <= EXACT_FRAMES;
 }
 
 BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {

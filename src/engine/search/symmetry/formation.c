@@ -12,7 +12,7 @@ static bool formations_apply(const Query *query) {
     size_t moves = 1, cases = 1;
     for (size_t depth = 0; depth < query->block_count; depth++)
         for (size_t i = 0; i < query->blocks[depth].count; i++) {
-            const Machine *machine = solver_machine(solver, query->blocks[depth].frames[i]);
+            const Machine *machine = query->machines[query->blocks[depth].frames[i]];
             if (!machine->terrain) return false;
             if (depth == 0) moves *= machine->terrain->move_count;
             if (depth == 1) cases *= machine->initial_count;
