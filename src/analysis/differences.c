@@ -5,14 +5,15 @@
 #include "logic/hyper/spelling.h"
 
 /* The equalities between one value on two traces, where the formula wants them true. Being in one place is a
- * meeting, not a likeness. */
+ * meeting, not a likeness, and what is known is no value that the traces show. */
 static void find_in_state(const Expr *state, bool wanted, GPtrArray *found, GHashTable *seen) {
     if (expr_is_connective(state))
         for (size_t i = 0; i < state->count; i++)
             find_in_state(state->args[i], wanted != (state->op == EXPR_NOT), found, seen);
     if (!wanted || state->op != EXPR_EQ) return;
     const Expr *a = state->args[0], *b = state->args[1];
-    if (a->op != EXPR_VAR || b->op != EXPR_VAR || a->variable != b->variable || a->variable == VAR_POS)
+    if (a->op != EXPR_VAR || b->op != EXPR_VAR || a->variable != b->variable || a->variable == VAR_POS ||
+        expr_is_knowledge(a))
         return;
     const guint64 pair = (guint64)MIN(a->id, b->id) << 32 | MAX(a->id, b->id);
     if (g_hash_table_add(seen, g_memdup2(&pair, sizeof pair))) g_ptr_array_add(found, (void *)state);
@@ -48,7 +49,8 @@ void add_differences(const Problem *problem, Result *result) {
     g_autoptr(GPtrArray) likenesses = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     find_likenesses(spec->body, true, likenesses, seen);
-    g_autoptr(TraceWord) word = trace_word_of((const Trace *const *)result->traces->pdata, leading, result);
+    g_autoptr(TraceWord) word =
+        trace_word_of(problem, result, (const Trace *const *)result->traces->pdata, leading, AS_TIMED);
     for (guint i = 0; i < likenesses->len && !budget_stopped(problem->budget); i++) {
         const Expr *likeness = likenesses->pdata[i];
         if (likeness->args[0]->frame < leading && likeness->args[1]->frame < leading)

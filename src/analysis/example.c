@@ -9,7 +9,7 @@ static bool witnesses_show(const Inquiry *inquiry, const Formula *formula) {
     const Spec *spec = inquiry->problem->spec;
     if (!inquiry->problem->machines || (spec->timing.present && !inquiry->result->advances)) return false;
     g_autoptr(TraceWord) word = trace_word_new(inquiry->problem, inquiry->result, ROLE_WITNESS, ROLE_WITNESS);
-    return word && formula_done(formula, &word->word, 0) != NEVER;
+    return word && formula_done(formula, &word->word, 0) != NEVER && !trace_word_is_void(word);
 }
 
 static bool premise_is_never_true(Inquiry *inquiry) {

@@ -55,6 +55,7 @@ static void add_each(const Progress *progress, const Inquiry *inquiry, const For
         if (!known) continue;
         if (!shown) formula = said_of_plan(progress, formula), phase.frame = 0;
         const Time done = start == ABSENT ? NEVER : formula_done(formula, &progress->word->word, start);
+        if (trace_word_is_void(progress->word)) return;
         const Formula *window = start == ABSENT ? NULL : phase_window(formula);
         if (window) phase.opens = start + window->low, phase.closes = start + window->high;
         if (done != NEVER) phase.done = done;
@@ -91,7 +92,7 @@ void add_phases(const Inquiry *inquiry, const Formula *body) {
         traces[frame] = traces[0];
         stand_in &= binder->quantifier == FORALL && binder->range.agent == spec->binders[0].range.agent;
     }
-    g_autoptr(TraceWord) word =
-        trace_word_of(traces, spec->binder_count, role == inquiry->timed_role ? result : NULL);
+    g_autoptr(TraceWord) word = trace_word_of(problem, result, traces, spec->binder_count,
+                                              role == inquiry->timed_role ? AS_TIMED : IN_STEP);
     add_each(&(Progress){problem, word, shown, stand_in}, inquiry, body);
 }

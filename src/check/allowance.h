@@ -11,6 +11,8 @@ typedef struct Allowance {
 
 /* For a claim about runs that are shown or given: twice the effort of the solving, and 30 ms. */
 Allowance allowance_for_proof(const Problem *problem, const Result *result);
+/* For the values of `knows` along the runs that are shown: twice the effort of the solving, and 200 ms. */
+Allowance allowance_for_knowledge(const Problem *problem, const Result *result);
 /* For a claim that the checker must decide from nothing: 1 to 5 ms, since it mostly fails. */
 Allowance allowance_for_search(const Problem *problem, const Result *result);
 
@@ -19,6 +21,8 @@ static inline bool allowance_spent(const Allowance *allowance) {
     return allowance->nanoseconds < 0 ||
            (allowance->nanoseconds < allowance->floor && budget_stopped(allowance->budget));
 }
+
+static inline void allowance_give_up(Allowance *allowance) { allowance->nanoseconds = -1; }
 
 /* False once it is spent. */
 static inline bool allowance_take(Allowance *allowance, size_t nanoseconds) {

@@ -44,10 +44,12 @@ static Mask *mask_copy(const Search *search, const Mask *mask) {
     return g_memdup2(mask, search->machine->state_count);
 }
 
-/* Clears the states in which the state formula does not have that value, whatever the action. */
+/* Clears the states in which the state formula does not have that value, whatever the action and
+ * whatever an observer knows. */
 static void keep_where(const Search *search, const Expr *state, bool value, Mask *mask) {
     const Machine *machine = search->machine;
-    const CellSet *region = state->op == EXPR_VAR ? machine_region(machine, state->variable) : NULL;
+    const bool is_named = state->op == EXPR_VAR && !expr_is_knowledge(state);
+    const CellSet *region = is_named ? machine_region(machine, state->variable) : NULL;
     if (state->op == EXPR_NOT) {
         keep_where(search, state->args[0], !value, mask);
     } else if (state->op == (value ? EXPR_AND : EXPR_OR)) {

@@ -76,14 +76,20 @@ static const Trace *extended(Arena *arena, const Trace *trace, size_t length) {
     return longer;
 }
 
-/* Where the body is done on the result's traces, which are all there are, within that many steps. */
+/* Where the body is done on the word, or ABSENT if that is too much work. */
+static Time evaluate_body(const Problem *problem, const TraceWord *word) {
+    const Time done = formula_done(problem->spec->body, &word->word, 0);
+    return trace_word_is_void(word) ? ABSENT : done;
+}
+
+/* The same on the result's traces, which are all there are, within that many steps. */
 static Time evaluate_shown(const Problem *problem, const Result *result, size_t length) {
     g_autoptr(Arena) arena = arena_new();
     const Trace **traces = ARENA_NEW(arena, const Trace *, result->traces->len);
     for (size_t i = 0; i < result->traces->len; i++)
         traces[i] = extended(arena, result_trace(result, i), length);
-    g_autoptr(TraceWord) word = trace_word_of(traces, result->traces->len, result);
-    return formula_done(problem->spec->body, &word->word, 0);
+    g_autoptr(TraceWord) word = trace_word_of(problem, result, traces, result->traces->len, AS_TIMED);
+    return evaluate_body(problem, word);
 }
 
 static Decision decide(DeadlineQuery query, Allowance allowance) {
@@ -94,7 +100,8 @@ static Decision decide(DeadlineQuery query, Allowance allowance) {
 static const char *witness_fault(const Problem *problem, Result *result) {
     if (shows_everything(problem, result)) {
         const Time done = evaluate_shown(problem, result, (size_t)result->done + 1);
-        result->checked = CHECKED_ANSWER;
+        result->checked = done == ABSENT ? CHECKED_RUNS : CHECKED_ANSWER;
+        if (done == ABSENT) return NULL;
         if (done > result->done) return "the plan does not satisfy the formula";
         return result->earliest && done < result->done ? "the deadline is not the least" : NULL;
     }
@@ -114,8 +121,8 @@ static const char *counterexample_fault(const Problem *problem, Result *result) 
     Decision decision;
     Time last = bound;
     if (shows_everything(problem, result) && (size_t)bound < 2 * length + SHORT_EXTENSION) {
-        decision =
-            evaluate_shown(problem, result, (size_t)bound + 1) == NEVER ? DECISION_NOT_DONE : DECISION_DONE;
+        const Time done = evaluate_shown(problem, result, (size_t)bound + 1);
+        decision = done == ABSENT ? DECISION_OPEN : done == NEVER ? DECISION_NOT_DONE : DECISION_DONE;
     } else {
         Allowance allowance = allowance_for_proof(problem, result);
         decision = quantifiers_decide(&query, &allowance, &last);
@@ -178,7 +185,8 @@ const char *hyper_example_fault(const Problem *problem, Result *result) {
     if (problem->spec->timing.present || result->relaxation != ABSENT) return NULL;
     g_autoptr(TraceWord) example = trace_word_new(problem, result, ROLE_EXAMPLE, ROLE_EXAMPLE);
     if (!example) return NULL;
-    const Time done = formula_done(problem->spec->body, &example->word, 0);
+    const Time done = evaluate_body(problem, example);
+    if (done == ABSENT) return NULL;
     if (done == NEVER) return "the example does not satisfy the body";
     /* Where the universal traces have no other runs, an example is a witness. */
     if (has_one_run_each(problem, FORALL)) {
@@ -187,7 +195,6 @@ const char *hyper_example_fault(const Problem *problem, Result *result) {
     }
     if (!result_shows(result, ROLE_REFUTATION)) return NULL;
     g_autoptr(TraceWord) refuted = trace_word_new(problem, result, ROLE_EXAMPLE, ROLE_REFUTATION);
-    return formula_done(problem->spec->body, &refuted->word, 0) == NEVER
-               ? NULL
-               : "the refutation does not defeat the example";
+    const Time despite = evaluate_body(problem, refuted);
+    return despite == NEVER || despite == ABSENT ? NULL : "the refutation does not defeat the example";
 }

@@ -110,7 +110,8 @@ static StateFacts *facts_of(Progression *progression, const Expr *state) {
         facts->reads.actions |= argument->reads.actions;
         facts->size = MIN(facts->size + argument->size, (size_t)G_MAXINT32);
     }
-    if (state->op == EXPR_APART || (state->op == EXPR_VAR && state->variable == VAR_ACTION))
+    if (state->op == EXPR_APART || expr_is_knowledge(state) ||
+        (state->op == EXPR_VAR && state->variable == VAR_ACTION))
         facts->reads.actions = facts->reads.ever;
     g_hash_table_insert(progression->state_facts, (void *)state, facts);
     return facts;

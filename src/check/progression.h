@@ -22,7 +22,7 @@ static inline TraceSet trace_set_of(Frame frame) { return (TraceSet)1 << MIN(fra
 
 typedef struct Reads {
     TraceSet ever;    /* the traces that are read, now or later */
-    TraceSet actions; /* those of which the next step's action or passage is read, and not only its state */
+    TraceSet actions; /* those of which more is read than the next step's state: its move, or a `knows` */
 } Reads;
 
 typedef struct Progression Progression;

@@ -31,8 +31,7 @@ Pruning prune_late_part(void *context, Part part) {
         part.negative != pruner->seeks_done || op == FORMULA_NOT || op == FORMULA_AND || op == FORMULA_OR)
         return PRUNE_WITHIN;
     const Machine *machine = pruner->problem->machines[frame];
-    const bool late =
-        is_late(pruner, part, machine, EVERY_START) ||
-        (machine->initial_count > 1 && is_late(pruner, part, machine, pruner->steps[frame].state));
+    const bool late = is_late(pruner, part, machine, EVERY_START) ||
+                      (machine->initial_count > 1 && is_late(pruner, part, machine, pruner->starts[frame]));
     return late ? PRUNE_PART : PRUNE_NOTHING;
 }

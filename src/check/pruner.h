@@ -7,9 +7,9 @@
 typedef struct LatenessPruner {
     const Problem *problem;
     Time deadline;
-    bool seeks_done;   /* only parts whose failure speaks for this outcome of the body are worth a search */
-    TraceSet free;     /* the traces that have more than one run */
-    const Step *steps; /* by frame: the first step of each */
+    bool seeks_done;     /* only parts whose failure speaks for this outcome of the body are worth a search */
+    TraceSet free;       /* the traces that have more than one run */
+    const State *starts; /* by frame: the initial state of each */
     Progression *progression;
     Allowance *allowance;
     GHashTable *bounds; /* made when first needed */

@@ -6,9 +6,11 @@
 
 #include "base/compare.h"
 #include "base/interner.h"
+#include "check/knowledge/watched_trace.h"
 #include "check/pruner.h"
 #include "check/timing.h"
 #include "expr/evaluate.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "model/follower.h"
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +35,8 @@ enum { READS_WORDS = sizeof(Reads) / sizeof(uint32_t) };
 
 /* One trace while a step is taken. */
 typedef struct Member {
+    WatchedTrace
+        *watched; /* where a `knows` reads it: the product whose states and steps it has; else NULL */
     Step *moves;
     size_t first, count; /* the moves that the step in hand stands for, since its action is not read */
 } Member;
@@ -61,6 +65,7 @@ typedef struct Sweep {
     size_t block_count;
     Member *members;
     Step *steps;        /* by frame: the step in hand */
+    State *states;      /* by frame: the state of its machine at that step */
     const Step *letter; /* what the formula reads: those steps, or under a timing earlier ones */
     Time time;
     Layer now, next;
@@ -149,6 +154,8 @@ static void add_cases(Sweep *sweep, Block *block, Rest rest) {
 
 static Value read_variable(const void *context, VariableId variable, Frame frame) {
     const Sweep *sweep = context;
+    WatchedTrace *watched = sweep->members[frame].watched;
+    if (watched) return watched_trace_value(watched, variable, sweep->letter[frame]);
     return machine_value(sweep->problem->machines[frame], variable, sweep->letter[frame]);
 }
 
@@ -177,9 +184,8 @@ static const Trace *shown_trace(const Sweep *sweep, Frame frame) {
     return frame < sweep->shown_count ? result_trace(sweep->query->shown, frame) : NULL;
 }
 
-/* Leaves the steps that the trace may take in its member's `moves`. */
-static size_t list_moves(Sweep *sweep, Frame frame, State state) {
-    Step *moves = sweep->members[frame].moves;
+static size_t list_machine_moves(Sweep *sweep, Frame frame, State state, Step *moves) {
+    sweep->states[frame] = state;
     const Trace *shown = shown_trace(sweep, frame);
     if (shown && (size_t)sweep->time < shown->length) {
         moves[0] = shown->steps[sweep->time];
@@ -190,6 +196,16 @@ static size_t list_moves(Sweep *sweep, Frame frame, State state) {
     if (!shown || sweep->query->goes_on_freely) return count;
     steps_keep_waiting(moves, count, sweep->stay);
     return 1;
+}
+
+/* Leaves the steps that the trace may take in its member's `moves`. */
+static size_t list_moves(Sweep *sweep, Frame frame, State state) {
+    WatchedTrace *watched = sweep->members[frame].watched;
+    Step *moves = sweep->members[frame].moves;
+    if (!watched) return list_machine_moves(sweep, frame, state, moves);
+    const size_t count = list_machine_moves(sweep, frame, watched_trace_machine_state(watched, state), moves);
+    for (size_t i = 0; i < count; i++) moves[i] = watched_trace_step(watched, state, moves[i]);
+    return count;
 }
 
 static Rest step_set(Sweep *sweep, Block *block, Rest set);
@@ -237,8 +253,10 @@ static void offer_starts(Sweep *sweep, Frame frame) {
     const Trace *shown = shown_trace(sweep, frame);
     if (!shown) member->count = machine->initial_count;
     member->moves = g_new0(Step, MAX(member->count, machine->most_moves));
-    for (size_t i = 0; i < member->count; i++)
-        member->moves[i].to = shown ? shown->steps[0].state : machine->initial[i];
+    for (size_t i = 0; i < member->count; i++) {
+        const State start = shown ? shown->steps[0].state : machine->initial[i];
+        member->moves[i].to = member->watched ? watched_trace_start(member->watched, start) : start;
+    }
 }
 
 static Rest first_set(Sweep *sweep) {
@@ -322,7 +340,7 @@ static Rest run(Sweep *sweep) {
         growth = sweep->next.cases.count < sweep->now.cases.count ? 0 : growth + 1;
         if (growth >= STEADY_STEPS && obligation_is_open(rest) &&
             is_out_of_reach(sweep, before - allowance->nanoseconds))
-            allowance->nanoseconds = -1;
+            allowance_give_up(allowance);
     }
     return rest;
 }
@@ -338,6 +356,11 @@ Decision quantifiers_decide(const DeadlineQuery *query, Allowance *allowance, Ti
     g_autofree Block *blocks = g_new0(Block, frame_count);
     g_autofree Member *members = g_new0(Member, frame_count);
     g_autofree Step *steps = g_new0(Step, frame_count);
+    g_autofree State *states = g_new0(State, frame_count);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(spec);
+    for (Frame frame = 0; frame < spec->binder_count; frame++)
+        members[frame].watched = watched_trace_new(arena, problem, frame, uses, allowance);
     Sweep sweep = {.query = query,
                    .problem = problem,
                    .allowance = allowance,
@@ -345,7 +368,7 @@ Decision quantifiers_decide(const DeadlineQuery *query, Allowance *allowance, Ti
                    .pruner = {.problem = problem,
                               .deadline = query->deadline,
                               .seeks_done = query->expects_done,
-                              .steps = steps,
+                              .starts = states,
                               .progression = progression,
                               .allowance = allowance},
                    .timings = timings,
@@ -354,6 +377,7 @@ Decision quantifiers_decide(const DeadlineQuery *query, Allowance *allowance, Ti
                    .blocks = blocks,
                    .members = members,
                    .steps = steps,
+                   .states = states,
                    .letter = steps,
                    .serials = serials,
                    .stay = symbol_intern("stay")};

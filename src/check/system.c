@@ -152,6 +152,7 @@ static const char *formula_fault(const Problem *problem, Result *result) {
     const Reading reading = {word, 0, &body_open};
     const char *fault =
         spec->body ? body_fault(problem, result, &reading) : always_fault(&spec->always, &reading);
+    body_open |= trace_word_is_void(word);
     if (!runs_open && !body_open) result->checked = CHECKED_ANSWER;
     return body_open ? NULL : fault;
 }

@@ -18,6 +18,7 @@ Result *result_new(void) {
         .differences = g_array_new(false, false, sizeof(Difference)),
         .beliefs = g_array_new(false, false, sizeof(BeliefHistory)),
     };
+    result->known_prefixes = arena_pointers(result->arena);
     return result;
 }
 

@@ -137,7 +137,8 @@ typedef struct Result {
 
     /* From the checker. */
     Checked checked;
-    bool earliest_checked; /* that `done` is the least, too */
+    bool earliest_checked;     /* that `done` is the least, too */
+    GPtrArray *known_prefixes; /* the values of `knows` that it has worked out, so that it does so once */
 
     /* From the analysis. */
     GArray *phases, *differences, *beliefs;
