@@ -3,9 +3,13 @@
 #include "check/arrival.h"
 #include "check/check.h"
 #include "check/quantifiers.h"
+#include "check/word.h"
 #include "engine/hyper/brute_force.h"
+#include "engine/hyper/knows_by_search.h"
 #include "engine/hyper/prepared.h"
 #include "engine/hyper/random_case.h"
+#include "logic/hyper/knowledge_uses.h"
+#include "model/joint_step.h"
 #include "support/setting.h"
 #include "support/support.h"
 
@@ -19,13 +23,13 @@ typedef struct Tally {
 /* Returns NULL or what is wrong. `expected` is the least deadline, or NEVER. */
 typedef const char *CaseTest(const Problem *problem, Time expected, GRand *random, Tally *tally);
 
-static void try_cases(CaseTest *test, guint32 usual_count, size_t most_traces) {
+static void try_cases(CaseDrawer *draw, CaseTest *test, guint32 usual_count, size_t most_traces) {
     const guint32 first = test_setting("HYPERTWTL_SEED", 0),
                   count = test_setting("HYPERTWTL_CASES", usual_count);
     Tally tally = {0};
     for (guint32 seed = first, tried = 0; tried < count; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        g_auto(RandomCase) text = random_case(random, CASE_SMALL);
+        g_auto(RandomCase) text = draw(random, CASE_SMALL);
         g_autoptr(Job) job = prepared_job("model.yaml", text.model->str, text.formula->str);
         if (job_problem(job)->spec->binder_count > most_traces) continue;
         tried++;
@@ -54,7 +58,8 @@ static const char *test_deadlines(const Problem *problem, Time expected, GRand *
 }
 
 static void every_deadline_is_decided_rightly(G_GNUC_UNUSED void **state) {
-    try_cases(test_deadlines, 250, SIZE_MAX);
+    try_cases(random_case, test_deadlines, 250, SIZE_MAX);
+    try_cases(random_case_with_knows, test_deadlines, 150, SIZE_MAX);
 }
 
 static void add_random_run(Result *result, const Problem *problem, Frame frame, Role role, size_t length,
@@ -123,14 +128,53 @@ static const char *test_answers(const Problem *problem, G_GNUC_UNUSED Time expec
 }
 
 static void just_the_right_answers_are_accepted(G_GNUC_UNUSED void **state) {
-    try_cases(test_answers, 250, SIZE_MAX);
+    try_cases(random_case, test_answers, 250, SIZE_MAX);
+    try_cases(random_case_with_knows, test_answers, 100, SIZE_MAX);
+}
+
+/* Accepted are the steps at which it knows. The steps are asked for in a random order. */
+static const char *test_use(const Problem *problem, const TraceWord *word, const Expr *use, GRand *random,
+                            Tally *tally) {
+    const Knowledge *knowledge = spec_knowledge_of(problem->spec, use);
+    const Trace *trace = word->traces[use->frame];
+    const size_t width = knowledge->view_count;
+    g_autofree Value *seen = g_new(Value, trace->length * width);
+    for (size_t at = 0; at < trace->length * width; at++)
+        seen[at] = machine_evaluate(trace->machine, knowledge->view[at % width], trace->steps[at / width]);
+    for (size_t i = 0; i < trace->length / 2; i++) {
+        const size_t step = (size_t)g_rand_int_range(random, 0, (int)trace->length);
+        const bool knows = knows_by_search(trace->machine, knowledge, seen, step + 1);
+        if (trace_word_value(word, use, step) != knows) return "the wrong value";
+        ++*(knows ? &tally->accepted : &tally->rejected);
+    }
+    return NULL;
+}
+
+static const char *test_long_runs(const Problem *problem, G_GNUC_UNUSED Time expected, GRand *random,
+                                  Tally *tally) {
+    enum { STEPS = 24, READINGS = 2 }; /* the second finds what the result remembers of the first */
+    g_autoptr(Result) result = result_new();
+    for (Frame frame = 0; frame < problem->spec->binder_count; frame++)
+        add_random_run(result, problem, frame, ROLE_WITNESS, STEPS, random);
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(problem->spec);
+    const char *fault = NULL;
+    for (int reading = 0; reading < READINGS; reading++) {
+        g_autoptr(TraceWord) word = trace_word_new(problem, result, ROLE_WITNESS, ROLE_WITNESS);
+        for (guint i = 0; i < uses->len && !fault; i++)
+            fault = test_use(problem, word, uses->pdata[i], random, tally);
+    }
+    return fault;
+}
+
+static void knows_has_its_value_along_long_runs(G_GNUC_UNUSED void **state) {
+    try_cases(random_case_with_knows, test_long_runs, 100, 1);
 }
 
 /* Accepted are the bounds that are exact, and rejected those that are merely sound. */
 static const char *test_bound(const Problem *problem, G_GNUC_UNUSED Time expected,
                               G_GNUC_UNUSED GRand *random, Tally *tally) {
     Spec spec = *problem->spec;
-    spec.binders = &(Binder){.name = "a", .quantifier = EXISTS};
+    spec.binders = &(Binder){"a", EXISTS, problem->spec->binders[0].range};
     Problem planning = *problem;
     planning.spec = &spec;
     const Time limit = spec.body->bound + 1, least = brute_force(&planning), earliest = MIN(least, limit);
@@ -144,13 +188,15 @@ static const char *test_bound(const Problem *problem, G_GNUC_UNUSED Time expecte
 }
 
 static void no_run_is_done_before_the_arrival_bound(G_GNUC_UNUSED void **state) {
-    try_cases(test_bound, 300, 1);
+    try_cases(random_case, test_bound, 300, 1);
+    try_cases(random_case_with_knows, test_bound, 100, 1);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_deadline_is_decided_rightly),
         cmocka_unit_test(just_the_right_answers_are_accepted),
+        cmocka_unit_test(knows_has_its_value_along_long_runs),
         cmocka_unit_test(no_run_is_done_before_the_arrival_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,18 +1,25 @@
 #include "engine/hyper/brute_force.h"
 
+#include "base/interner.h"
 #include "check/evaluate.h"
+#include "engine/hyper/knows_by_search.h"
 #include "expr/evaluate.h"
+#include "logic/hyper/knowledge_uses.h"
 
-enum { MOST_RUNS = 3000, MOST_TUPLES = 20000, MOST_FRAMES = 8, MOST_VARIABLES = 24 };
+enum { MOST_RUNS = 3000, MOST_TUPLES = 20000, MOST_FRAMES = 8, MOST_VARIABLES = 24, MOST_KNOWLEDGE = 40 };
 
 /* A run is the values that the formula can read along it, step by step, so runs that look alike count once.
  */
 typedef struct Side {
     Quantifier quantifier;
-    int columns[MOST_VARIABLES]; /* by variable: one more than its place among a step's values, or 0 */
+    /* By slot_of its variable: one more than the place among a step's values, or 0. */
+    int columns[MOST_VARIABLES + MOST_KNOWLEDGE];
     int width;
     GPtrArray *runs; /* GBytes */
     const Value *chosen;
+    const Machine *world;
+    const Knowledge *knowledge; /* the spec's */
+    Interner *known;            /* what was seen, and the index of a Knowledge -> bool */
 } Side;
 
 typedef struct Enumeration {
@@ -26,24 +33,57 @@ typedef struct Enumeration {
     size_t step, tuples;
 } Enumeration;
 
-static void watch(Side *side, VariableId variable) {
-    g_assert(variable < MOST_VARIABLES);
-    if (!side->columns[variable]) side->columns[variable] = ++side->width;
+static size_t slot_of(VariableId variable) {
+    g_assert(variable < MOST_VARIABLES || knowledge_index(variable) < MOST_KNOWLEDGE);
+    return variable < MOST_VARIABLES ? variable : MOST_VARIABLES + knowledge_index(variable);
 }
 
-static void watch_expr(Enumeration *all, const Expr *expr) {
-    if (expr->op == EXPR_VAR) watch(&all->sides[expr->frame], expr->variable);
+static void watch(Side *side, VariableId variable) {
+    if (!side->columns[slot_of(variable)]) side->columns[slot_of(variable)] = ++side->width;
+}
+
+/* `sides` are by the expression's frames. */
+static void watch_expr(const Spec *spec, Side *sides, const Expr *expr) {
+    if (expr->op == EXPR_VAR) watch(&sides[expr->frame], expr->variable);
+    const Knowledge *knowledge = expr_is_knowledge(expr) ? spec_knowledge_of(spec, expr) : NULL;
+    for (size_t i = 0; knowledge && i < knowledge->view_count; i++)
+        watch_expr(spec, &sides[expr->frame], knowledge->view[i]);
     for (size_t i = 0; i < expr->count; i++) {
-        Side *side = &all->sides[expr->args[i]->frame];
+        Side *side = &sides[expr->args[i]->frame];
         if (expr->op == EXPR_APART) watch(side, VAR_PASSAGE), watch(side, VAR_ORIGIN);
         if (expr->op == EXPR_DIST) watch(side, VAR_X), watch(side, VAR_Y);
-        watch_expr(all, expr->args[i]);
+        watch_expr(spec, sides, expr->args[i]);
     }
 }
 
 static void watch_formula(Enumeration *all, const Formula *formula) {
-    if (formula->state) watch_expr(all, formula->state);
+    if (formula->state) watch_expr(all->spec, all->sides, formula->state);
     for (size_t i = 0; i < formula->count; i++) watch_formula(all, formula->args[i]);
+}
+
+typedef struct Row {
+    const Side *side;
+    const Value *values;
+} Row;
+
+static Value read_row(const void *context, VariableId variable, G_GNUC_UNUSED Frame frame) {
+    const Row *row = context;
+    return row->values[row->side->columns[slot_of(variable)] - 1];
+}
+
+static bool knows_at_end(const Side *side, size_t index, const Value *run, size_t length) {
+    const Knowledge *knowledge = &side->knowledge[index];
+    const size_t width = knowledge->view_count, count = length * width;
+    g_autofree Value *seen = g_new(Value, count + 1);
+    for (size_t at = 0; at < count; at++)
+        seen[at] = expr_evaluate(knowledge->view[at % width], read_row,
+                                 &(Row){side, run + at / width * side->width});
+    seen[count] = (Value)index;
+    g_autofree uint32_t *key = g_memdup2(seen, (count + 1) * sizeof(Value));
+    bool *knows;
+    if (!interner_recall(side->known, key, 2 * (count + 1), &knows))
+        *knows = knows_by_search(side->world, knowledge, seen, length);
+    return *knows;
 }
 
 /* A run is followed by the state that it has come to. */
@@ -54,6 +94,10 @@ static GBytes *extended(const Side *side, const Machine *machine, GBytes *run, S
     for (VariableId variable = 0; variable < MOST_VARIABLES; variable++)
         if (side->columns[variable])
             values[known + side->columns[variable] - 1] = machine_value(machine, variable, step);
+    for (size_t index = 0; index < MOST_KNOWLEDGE; index++) {
+        const int column = side->columns[MOST_VARIABLES + index];
+        if (column) values[known + column - 1] = knows_at_end(side, index, values, known / side->width + 1);
+    }
     values[known + side->width] = is_last ? 0 : step.to;
     return g_bytes_new_take(values, size);
 }
@@ -98,8 +142,8 @@ static bool list_runs(const Enumeration *all, Side *side, const Machine *machine
 static Value read_variable(const void *context, VariableId variable, Frame frame) {
     const Enumeration *all = context;
     const Side *side = &all->sides[frame];
-    return side
-        ->chosen[all->positions[all->step * all->count + frame] * side->width + side->columns[variable] - 1];
+    const size_t position = all->positions[all->step * all->count + frame];
+    return read_row(&(Row){side, side->chosen + position * side->width}, variable, frame);
 }
 
 static bool state_holds(const void *context, const Expr *state, size_t step) {
@@ -188,6 +232,10 @@ Time brute_force_after(const Problem *problem, const Result *result, size_t leng
         Side *side = &all.sides[frame];
         side->quantifier =
             shown ? opposite(spec->binders[frame].quantifier) : spec->binders[frame].quantifier;
+        g_auto(Interner) known = interner_new(sizeof(bool));
+        side->world = problem_world(problem, frame);
+        side->knowledge = spec->knowledge;
+        side->known = &known;
         side->runs = new_runs();
         fits = fits && list_runs(&all, side, problem->machines[frame], shown);
     }

@@ -7,7 +7,7 @@ enum { MOST_SIDE = 9, MOST_TRACES = 3 };
 typedef struct Writer {
     GRand *random;
     GString *out;
-    bool on_grid, has_agents, timed;
+    bool on_grid, has_agents, timed, has_observers;
     int width, height, trace_count;
     char cells[MOST_SIDE][MOST_SIDE + 1];
 } Writer;
@@ -90,10 +90,55 @@ static void write_graph(Writer *writer, int size) {
 
 /* Formulas are written from patterns. $a and $b are traces, different if there are two; $e is = or !=; $i is
  * an atom and $s a state formula; $f is a formula within the time bound and $g one within half of it. $T is
- * the bound, $H its half, $d a short duration and $w a window. */
+ * the bound, $H its half, $d a short duration and $w a window. $k is a `knows`, $v a view, $F a fact and $j
+ * an atom of one. */
 static void expand(Writer *writer, const char *pattern, int bound, int depth);
 
+static void write_knows(Writer *writer) {
+    static const char *const views[] = {"cam_$a",      "cam_$a",        "cam_$a",
+                                        "action_$a",   "cam_$a & q_$a", "cam_$a & action_$a",
+                                        "p_$a | q_$a", "pos_$a"};
+    static const char *const of_grid[] = {"x_$a", "x_$a > 0 & cam_$a", "action_$a = \"right\" & y_$a"};
+    static const char *const look_backs[] = {"", "", "", ", 1", ", 2", ", 4", ", ever", ", ever"};
+    const bool is_clockless = chance(writer, 30);
+    g_string_append(writer->out, is_clockless ? "knows(changes(" : "knows(");
+    expand(writer, writer->on_grid && chance(writer, 15) ? PICK(writer, of_grid) : PICK(writer, views), 0, 0);
+    expand(writer, is_clockless ? "), $F" : ", $F", 0, 0);
+    g_string_append_printf(writer->out, "%s)", PICK(writer, look_backs));
+}
+
+static void write_fact(Writer *writer) {
+    static const char *const facts[] = {"$j",
+                                        "$j",
+                                        "$j",
+                                        "once($j)",
+                                        "once($j)",
+                                        "initially($j)",
+                                        "$j | $j",
+                                        "!once($j)",
+                                        "once($j & once($j))",
+                                        "initially($j) | once($j)",
+                                        "$j <-> initially($j)",
+                                        "once($j) & $j"};
+    expand(writer, PICK(writer, facts), 0, 0);
+}
+
+static void write_fact_atom(Writer *writer) {
+    static const char *const anywhere[] = {"p", "p", "q", "!p", "!q", "initial"};
+    static const char *const of_grid[] = {"action $e \"right\"", "x > 0", "!crashed", "y < 1"};
+    static const char *const of_graph[] = {"action $e \"go\"", "pos $e \"n1\""};
+    const char *pattern = writer->has_agents && chance(writer, 25) ? "goal"
+                          : chance(writer, 70)                     ? PICK(writer, anywhere)
+                          : writer->on_grid                        ? PICK(writer, of_grid)
+                                                                   : PICK(writer, of_graph);
+    expand(writer, pattern, 0, 0);
+}
+
 static void write_atom(Writer *writer) {
+    if (writer->has_observers && chance(writer, 35)) {
+        expand(writer, chance(writer, 50) ? "$k" : "!$k", 0, 0);
+        return;
+    }
     static const char *const alone[] = {"p_$a", "q_$a", "!p_$a", "!q_$a", "p_$a", "q_$a", "initial_$a"};
     static const char *const paired[] = {"pos_$a $e pos_$b", "action_$a $e action_$b", "cam_$a $e cam_$b",
                                          "p_$a $e p_$b"};
@@ -140,6 +185,9 @@ static void expand(Writer *writer, const char *pattern, int bound, int depth) {
         case 'b': g_string_append_c(out, 'a' + b); break;
         case 'e': g_string_append(out, chance(writer, 60) ? "=" : "!="); break;
         case 'i': write_atom(writer); break;
+        case 'k': write_knows(writer); break;
+        case 'F': write_fact(writer); break;
+        case 'j': write_fact_atom(writer); break;
         case 's': expand(writer, PICK(writer, states), 0, 0); break;
         case 'f': write_formula(writer, bound, depth); break;
         case 'g': write_formula(writer, half, depth); break;
@@ -176,6 +224,18 @@ static const char *motif(Writer *writer) {
         "[any r: goal_r]^$w & $f while apart(agents)",
         "([q_$a]^[0,$T] before [goal_$b]^[0,$T]) & [all r: goal_r]^$w while apart(agents)",
     };
+    static const char *const secrets[] = {
+        "[q_$a]^[0,$T] while !$k",
+        "[p_$a]^[0,$H] * [q_$a]^[0,$H] while !$k",
+        "[H^$d p_$a]^[0,$H] * [q_$a]^[0,$H] while !$k & !$k",
+        "[p_$a]^[0,$T] & [$k]^[0,$T] while !$k",
+        "H^$T !$k",
+        "[$k]^$w",
+        "H^$T ($k -> $i)",
+        "[q_$a]^[0,$T] & H^$T !$k",
+        "([p_$a]^[0,$T] while !$k) by ([p_$b]^[0,$T] while !$k)",
+    };
+    if (writer->has_observers && chance(writer, 70)) return PICK(writer, secrets);
     return writer->has_agents && !writer->timed && chance(writer, 70) ? PICK(writer, teams)
                                                                       : PICK(writer, missions);
 }
@@ -194,15 +254,16 @@ static void write_prefix(Writer *writer) {
     g_string_append_printf(writer->out, " timing drift %d. ", between(writer, 0, 2));
 }
 
-RandomCase random_case(GRand *random, CaseSize size) {
+static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers) {
     static const int trace_counts[] = {1, 2, 2, 2, 2, 3};
     static const struct {
         int side, states, bound;
     } scales[][MOST_TRACES] = {[CASE_SMALL] = {{4, 6, 9}, {3, 5, 5}, {2, 4, 3}},
                                [CASE_LARGE] = {{9, 24, 24}, {6, 12, 12}, {4, 8, 6}}};
-    Writer state = {.random = random}, *writer = &state;
+    Writer state = {.random = random, .has_observers = has_observers}, *writer = &state;
     const RandomCase text = {g_string_new(""), g_string_new("")};
-    const int count = writer->trace_count = PICK(writer, trace_counts);
+    const int count = writer->trace_count =
+        has_observers && chance(writer, 40) ? 1 : PICK(writer, trace_counts);
     writer->on_grid = chance(writer, 65);
     writer->has_agents = writer->on_grid && count > 1 && chance(writer, 20);
     writer->timed = count > 1 && chance(writer, 15);
@@ -214,9 +275,19 @@ RandomCase random_case(GRand *random, CaseSize size) {
     writer->out = text.formula;
     write_prefix(writer);
     const int bound = scales[size][count - 1].bound * 2 / (writer->timed ? 3 : 2);
-    expand(writer, chance(writer, writer->has_agents ? 70 : 40) ? motif(writer) : "$f", bound,
-           between(writer, 1, 3));
+    expand(writer, chance(writer, writer->has_agents || has_observers ? 70 : 40) ? motif(writer) : "$f",
+           bound, between(writer, 1, 3));
     return text;
+}
+
+RandomCase random_case(GRand *random, CaseSize size) { return draw_case(random, size, false); }
+
+RandomCase random_case_with_knows(GRand *random, CaseSize size) {
+    for (;;) {
+        RandomCase text = draw_case(random, size, true);
+        if (strstr(text.formula->str, "knows")) return text;
+        random_case_clear(&text);
+    }
 }
 
 void random_case_clear(RandomCase *text) {

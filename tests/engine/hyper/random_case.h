@@ -12,7 +12,11 @@ typedef struct RandomCase {
     GString *model, *formula;
 } RandomCase;
 
+typedef RandomCase CaseDrawer(GRand *random, CaseSize size);
+
 RandomCase random_case(GRand *random, CaseSize size);
+/* The same with one `knows` or more in the formula. */
+RandomCase random_case_with_knows(GRand *random, CaseSize size);
 void random_case_clear(RandomCase *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RandomCase, random_case_clear)
 
