@@ -3,6 +3,7 @@
 #include "analysis/parts.h"
 #include "base/compare.h"
 #include "base/interner.h"
+#include "engine/core/observed.h"
 #include "engine/core/successors.h"
 #include "engine/progression/residual.h"
 #include "logic/hyper/spelling.h"
@@ -54,7 +55,8 @@ static void advance_alibis(AlibiWalk *walk) {
         walk->is_alive = false;
         successors_from(walk->successors, alibi + 1,
                         &(SuccessorVisitor){.visit = advance_alibi, .context = walk});
-        if (walk->is_alive) g_array_append_val(walk->survivors, alibi[1]);
+        const State state = state_unobserved(walk->now.machines[walk->leading], alibi[1]);
+        if (walk->is_alive) g_array_append_val(walk->survivors, state);
     }
 }
 
@@ -64,19 +66,30 @@ static Step step_of(const Trace *trace, size_t step) {
     return machine_idle_step(trace->machine, trace->steps[trace->length - 1].to, symbol_intern("stay"));
 }
 
-static void follow(AlibiWalk *walk, Result *result) {
+static Step *steps_and_one_more(Arena *arena, const Trace *trace) {
+    Step *steps = ARENA_NEW(arena, Step, trace->length + 1);
+    for (size_t step = 0; step <= trace->length; step++) steps[step] = step_of(trace, step);
+    return steps;
+}
+
+static void follow(Arena *arena, AlibiWalk *walk, const Problem *problem, Result *result) {
+    const Step **runs = ARENA_NEW(arena, const Step *, walk->leading);
+    for (size_t frame = 0; frame < walk->leading; frame++) {
+        const Trace *trace = result_trace(result, frame);
+        runs[frame] = run_observed(arena, walk->now.machines[frame], steps_and_one_more(arena, trace),
+                                   trace->length + 1);
+    }
     successors_at_start(walk->successors, &(SuccessorVisitor){.visit = start_alibi, .context = walk});
     g_autoptr(GArray) earlier = g_array_new(false, false, sizeof(State));
     for (size_t step = 0; step <= result_trace(result, 0)->length; step++) {
-        for (size_t frame = 0; frame < walk->leading; frame++)
-            walk->now.steps[frame] = step_of(result_trace(result, frame), step);
+        for (size_t frame = 0; frame < walk->leading; frame++) walk->now.steps[frame] = runs[frame][step];
         g_array_append_vals(g_array_set_size(earlier, 0), walk->survivors->data, walk->survivors->len);
         g_array_set_size(walk->survivors, 0);
         advance_alibis(walk);
         if (work_exhausted(&walk->work)) return;
         if (walk->next->count) continue;
         g_array_sort(earlier, compare_uint32);
-        result_add_leak(result, (Time)step, walk->now.machines[walk->leading], earlier);
+        result_add_leak(result, (Time)step, problem->machines[walk->leading], earlier);
         return;
     }
 }
@@ -93,18 +106,20 @@ static void find_leak(Inquiry *inquiry, size_t leading) {
                       .leading = leading,
                       .inner = {frames, count - leading},
                       .store = store,
-                      .now = {.machines = problem->machines, .steps = ARENA_NEW(arena, Step, count)},
+                      .now = {.steps = ARENA_NEW(arena, Step, count)},
                       .left = residual_of(store, problem->spec->body),
                       .alibi = ARENA_NEW(arena, uint32_t, 1 + count),
                       .next = &alibis,
                       .survivors = arena_array(arena, sizeof(State))};
     walk.work.limit = (Nanoseconds)MAX(inquiry->left, 0) * MICROSECOND;
+    walk.now.machines =
+        observed_machines_for(observed_machines_new(arena, problem, &walk.work), store, walk.left);
     walk.successors = successors_new(arena, &walk.now, walk.inner, NULL, &walk.work);
-    follow(&walk, inquiry->result);
+    follow(arena, &walk, problem, inquiry->result);
     inquiry->left -= (int64_t)work_effort(&walk.work);
 }
 
-/* The values of universal traces that are compared with an existential one. */
+/* The model's values on universal traces that are compared with an existential one. */
 static void find_observed(const Expr *state, Frame leading, GPtrArray *observed) {
     if (expr_is_connective(state)) {
         for (size_t i = 0; i < state->count; i++) find_observed(state->args[i], leading, observed);
@@ -115,7 +130,8 @@ static void find_observed(const Expr *state, Frame leading, GPtrArray *observed)
     g_autoptr(GPtrArray) parts = expr_parts(state);
     for (guint i = 0; i < parts->len; i++) {
         const Expr *part = parts->pdata[i];
-        if (part->op == EXPR_VAR && part->frame < leading && !g_ptr_array_find(observed, part, NULL))
+        if (part->op == EXPR_VAR && !expr_is_knowledge(part) && part->frame < leading &&
+            !g_ptr_array_find(observed, part, NULL))
             g_ptr_array_add(observed, (void *)part);
     }
 }
@@ -146,9 +162,7 @@ static const char *observation(const Spec *spec, size_t leading, Result *result)
 static void extend_counterexample(size_t leading, Result *result) {
     for (size_t frame = 0; frame < leading; frame++) {
         Trace *trace = result_trace(result, frame);
-        Step *steps = ARENA_NEW(result->arena, Step, trace->length + 1);
-        for (size_t step = 0; step <= trace->length; step++) steps[step] = step_of(trace, step);
-        trace->steps = steps;
+        trace->steps = steps_and_one_more(result->arena, trace);
         trace->length++;
     }
 }

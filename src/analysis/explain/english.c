@@ -1,8 +1,9 @@
 #include "analysis/explain/sections.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "logic/hyper/print.h"
 #include "logic/hyper/spelling.h"
 
-enum { DEEPEST_INDENT = 40 };
+enum { DEEPEST_INDENT = 40, MOST_OBSERVERS = 40 };
 
 static const char *trace_of(const Spec *spec, const Expr *variable) {
     return spec->binders[variable->frame].name;
@@ -55,11 +56,51 @@ static void say_junction(const Spec *spec, const Expr *state, GString *out) {
     }
 }
 
+/* Bracketed, unless it is a single clause. */
+static void say_operand(const Spec *spec, const Expr *state, GString *out) {
+    const bool is_long = state->op == EXPR_AND || state->op == EXPR_OR;
+    say_state(spec, state, g_string_append(out, is_long ? "(" : ""));
+    g_string_append(out, is_long ? ")" : "");
+}
+
+static void say_past(const Spec *spec, const Expr *past, bool truth, GString *out) {
+    g_string_append(out, truth ? "(" : "it is not so that (");
+    say_operand(spec, past->args[0], out);
+    g_string_append(out, past->op == EXPR_ONCE ? " at some step so far)" : " at step 0)");
+}
+
+static void say_fact(const Spec *spec, const Expr *knows, GString *out) {
+    const Expr *fact = spec_knowledge_of(spec, knows)->fact;
+    say_operand(spec, expr_reframe(formula_pool_exprs(spec->pool), fact, &knows->frame), out);
+}
+
+/* What a look-back counts. */
+static const char *unit_of(const Knowledge *knowledge) { return knowledge->is_clockless ? "change" : "step"; }
+
+static void say_knows(const Spec *spec, const Expr *knows, bool truth, GString *out) {
+    const Knowledge *knowledge = spec_knowledge_of(spec, knows);
+    print_view(spec, knowledge, trace_of(spec, knows), g_string_append(out, "an observer of "));
+    if (!knowledge->look_back) {
+        g_string_append(out, truth ? " knows that " : " does not know that ");
+    } else {
+        g_string_append(out, truth ? " can name a time" : " can name no time");
+        if (knowledge->look_back != EVER)
+            g_string_append_printf(out, ", %d %s%s ago at most,", knowledge->look_back, unit_of(knowledge),
+                                   knowledge->look_back == 1 ? "" : "s");
+        g_string_append(out, " at which ");
+    }
+    say_fact(spec, knows, out);
+}
+
 static void say_state(const Spec *spec, const Expr *state, GString *out) {
     const bool truth = state->op != EXPR_NOT;
     const Expr *core = truth ? state : state->args[0];
     if (core->op == EXPR_EQ && say_equality(spec, core->args[0], core->args[1], truth, out)) return;
-    if (core->op == EXPR_VAR && !expr_is_knowledge(core)) {
+    if (expr_is_knowledge(core)) {
+        say_knows(spec, core, truth, out);
+    } else if (expr_is_past(core)) {
+        say_past(spec, core, truth, out);
+    } else if (core->op == EXPR_VAR) {
         say_proposition(spec, core, truth, out);
     } else if (core->op == EXPR_APART) {
         g_string_append(out, truth ? "no two collide (" : "two collide (");
@@ -225,4 +266,50 @@ void explain_in_words(const Spec *spec, GString *out) {
     } else {
         say_formula(spec, spec->body, top, out);
     }
+}
+
+static void say_sight(const Spec *spec, const Expr *knows, GString *out) {
+    const Knowledge *knowledge = spec_knowledge_of(spec, knows);
+    g_string_append(out, "    The observer knows the model and forgets nothing. It sees ");
+    for (size_t i = 0; i < knowledge->view_count; i++) {
+        const Expr *value = expr_reframe(formula_pool_exprs(spec->pool), knowledge->view[i], &knows->frame);
+        g_string_append(out, i ? ", and " : "");
+        const bool is_test = value->sort.kind == SORT_BOOL && value->count;
+        print_state(spec, value, g_string_append(out, is_test ? "whether " : ""));
+    }
+    g_string_append(out, knowledge->is_clockless ? ", but has no clock: it notices only changes.\n"
+                                                 : ", at every step.\n");
+    const int agent = spec->binders[knows->frame].range.agent;
+    g_string_append_printf(out,
+                           "    It holds possible every run of the %s%s that has looked like %s so far%s.\n",
+                           agent == NO_AGENT ? "model" : "agent ",
+                           agent == NO_AGENT ? "" : spec->spelling->vocabulary.agents[agent],
+                           trace_of(spec, knows), knowledge->is_clockless ? ", at any pace" : "");
+}
+
+static void say_certainty(const Spec *spec, const Expr *knows, GString *out) {
+    const Knowledge *knowledge = spec_knowledge_of(spec, knows);
+    say_fact(spec, knows, g_string_append(out, "    This is true when, on all those runs, "));
+    if (!knowledge->look_back) {
+        g_string_append(out, ".\n");
+        return;
+    }
+    g_string_append(out, knowledge->is_clockless ? " throughout one and the same stretch between changes"
+                                                 : " at one and the same step");
+    if (knowledge->look_back == EVER)
+        g_string_append(out, ",\n    however long ago.\n");
+    else
+        g_string_append_printf(out, ",\n    from 0 to %d %ss ago.\n", knowledge->look_back,
+                               unit_of(knowledge));
+}
+
+void explain_observers(const Spec *spec, GString *out) {
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(spec);
+    for (guint i = 0; i < MIN(uses->len, MOST_OBSERVERS); i++) {
+        print_state(spec, uses->pdata[i], g_string_append(out, "  "));
+        say_sight(spec, uses->pdata[i], g_string_append_c(out, '\n'));
+        say_certainty(spec, uses->pdata[i], out);
+    }
+    if (uses->len > MOST_OBSERVERS)
+        g_string_append_printf(out, "  and %u more\n", uses->len - MOST_OBSERVERS);
 }

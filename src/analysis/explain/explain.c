@@ -1,4 +1,5 @@
-/* The formula as it was read: its grouping, its bound, its words, its timetable and its traps. */
+/* The formula as it was read: its grouping, its bound, its words, its observers, its timetable and its traps.
+ */
 #include "analysis/analysis.h"
 #include "analysis/explain/sections.h"
 #include "logic/hyper/phases.h"
@@ -12,7 +13,9 @@ static void put_range(GString *out, Time first, Time last) {
     g_string_append_printf(out, "%-*s ", COLUMN, text);
 }
 
-static void put_timetable(const Spec *spec, const GArray *phases, GString *out) {
+static void explain_phases(const Spec *spec, GString *out) {
+    g_autoptr(GArray) phases = spec->body ? formula_phases(spec->body, NULL, NULL) : NULL;
+    if (!phases || !phases->len) return;
     g_string_append_printf(out, "  %-*s %-*s %-*s %-*s phase\n", COLUMN, "starts", COLUMN, "window opens",
                            COLUMN, "window closes", COLUMN, "done");
     Time first = 0, last = 0; /* the steps at which the phase may start */
@@ -36,6 +39,14 @@ static void put_timetable(const Spec *spec, const GArray *phases, GString *out) 
     if (phases->len > MOST_PHASES) g_string_append_printf(out, "  and %u more\n", phases->len - MOST_PHASES);
 }
 
+/* An empty one gets no title. */
+static void put_section(const Spec *spec, const char *title, void write(const Spec *, GString *),
+                        GString *out) {
+    g_autoptr(GString) lines = g_string_new(NULL);
+    write(spec, lines);
+    if (lines->len) g_string_append_printf(out, "\n%s\n%s", title, lines->str);
+}
+
 void analysis_explain(const Spec *spec, GString *out) {
     if (spec->hypersym_pattern)
         g_string_append_printf(out, "Read as HyperSYM's objective \"%s\" (--literal reads it as written).\n",
@@ -47,10 +58,7 @@ void analysis_explain(const Spec *spec, GString *out) {
     else
         g_string_append(out, "Time bound: none\n");
     explain_in_words(spec, g_string_append(out, "\nIn words\n"));
-    if (!spec->body) return;
-    g_autoptr(GArray) phases = formula_phases(spec->body, NULL, NULL);
-    if (phases->len) put_timetable(spec, phases, g_string_append(out, "\nPhases, on the mission's clock\n"));
-    g_autoptr(GString) traps = g_string_new(NULL);
-    explain_traps(spec, traps);
-    if (traps->len) g_string_append_printf(out, "\nIs this what you meant?\n%s", traps->str);
+    put_section(spec, "What the observers know", explain_observers, out);
+    put_section(spec, "Phases, on the mission's clock", explain_phases, out);
+    put_section(spec, "Is this what you meant?", explain_traps, out);
 }

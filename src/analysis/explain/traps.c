@@ -1,5 +1,6 @@
 /* Each trap is pointed out once, at the first place that has its shape. */
 #include "analysis/explain/sections.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "logic/hyper/print.h"
 #include "logic/hyper/timetable.h"
 
@@ -87,9 +88,88 @@ static void avoidable_premise(const Spec *spec, GString *out) {
     }
 }
 
+static bool is_secrecy(const Expr *state) {
+    return state->op == EXPR_NOT && expr_is_knowledge(state->args[0]);
+}
+
+static bool speaks_of_now(const Knowledge *knowledge) {
+    g_autoptr(GPtrArray) parts = expr_parts(knowledge->fact);
+    for (guint i = 0; i < parts->len; i++)
+        if (expr_is_past(parts->pdata[i])) return false;
+    return !knowledge->look_back;
+}
+
+static void put_secrecy(const Spec *spec, const Expr *knows, Knowledge knowledge, GString *out) {
+    print_knowledge(spec, &knowledge, spec->binders[knows->frame].name, g_string_append_c(out, '!'));
+}
+
+static bool hides_only_present(const Spec *spec, const Expr *state, GString *out) {
+    g_autoptr(GPtrArray) parts = expr_parts(state);
+    for (guint i = 0; i < parts->len; i++) {
+        const Expr *part = parts->pdata[i];
+        if (!is_secrecy(part) || !speaks_of_now(spec_knowledge_of(spec, part->args[0]))) continue;
+        const Expr *knows = part->args[0];
+        Knowledge ever = *spec_knowledge_of(spec, knows), once = ever;
+        ever.look_back = EVER;
+        once.fact = expr_apply(formula_pool_exprs(spec->pool), EXPR_ONCE, &once.fact, 1);
+        print_state(spec, part, g_string_append(out, "  - "));
+        g_string_append(out, "\n    hides only the present: the observer may work it out afterwards. To hide "
+                             "when it was so,\n    write: ");
+        put_secrecy(spec, knows, ever, out);
+        put_secrecy(spec, knows, once, g_string_append(out, "\n    To hide that it was ever so, write: "));
+        g_string_append_c(out, '\n');
+        return true;
+    }
+    return false;
+}
+
+static bool present_secret(const Spec *spec, const Formula *formula, GString *out) {
+    return formula->state && hides_only_present(spec, formula->state, out);
+}
+
+static bool fleeting_secret(const Spec *spec, const Formula *window, GString *out) {
+    if (window->op != FORMULA_WITHIN || window->low == window->high) return false;
+    const Formula *body = window->args[0];
+    if (body->op != FORMULA_STATE || !is_secrecy(body->state)) return false;
+    print_formula(spec, window, g_string_append(out, "  - "));
+    g_string_append(
+        out,
+        "\n    is met by a single step at which the observer does not know. For every step, write:\n    ");
+    const Formula *held = formula_hold(spec->pool, window->high - window->low, body);
+    print_formula(spec, window->low ? formula_rebuild(spec->pool, window, &held) : held, out);
+    g_string_append_c(out, '\n');
+    return true;
+}
+
+/* A StateReplacer that changes nothing. */
+static const Expr *collect_state(void *states, const Expr *state) {
+    g_ptr_array_add(states, (void *)state);
+    return state;
+}
+
+static void knowledge_at_start(const Spec *spec, GString *out) {
+    g_autoptr(GPtrArray) states = g_ptr_array_new();
+    formula_replace_states(spec->pool, spec->body, FIRST_STEP_ONLY, collect_state, states);
+    for (guint i = 0; i < states->len; i++) {
+        g_autoptr(GPtrArray) uses = formula_knowledge_uses(formula_state(spec->pool, states->pdata[i]));
+        if (!uses->len) continue;
+        print_state(spec, uses->pdata[0], g_string_append(out, "  - "));
+        g_string_append(
+            out,
+            "\n    is read here at step 0 only, when the observer has seen one step. For a whole mission, "
+            "put\n    it after 'while'; for some step, in a window; for all time, after 'always'.\n");
+        return;
+    }
+}
+
 void explain_traps(const Spec *spec, GString *out) {
-    static Trap *const traps[] = {slow_negation, separate_arrivals};
+    static Trap *const traps[] = {slow_negation, separate_arrivals, present_secret, fleeting_secret};
+    if (!spec->body) {
+        hides_only_present(spec, spec->always.goal, out);
+        return;
+    }
     absolute_window(spec, out);
     for (size_t i = 0; i < G_N_ELEMENTS(traps); i++) find(traps[i], spec, spec->body, out);
+    knowledge_at_start(spec, out);
     if (spec->premise) avoidable_premise(spec, out);
 }

@@ -50,6 +50,17 @@ static bool lex_one(Span rest, Arena *arena, Diagnostics *diagnostics, Lexeme *o
     return diag_error(diagnostics, rest, "unexpected '%.*s'", (int)(g_utf8_next_char(text) - text), text);
 }
 
+/* Here, since its commas would stop the lexer before the parser saw the word. */
+static bool refuse_knows(const GArray *lexemes, Diagnostics *diagnostics) {
+    if (lexemes->len < 2) return true;
+    const Lexeme *word = &g_array_index(lexemes, Lexeme, lexemes->len - 2), *next = word + 1;
+    if (word->kind != LEXEME_WORD || !g_str_equal(word->text, "knows") || next->kind != LEXEME_OPEN)
+        return true;
+    return diag_error(diagnostics, word->at,
+                      "CTL and LTL have no 'knows'; for all time, write in HyperTWTL: forall a. always "
+                      "!knows(cam_a, vault)");
+}
+
 GArray *temporal_lex(Span span, Arena *arena, Diagnostics *diagnostics) {
     g_autoptr(GArray) lexemes = g_array_new(false, false, sizeof(Lexeme));
     const size_t end = span.offset + span.length;
@@ -61,6 +72,7 @@ GArray *temporal_lex(Span span, Arena *arena, Diagnostics *diagnostics) {
         Lexeme lexeme = {0};
         if (!lex_one(span_at(span.source, at, end - at), arena, diagnostics, &lexeme)) return NULL;
         g_array_append_val(lexemes, lexeme);
+        if (!refuse_knows(lexemes, diagnostics)) return NULL;
         at += lexeme.at.length;
     }
     const Lexeme last = {LEXEME_END, "", span_at(span.source, end, 0)};

@@ -3,7 +3,8 @@
  *
  *     HYPERTWTL_CASES=5000 HYPERTWTL_SEED=1000 build/tests/engine/hyper/test_engines_agree
  *
- * HYPERTWTL_ENGINE=NAME leaves out the others, but for z3 as the yardstick of large cases. */
+ * HYPERTWTL_ENGINE=NAME leaves out the others, but for z3 as the yardstick of large cases.
+ * HYPERTWTL_TESTS='*knows*' runs the tests with such names. */
 #include "check/check.h"
 #include "engine/hyper/brute_force.h"
 #include "engine/hyper/prepared.h"
@@ -96,7 +97,7 @@ static const char *proof_fault(const Trial *trial, Result *result) {
     const bool holds = result->verdict == VERDICT_HOLDS;
     if (holds != (problem->spec->binders[0].quantifier == EXISTS)) return NULL;
     Time done = brute_force_after(problem, result, result_trace(result, 0)->length);
-    if (done == TOO_LARGE) done = unrolled_after(problem, result);
+    if (done == TOO_LARGE) done = unroll_refuses(problem) ? UNDECIDED : unrolled_after(problem, result);
     return done == UNDECIDED || (holds ? done <= result->done : done == NEVER)
                ? NULL
                : "the traces do not prove the verdict";
@@ -178,9 +179,9 @@ static void try_engines(Trial *trial) {
     }
 }
 
-static void try_seed(guint32 seed, CaseSize size, Tally *tally) {
+static void try_seed(CaseDrawer *draw, guint32 seed, CaseSize size, Tally *tally) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2 * seed + size);
-    Trial trial = {seed, size, random_case(random, size), .yardstick = "brute force", .tally = tally};
+    Trial trial = {seed, size, draw(random, size), .yardstick = "brute force", .tally = tally};
     g_autoptr(Job) job = trial.job =
         prepared_job("model.yaml", trial.text.model->str, trial.text.formula->str);
     trial.problem = *job_problem(job);
@@ -195,10 +196,10 @@ static void try_seed(guint32 seed, CaseSize size, Tally *tally) {
     random_case_clear(&trial.text);
 }
 
-static void try_seeds(CaseSize size, guint32 count) {
+static void try_seeds(CaseDrawer *draw, CaseSize size, guint32 count) {
     const guint32 first = test_setting("HYPERTWTL_SEED", 0);
     Tally tally = {0};
-    for (guint32 seed = first; seed < first + count; seed++) try_seed(seed, size, &tally);
+    for (guint32 seed = first; seed < first + count; seed++) try_seed(draw, seed, size, &tally);
     print_message("%zu hold and %zu are violated; %zu answers compared, %zu undecided\n", tally.holding,
                   tally.violated, tally.compared, tally.undecided);
     assert_int_equal(tally.failures, 0);
@@ -208,15 +209,22 @@ static void try_seeds(CaseSize size, guint32 count) {
 }
 
 static void small_cases_match_brute_force(G_GNUC_UNUSED void **state) {
-    try_seeds(CASE_SMALL, test_setting("HYPERTWTL_CASES", SMALL_CASES));
+    try_seeds(random_case, CASE_SMALL, test_setting("HYPERTWTL_CASES", SMALL_CASES));
+}
+
+static void cases_with_knows_match_brute_force(G_GNUC_UNUSED void **state) {
+    try_seeds(random_case_with_knows, CASE_SMALL, test_setting("HYPERTWTL_CASES", SMALL_CASES));
 }
 
 static void large_cases_get_one_answer(G_GNUC_UNUSED void **state) {
-    try_seeds(CASE_LARGE, test_setting("HYPERTWTL_CASES", SMALL_CASES) * LARGE_CASES / SMALL_CASES);
+    try_seeds(random_case, CASE_LARGE,
+              test_setting("HYPERTWTL_CASES", SMALL_CASES) * LARGE_CASES / SMALL_CASES);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(small_cases_match_brute_force),
+                                       cmocka_unit_test(cases_with_knows_match_brute_force),
                                        cmocka_unit_test(large_cases_get_one_answer)};
+    cmocka_set_test_filter(g_getenv("HYPERTWTL_TESTS"));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
