@@ -1,17 +1,19 @@
-# The back camera covers the vault and nothing else.
+# One zone is the vault and nothing else.
 name: A camera on the vault alone
 map: |
-  ....#VV#......
-  ....#VV#..##..
-  .##.#.##..##..
-  .##...........
-  .##.###.####..
-  ......#....#..
-  ####..#.##.#..
-  S.......##...D
-legend: {S: start, V: vault, D: dock}
+  ....#.VVV#...#...
+  ....#.VVV.......D
+  ....#.VVV#...#...
+  S.....###########
+  ....#.OOO#...####
+  ....#.OOO....####
+  ....#.OOO#...####
+legend: {S: start, V: vault, O: office, D: dock}
 initial: start
 observe:
   camera:
-    back: vault
-    front: {rect: [0, 0, 13, 7]}
+    front: [4, 3]
+    inside: vault
+    north: [9, 1]
+    south: [9, 5]
+    gate: [13, 1]

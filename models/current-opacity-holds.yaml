@@ -1,17 +1,18 @@
-# The back camera covers the vault and its doorway, where the decoy can linger.
-name: A visit to the vault that the camera cannot prove
+# While the robot is in the vault it could be in the office. The north door gives it away only afterwards.
+name: A visit that is never known at the time
 map: |
-  ....#VV#......
-  ....#VV#..##..
-  .##.#.##..##..
-  .##...........
-  .##.###.####..
-  ......#....#..
-  ####..#.##.#..
-  S.......##...D
-legend: {S: start, V: vault, D: dock}
+  ....#.VVV#...#...
+  ....#.VVV.......D
+  ....#.VVV#...#...
+  S.....###########
+  ....#.OOO#...####
+  ....#.OOO....####
+  ....#.OOO#...####
+legend: {S: start, V: vault, O: office, D: dock}
 initial: start
 observe:
   camera:
-    back: {rect: [5, 0, 6, 2]}
-    front: {rect: [0, 0, 13, 7]}
+    front: [4, 3]
+    north: [9, 1]
+    south: [9, 5]
+    gate: [13, 1]

@@ -25,7 +25,36 @@ static void each_formula_holds_on_one_model_and_fails_on_another(G_GNUC_UNUSED v
         check_pair(name, page);
         pairs++;
     }
-    assert_true(pairs >= 16);
+    assert_true(pairs >= 23);
+}
+
+static void check_status(const char *model, const char *formula, const char *options, int status) {
+    g_auto(Run) run = run_program("models/%s.yaml formulas/%s.htwtl %s", model, formula, options);
+    if (run.status != status) fail_msg("%s on %s: exit status %d\n%s", formula, model, run.status, run.err);
+}
+
+static void the_models_separate_the_notions_of_opacity(G_GNUC_UNUSED void **state) {
+    check_status("k-step-opacity-fails", "current-opacity", "", 0);
+    check_status("infinite-step-opacity-fails", "k-step-opacity", "", 0);
+    check_status("strong-opacity-fails", "infinite-step-opacity", "", 0);
+    check_status("single-decoy-fails", "current-opacity", "", 0);
+    check_status("two-observers-fails", "strong-opacity", "", 0);
+    check_status("site-opacity-fails", "current-opacity", "", 0);
+    check_status("clockless-opacity-holds", "strong-opacity", "-D T=10", 1);
+}
+
+static void each_notion_of_opacity_has_its_price_in_steps(G_GNUC_UNUSED void **state) {
+    static const struct {
+        const char *name;
+        int done;
+    } cases[] = {{"current-opacity", 18}, {"k-step-opacity", 22},    {"infinite-step-opacity", 21},
+                 {"strong-opacity", 22},  {"clockless-opacity", 18}, {"two-observers", 22},
+                 {"single-decoy", 29}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run =
+            run_program("synth models/%s-holds.yaml formulas/%s.htwtl --json", cases[i].name, cases[i].name);
+        assert_int_equal(json_integer_value(json_at(run.json, "done")), cases[i].done);
+    }
 }
 
 static void one_log_is_opaque_and_one_is_not(G_GNUC_UNUSED void **state) {
@@ -46,6 +75,8 @@ static void the_hypersym_pair_is_a_shortest_path(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_formula_holds_on_one_model_and_fails_on_another),
+        cmocka_unit_test(the_models_separate_the_notions_of_opacity),
+        cmocka_unit_test(each_notion_of_opacity_has_its_price_in_steps),
         cmocka_unit_test(one_log_is_opaque_and_one_is_not),
         cmocka_unit_test(the_hypersym_pair_is_a_shortest_path),
     };
