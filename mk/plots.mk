@@ -9,8 +9,13 @@ plots: $(PROGRAM)
 	    --plot plots/initial-opacity.png --plot plots/initial-opacity.gif $(HOLDS)
 	$(PROGRAM) verify models/opacity-verification-fails.yaml formulas/opacity-verification.htwtl \
 	    --panels map,observer --plot plots/leak.png $(VIOLATED)
-	$(PROGRAM) synth models/current-opacity-holds.yaml formulas/current-opacity.htwtl \
+	$(PROGRAM) synth models/single-decoy-holds.yaml formulas/single-decoy.htwtl \
 	    --panels map,timeline,observer --plot plots/panels.png $(HOLDS)
+	$(PROGRAM) synth models/strong-opacity-holds.yaml formulas/strong-opacity.htwtl \
+	    --panels snapshots,belief --plot plots/belief.png $(HOLDS)
+	$(PROGRAM) synth models/strong-opacity-holds.yaml formulas/strong-opacity.htwtl --plot plots/belief.gif $(HOLDS)
+	$(PROGRAM) verify models/current-opacity-fails.yaml formulas/site-opacity.htwtl \
+	    --plot plots/belief-leak.png $(VIOLATED)
 	$(PROGRAM) synth models/robust-start-fails.yaml formulas/robust-start.htwtl \
 	    --mono --plot plots/greyscale.png $(VIOLATED)
 	$(PROGRAM) verify models/timing-side-channel-fails.yaml formulas/timing-side-channel.htwtl \

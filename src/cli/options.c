@@ -71,7 +71,7 @@ static const Option table[] = {
     {"font-size", 0, ONCE, AT(font_size), SOLVE | PLOT, needs_page, "PT", "the figure's type size"},
     {"mono", 0, FLAG, AT(mono), SOLVE | PLOT, needs_figure, NULL, "draw in greyscale"},
     {"panels", 0, ONCE, AT(panels), SOLVE | PLOT, needs_page, "A,B",
-     "the figure's panels: map, timeline, observer, snapshots"},
+     "the figure's panels: map, timeline, observer, belief, snapshots"},
     {"snapshots", 0, ONCE, AT(snapshots), SOLVE | PLOT, needs_page_and_traces, "N,N",
      "the steps that the snapshots show"},
     {"smt2", 0, ONCE, AT(smt2), SOLVE, NULL, "FILE", "write the unrolled problem as SMT-LIB"},

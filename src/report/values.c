@@ -19,10 +19,11 @@ void append_variable(GString *out, const Model *model, VariableId variable, Valu
 }
 
 void append_view(GString *out, const KnowledgeText *about) {
-    if (about->is_clockless) g_string_append(out, "changes(");
+    const bool needs_brackets = about->is_clockless && (about->view_count > 1 || about->view[0][0] != '(');
+    if (about->is_clockless) g_string_append(out, needs_brackets ? "changes(" : "changes");
     for (size_t i = 0; i < about->view_count; i++)
         g_string_append(g_string_append(out, i ? " & " : ""), about->view[i]);
-    if (about->is_clockless) g_string_append_c(out, ')');
+    if (needs_brackets) g_string_append_c(out, ')');
 }
 
 void append_knowledge(GString *out, const KnowledgeText *about) {

@@ -13,7 +13,8 @@ const char *saved_result(const char *command, const char *model, const char *arg
     return scratch_file("saved.json", run.out);
 }
 
-Page *page_of(const char *model_path, const char *result_path, FigureOptions options) {
+static Page *page_for(const char *path, const char *model_path, const char *result_path,
+                      FigureOptions options) {
     g_auto(Diagnostics) diagnostics = {0};
     g_auto(Settings) settings = {0};
     g_autoptr(Budget) budget = budget_new(0, 0);
@@ -22,10 +23,18 @@ Page *page_of(const char *model_path, const char *result_path, FigureOptions opt
     g_autoptr(GPtrArray) results = json ? results_read(json, model, budget, &diagnostics) : NULL;
     g_autoptr(Result) none = result_new();
     Page *page = NULL;
-    if (!diagnostics.error && settings_read("figure.gif", &options, model, &settings, &diagnostics))
+    if (!diagnostics.error && settings_read(path, &options, model, &settings, &diagnostics))
         page = figure_compose(&settings, model, results ? results->pdata[0] : none, budget, &diagnostics);
     if (!page) fail_msg("%s", diagnostics.error);
     return page;
+}
+
+Page *page_of(const char *model, const char *result, FigureOptions options) {
+    return page_for("figure.gif", model, result, options);
+}
+
+Page *still_page_of(const char *model, const char *result, FigureOptions options) {
+    return page_for("figure.png", model, result, options);
 }
 
 static const Item *item_at(const Page *page, Layer layer, guint index) {

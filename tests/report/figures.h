@@ -6,8 +6,9 @@
 
 /* The path of the JSON that the program writes for `COMMAND MODEL ARGUMENTS`. */
 const char *saved_result(const char *command, const char *model, const char *arguments);
-/* The page for a model's file and a result's, which may be NULL. */
+/* The page for a model's file and a result's, which may be NULL: of an animation, or of a still figure. */
 Page *page_of(const char *model, const char *result, FigureOptions options);
+Page *still_page_of(const char *model, const char *result, FigureOptions options);
 
 /* The first text on the still page that is exactly these words, or NULL. */
 const Item *text_on(const Page *page, const char *words);

@@ -130,6 +130,20 @@ static void a_saved_result_gives_the_same_bytes(G_GNUC_UNUSED void **state) {
     assert_redrawn("synth", scratch_path("room.yaml"),
                    "-e 'exists a, b. exists timing. [goal_a & y_b = 1]^[0,9] while action_b != \"stay\"'",
                    all);
+    assert_redrawn("synth", "models/two-observers-holds.yaml", "formulas/two-observers.htwtl",
+                   "map,snapshots,belief");
+    assert_redrawn("verify", "models/k-step-opacity-fails.yaml",
+                   "-e 'forall a. always !knows(changes(camera_a & x_a < 9), vault, ever)'",
+                   "map,snapshots,belief");
+    assert_redrawn("synth",
+                   scratch_file("agents.yaml",
+                                "size: [4, 2]\nagents:\n  r: {initial: [0, 0], regions: {own-dock: [3, 1]}}\n"
+                                "  g: {path: [[0, 1], [1, 1]]}\n"),
+                   "-e 'exists r, g. exists timing. [knows(\"own-dock\"[r] | y_r = 0, x > 0)]^[0,9] * [x_r = "
+                   "3]^[0,9] while !knows(x_g, y = 0)'",
+                   "map,snapshots,belief");
+    assert_redrawn("verify", "models/each-instant-fails.yaml", "-e 'forall a. H^2 !knows(cam_a, secret, 1)'",
+                   "belief");
     assert_redrawn("verify", scratch_path("room.yaml"), "--ctl 'AF goal'", all);
     assert_redrawn("verify", "models/timing-side-channel-fails.yaml", "formulas/timing-side-channel.htwtl",
                    "timeline,observer");
@@ -163,6 +177,10 @@ static void bad_options_are_refused(G_GNUC_UNUSED void **state) {
 
 #define WITH_TRACE(members) "{'verdict': 'holds', 'traces': [\n{'name': 'a', " members "}]}"
 #define AT_HOME "'steps': [{'state': 's_0_0', 'action': 'stay'}]"
+#define WITH_BELIEF(members)                                                                                 \
+    "{'verdict': 'holds', 'traces': [{'name': 'a', " AT_HOME "}], 'beliefs': [\n{'fact': 'goal', " members   \
+    "}]}"
+#define SEES_X "'trace_index': 0, 'view': ['x'], "
 
 static void bad_results_are_refused_at_their_place(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {
@@ -179,6 +197,15 @@ static void bad_results_are_refused_at_their_place(G_GNUC_UNUSED void **state) {
         {"{'verdict': 'holds', 'formula': '{[\\\"', 'leak': {'step': -1}}",
          "1:49: error: 'step' must be a step"},
         {"{'verdict': 'holds', 'satisfying': ['s_9_9']}", "no cell of this map"},
+        {WITH_BELIEF("'trace_index': 1"), "2:1: error: 'trace_index' must be that of a run"},
+        {WITH_BELIEF("'trace_index': 0, 'view': []"), "2:1: error: a belief needs a 'view'"},
+        {WITH_BELIEF("'trace_index': 0, 'view': ['cam']"), "2:44: error: the model has no value 'cam'"},
+        {WITH_BELIEF("'trace_index': 0, 'view': ['(x < z)']"), "the model has no value '(x < z)'"},
+        {WITH_BELIEF(SEES_X "'look_back': 'never'"), "'look_back' must be an integer"},
+        {WITH_BELIEF(SEES_X "'possible': [1, 1]"), "a count for each step of 'a'"},
+        {WITH_BELIEF(SEES_X "'possible': [0]"), "must be a number of the model's states"},
+        {WITH_BELIEF(SEES_X "'possible': [1], 'known': [1]"), "must be a step of 'a'"},
+        {WITH_BELIEF(SEES_X "'possible': [2]"), "is 2 in the result and 1 on this model"},
         {WITH_TRACE("'steps': []"), "2:1: error: a trace needs 'steps'"},
         {WITH_TRACE("'loop': 1, " AT_HOME), "one of the trace's steps"},
         {WITH_TRACE("'agent': 'rover', " AT_HOME), "unknown agent 'rover'"},

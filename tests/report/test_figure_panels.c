@@ -2,7 +2,7 @@
 #include "report/figures.h"
 
 #define ROOM "map: |\n  S.#G\n  ....\n  .#..\nlegend: {S: home, G: goal}\ninitial: home\n"
-#define ALL_PANELS "map,snapshots,timeline,observer"
+#define ALL_PANELS "map,snapshots,timeline,observer,belief"
 
 static const Colour FIRST = 0xFF0072B2, SECOND = 0xFFD55E00;
 
@@ -83,6 +83,65 @@ static void a_leak_marks_its_step_and_shades_the_alibis(G_GNUC_UNUSED void **sta
     assert_says(page, "camera zones");
 }
 
+/* The robot walks along the middle row to the camera's zone, and back. */
+#define WATCHED                                                                                              \
+    "map: |\n  ....\n  S...\n  ....\nlegend: {S: home}\ninitial: home\nobserve: {cam: {east: {rect: [3, 0, " \
+    "3, 1]}}}\n"
+#define SEEN_AT_3 "-e 'exists a. H^1 !knows(cam_a, x = 3) * [cam_a = \"east\"]^[0,5] * [home_a]^[0,5]'"
+
+static bool is_shaded(const Page *page, double step, int x, int y) {
+    g_auto(Picture) picture = picture_of(page, step);
+    return count_colour(&picture, cell_on(page, x, y), style_tint(COLOUR_SHADE, 0.16)) > 1000;
+}
+
+static void a_map_shades_the_belief_at_the_leak(G_GNUC_UNUSED void **state) {
+    const char *model = scratch_file("model.yaml", WATCHED);
+    g_autoptr(Page) page = still_page_of(model, saved_result("synth", model, SEEN_AT_3), (FigureOptions){0});
+    assert_tidy(page);
+    for (int cell = 0; cell < 12; cell++)
+        assert_int_equal(is_shaded(page, STEP_STILL, cell % 4, cell / 4), cell == 7);
+    assert_says(page, "held possible by cam at step 3");
+    assert_says(page, "leak: cam = east");
+    assert_says(page, "knows(cam, x = 3)");
+}
+
+static void an_animation_shades_the_belief_at_each_step(G_GNUC_UNUSED void **state) {
+    g_autoptr(Page) page = solved("synth", WATCHED, SEEN_AT_3, NULL);
+    assert_true(is_shaded(page, 1.5, 1, 1) && !is_shaded(page, 1.5, 2, 1));
+    assert_true(is_shaded(page, 2, 2, 1) && !is_shaded(page, 2, 2, 0));
+    assert_true(is_shaded(page, 3, 3, 1) && !is_shaded(page, 3, 2, 1));
+    assert_true(is_shaded(page, STEP_STILL, 1, 0) && !is_shaded(page, STEP_STILL, 0, 0));
+    assert_says(page, "held possible by cam");
+}
+
+static void snapshots_include_the_leak(G_GNUC_UNUSED void **state) {
+    g_autoptr(Page) page =
+        solved("synth", WATCHED, "-e 'exists a. H^2 !knows(cam_a, x = 3) * cam_a = \"east\" * H^60 true'",
+               "snapshots");
+    assert_says(page, "step 0");
+    assert_says(page, "step 3");
+    assert_says(page, "step 64");
+    assert_says(page, "held possible by cam");
+}
+
+static void the_belief_panel_has_a_logarithmic_scale(G_GNUC_UNUSED void **state) {
+    g_autoptr(Page) page = solved("synth", "size: [1000, 1000]\ninitial: {rect: [0, 0, 999, 999]}\n",
+                                  "-e 'exists a. H^2 !knows(crashed_a, x = 3)'", "belief");
+    const double top = text_on(page, "1000000")->box.top, bottom = text_on(page, "1")->box.top;
+    assert_float_equal(text_on(page, "1000")->box.top, (top + bottom) / 2, 0.01);
+    assert_says(page, "knows(crashed, x = 3): never");
+}
+
+static void a_graph_has_a_belief_panel(G_GNUC_UNUSED void **state) {
+    const char *model = "models/each-instant-fails.yaml";
+    g_autoptr(Page) page =
+        page_of(model, saved_result("verify", model, "-e 'forall a. always !knows(cam_a, secret)'"),
+                (FigureOptions){0});
+    assert_tidy(page);
+    assert_says(page, "states held possible by cam (log scale)");
+    assert_says(page, "leak: cam = 1");
+}
+
 static void ctl_shades_the_satisfying_cells(G_GNUC_UNUSED void **state) {
     g_autoptr(Page) page = solved("verify", ROOM, "--ctl 'EX goal'", NULL);
     g_auto(Picture) picture = picture_of(page, STEP_STILL);
@@ -148,6 +207,7 @@ static void a_table_is_a_timeline(G_GNUC_UNUSED void **state) {
 static void catalogue_figures_are_tidy_at_any_width(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {{"initial-opacity-holds", "initial-opacity"},
                                            {"robust-start-fails", "robust-start"},
+                                           {"two-observers-holds", "two-observers"},
                                            {"rendezvous-holds", "rendezvous"}};
     static const FigureOptions looks[] = {{.panels = ALL_PANELS},
                                           {"1.5in", 0, false, ALL_PANELS, NULL},
@@ -198,6 +258,11 @@ int main(void) {
         cmocka_unit_test(a_route_shows_its_cells_waits_and_phases),
         cmocka_unit_test(two_traces_on_one_path_are_both_seen),
         cmocka_unit_test(a_leak_marks_its_step_and_shades_the_alibis),
+        cmocka_unit_test(a_map_shades_the_belief_at_the_leak),
+        cmocka_unit_test(an_animation_shades_the_belief_at_each_step),
+        cmocka_unit_test(snapshots_include_the_leak),
+        cmocka_unit_test(the_belief_panel_has_a_logarithmic_scale),
+        cmocka_unit_test(a_graph_has_a_belief_panel),
         cmocka_unit_test(ctl_shades_the_satisfying_cells),
         cmocka_unit_test(the_observer_panel_shows_where_traces_differ),
         cmocka_unit_test(a_graph_has_its_names_as_typed),

@@ -66,6 +66,13 @@ json_t *json_at(json_t *value, const char *path) {
     return value;
 }
 
+void assert_json(const Run *run, const char *path, const char *expected) {
+    json_t *value = json_at(run->json, path);
+    g_autofree char *text = value ? json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT) : NULL;
+    if (g_strcmp0(text, expected) != 0)
+        fail_msg("%s should be %s in\n%s%s", path, expected ? expected : "absent", run->out, run->err);
+}
+
 void check_contains(const char *text, const char *part, const char *file, int line) {
     if (text && strstr(text, part)) return;
     print_error("\"%s\" is not in:\n%s\n", part, text ? text : "(nothing)");

@@ -30,5 +30,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 /* The part of a JSON value at a path such as "traces/0/name", or NULL. */
 json_t *json_at(json_t *value, const char *path);
 
+/* Fails unless that part of the run's JSON, written compactly, is `expected`; or is missing, for NULL. */
+void assert_json(const Run *run, const char *path, const char *expected);
+
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);

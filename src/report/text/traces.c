@@ -3,7 +3,7 @@
 #include "report/values.h"
 #include <string.h>
 
-enum { FEW_TRACES = 4, MOST_ROWS = 40, MOST_AGENT_ROWS = 24, LONGEST_VALUE = 40, MOST_BELIEF_COLUMNS = 3 };
+enum { FEW_TRACES = 4, MOST_ROWS = 40, MOST_AGENT_ROWS = 24, LONGEST_VALUE = 40, MOST_BELIEF_COLUMNS = 2 };
 
 void text_place(GString *out, const Model *model, Value pos) {
     if (model->grid)

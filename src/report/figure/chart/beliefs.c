@@ -109,7 +109,7 @@ static void draw_view(const Chart *chart, const KnowledgeText *view) {
     Page *page = plot->page;
     g_autoptr(GString) heading = g_string_new("states held possible by ");
     append_view(heading, view);
-    chart_heading(chart, heading->str);
+    chart_heading(chart, g_string_append(heading, " (log scale)")->str);
     LogScale scale = {.most = most_possible(result, view), .top = page->height + 0.7 * page->em};
     scale.bottom = scale.top + fmax(LEAST_HEIGHT_EMS, DECADE_EMS * log10(scale.most)) * page->em;
     draw_ticks(chart, scale);
@@ -167,5 +167,5 @@ void beliefs_draw(const Chart *chart) {
     if (plot->track_count > 1) plot_name_tracks(plot);
     if (!has_bars(plot)) return;
     for (size_t i = 0; i < MIN(count, MOST_BARS); i++) draw_bar(chart, result_belief(plot->result, i));
-    if (count > MOST_BARS) legend_note(plot->legend, "and %zu more of knows", count - MOST_BARS);
+    if (count > MOST_BARS) legend_note(plot->legend, "and %zu more facts", count - MOST_BARS);
 }

@@ -1,5 +1,6 @@
 #include "report/figure/map/areas.h"
 
+#include "report/figure/map/observers.h"
 #include "report/figure/map/view.h"
 #include "report/figure/replay.h"
 #include <string.h>
@@ -132,4 +133,33 @@ Basemap basemap_gather(const Plot *plot) {
     add_own_walls(plot, &basemap);
     add_zones(plot, &basemap);
     return basemap;
+}
+
+Ink basemap_area_ink(const Plot *plot, const Area *area) {
+    const double em = plot->page->em;
+    if (area->kind == AREA_ZONE) return observer_border_ink(plot, area->number);
+    if (area->kind == AREA_CLOSED)
+        return (Ink){.hatching = COLOUR_WALL, .hatch = (Hatch)(HATCH_RISING + area->number)};
+    const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
+    Ink ink = style_of_region(area->number, hatched, plot->page->mono, em);
+    if (area->agent == NO_AGENT) return ink;
+    const Colour colour = plot_agent_style(plot, area->agent).colour;
+    ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
+    ink.stroke = ink.hatching = style_tint(colour, 0.7);
+    ink.width = plot->crowd ? em / 20 : ink.width;
+    return ink;
+}
+
+static int largest_first(const void *left, const void *right) {
+    const Area *a = *(const Area *const *)left;
+    const Area *b = *(const Area *const *)right;
+    return (a->cells.size < b->cells.size) - (a->cells.size > b->cells.size);
+}
+
+GPtrArray *basemap_regions(const Basemap *basemap) {
+    GPtrArray *regions = g_ptr_array_new();
+    for (Area *area = basemap->areas; area < basemap->areas + basemap->area_count; area++)
+        if (area->kind == AREA_REGION || area->kind == AREA_CLOSED) g_ptr_array_add(regions, area);
+    g_ptr_array_sort(regions, largest_first);
+    return regions;
 }

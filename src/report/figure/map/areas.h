@@ -33,6 +33,10 @@ typedef struct Basemap {
 } Basemap;
 
 Basemap basemap_gather(const Plot *plot);
+Ink basemap_area_ink(const Plot *plot, const Area *area);
+/* The regions and the agents' obstacles as they are painted: the largest first. The caller frees the array.
+ */
+GPtrArray *basemap_regions(const Basemap *basemap);
 /* The observers that are drawn: none for a CTL formula, which ignores them and needs its shading seen. */
 static inline size_t plot_observer_count(const Plot *plot) {
     return plot->result->satisfying ? 0 : plot->model->grid->observer_count;

@@ -5,21 +5,6 @@
 
 enum { MOST_AREAS_IN_LEGEND = 10 };
 
-Ink basemap_area_ink(const Plot *plot, const Area *area) {
-    const double em = plot->page->em;
-    if (area->kind == AREA_ZONE) return observer_border_ink(plot, area->number);
-    if (area->kind == AREA_CLOSED)
-        return (Ink){.hatching = COLOUR_WALL, .hatch = (Hatch)(HATCH_RISING + area->number)};
-    const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
-    Ink ink = style_of_region(area->number, hatched, plot->page->mono, em);
-    if (area->agent == NO_AGENT) return ink;
-    const Colour colour = plot_agent_style(plot, area->agent).colour;
-    ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
-    ink.stroke = ink.hatching = style_tint(colour, 0.7);
-    ink.width = plot->crowd ? em / 20 : ink.width;
-    return ink;
-}
-
 static void draw_own_area(const Plot *plot, const Area *area, const MapView *view) {
     const Marker marker = (Marker)(MARKER_SQUARE + area->number % (MARKER_CROSS - MARKER_SQUARE));
     const Ink ink = basemap_area_ink(plot, area);
@@ -36,27 +21,19 @@ static void draw_own_area(const Plot *plot, const Area *area, const MapView *vie
     legend_add(plot->legend, (Key){KEY_MARKER, plain, marker, NULL}, "%s", area->name);
 }
 
-static int largest_first(const void *left, const void *right) {
-    const Area *a = *(const Area *const *)left;
-    const Area *b = *(const Area *const *)right;
-    return (a->cells.size < b->cells.size) - (a->cells.size > b->cells.size);
-}
-
 static void draw_areas(const Plot *plot, const Basemap *basemap, const MapView *view) {
-    g_autoptr(GPtrArray) regions = g_ptr_array_new();
+    g_autoptr(GPtrArray) regions = basemap_regions(basemap);
     size_t unlabelled = 0;
     for (const Area *area = basemap->areas; area < basemap->areas + basemap->area_count; area++) {
         if (area->kind == AREA_OWN) draw_own_area(plot, area, view);
 
         if (area->kind != AREA_REGION && area->kind != AREA_CLOSED) continue;
-        g_ptr_array_add(regions, (Area *)area);
         if (!area->labelled && ++unlabelled <= MOST_AREAS_IN_LEGEND)
             legend_add(plot->legend, (Key){.kind = KEY_PATCH, .ink = basemap_area_ink(plot, area)}, "%s",
                        area->name);
     }
     if (unlabelled > MOST_AREAS_IN_LEGEND)
         legend_note(plot->legend, "and %zu more regions", unlabelled - MOST_AREAS_IN_LEGEND);
-    g_ptr_array_sort(regions, largest_first);
     for (guint i = 0; i < regions->len; i++) {
         const Area *area = regions->pdata[i];
         view_paint(view, &area->cells, plot->page, LAYER_AREAS, basemap_area_ink(plot, area));

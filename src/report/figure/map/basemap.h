@@ -6,4 +6,3 @@
 
 /* `step` is that of a snapshot, or ABSENT. */
 void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view, Time step);
-Ink basemap_area_ink(const Plot *plot, const Area *area);

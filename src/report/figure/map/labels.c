@@ -1,6 +1,5 @@
 #include "report/figure/map/labels.h"
 
-#include "report/figure/map/basemap.h"
 #include "report/figure/map/callout.h"
 #include "report/figure/page/text.h"
 

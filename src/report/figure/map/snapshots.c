@@ -33,13 +33,13 @@ static guint count_columns(const Plot *plot, guint count) {
     return (count + rows - 1) / rows;
 }
 
-/* The leak takes the place of the step that is nearest to it. */
+/* The leak takes the place of the nearest step between the first and the last. */
 static void include_leak(const Plot *plot, GArray *steps) {
     const Time leak = plot_failing_step(plot, plot_track_of(plot, plot->belief));
-    Time *nearest = &g_array_index(steps, Time, 0);
-    for (guint i = 1; i < steps->len; i++)
-        if (ABS(g_array_index(steps, Time, i) - leak) < ABS(*nearest - leak))
-            nearest = &g_array_index(steps, Time, i);
+    if (leak == 0 || leak == plot->last) return;
+    Time *nearest = &g_array_index(steps, Time, 1);
+    for (Time *step = nearest; step < &g_array_index(steps, Time, steps->len - 1); step++)
+        if (ABS(*step - leak) < ABS(*nearest - leak)) nearest = step;
     *nearest = leak;
 }
 

@@ -125,7 +125,7 @@ void view_paint(const MapView *view, const CellSet *cells, Page *page, Layer lay
     if (cells->size == 0) return;
     if (view_is_intricate(cells)) {
         cairo_surface_t *stencil = stencil_of(view, cells);
-        page_stencil(page, layer, stencil, view->frame, view_stencil_colour(ink));
+        page_stencil(page, layer, stencil, view->frame, ink.fill ? ink.fill : style_tint(ink.hatching, 0.7));
         cairo_surface_destroy(stencil);
         return;
     }

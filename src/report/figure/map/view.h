@@ -33,9 +33,6 @@ void view_outline(const MapView *view, const CellSet *cells, double inset, cairo
 GArray *view_parts(const MapView *view, const CellSet *cells);
 /* Paints the set: as a shape or, if it is too intricate for that, as a stencil in one colour. */
 void view_paint(const MapView *view, const CellSet *cells, Page *page, Layer layer, Ink ink);
-static inline Colour view_stencil_colour(Ink ink) {
-    return ink.fill ? ink.fill : style_tint(ink.hatching, 0.7);
-}
 bool view_is_intricate(const CellSet *cells);
 
 /* The cells whose entry in `marks` differs from that in `others`, or is 0 if there are no others. */

@@ -44,6 +44,13 @@ Colour style_tint(Colour colour, double strength) {
     return tint;
 }
 
+Colour style_overprint(Colour under, Colour over) {
+    Colour both = 0xFF000000;
+    for (unsigned shift = 0; shift < 24; shift += 8)
+        both |= (under >> shift & 255) * (over >> shift & 255) / 255 << shift;
+    return both;
+}
+
 unsigned style_grey(Colour colour) {
     return (299 * (colour >> 16 & 255) + 587 * (colour >> 8 & 255) + 114 * (colour & 255) + 500) / 1000;
 }

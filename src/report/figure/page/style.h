@@ -66,5 +66,8 @@ Ink style_of_region(size_t index, bool hatched, bool mono, double em);
 /* The colour with all but `strength` (0..1) of it replaced by paper. */
 Colour style_tint(Colour colour, double strength);
 
+/* One colour printed over the other. */
+Colour style_overprint(Colour under, Colour over);
+
 /* The grey, 0..255, that looks as light. */
 unsigned style_grey(Colour colour);
