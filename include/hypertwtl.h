@@ -27,7 +27,12 @@ typedef enum HypertwtlStatus {
     HYPERTWTL_FAULT, /* the library caught itself in a wrong answer */
 } HypertwtlStatus;
 
-typedef enum HypertwtlCommand { HYPERTWTL_AS_STATED, HYPERTWTL_SYNTH, HYPERTWTL_VERIFY } HypertwtlCommand;
+typedef enum HypertwtlCommand {
+    HYPERTWTL_AS_STATED,
+    HYPERTWTL_SYNTH,
+    HYPERTWTL_VERIFY,
+    HYPERTWTL_OPACITY,
+} HypertwtlCommand;
 
 /* Each field is the command-line option of that name, and zero is its default. A list ends with NULL. */
 typedef struct HypertwtlRequest {
@@ -53,6 +58,15 @@ typedef struct HypertwtlRequest {
     bool mono;
 
     double step; /* seconds */
+
+    /* HYPERTWTL_OPACITY, which takes these in place of a property. */
+    const char *secret;
+    const char *const *plans; /* files, folders or patterns */
+    const char *const *observers, *const *notions;
+    const char *agent;
+    bool has_look_back;
+    size_t look_back;
+    bool no_clock, cameras;
 } HypertwtlRequest;
 
 typedef struct HypertwtlJob HypertwtlJob;

@@ -1,12 +1,8 @@
 /* Two observers read each trace: one with the fact, for what it knows, and one without, for the count. */
 #include "analysis/belief.h"
 
-#include "logic/hyper/lexer.h"
-#include "logic/hyper/print.h"
-#include "logic/hyper/spelling.h"
-#include "model/joint_step.h"
+#include "analysis/observation.h"
 #include "model/observer/observer.h"
-#include "model/value_text.h"
 
 /* One `knows` on the traces of one world. */
 typedef struct Recorder {
@@ -52,35 +48,6 @@ static const uint32_t *count_possible(Recorder *recorder, size_t index) {
     return counts;
 }
 
-static Value value_seen(const Knowledge *knowledge, size_t index, const Trace *trace, Time step) {
-    return machine_evaluate(trace->machine, knowledge->view[index], trace->steps[step]);
-}
-
-static bool view_differs(const Knowledge *knowledge, const Trace *trace, Time one, Time other) {
-    for (size_t i = 0; i < knowledge->view_count; i++)
-        if (value_seen(knowledge, i, trace, one) != value_seen(knowledge, i, trace, other)) return true;
-    return false;
-}
-
-/* Without a clock `ago` counts changes, and this is the first step of that stretch. */
-static Time step_ago(const Knowledge *knowledge, const Trace *trace, Time step, int32_t ago) {
-    if (!knowledge->is_clockless) return step - ago;
-    for (; step > 0; step--)
-        if (view_differs(knowledge, trace, step - 1, step) && ago-- == 0) break;
-    return step;
-}
-
-static const char *describe_view(const Recorder *recorder, const Trace *trace, Time step) {
-    const Knowledge *knowledge = recorder->knowledge;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < knowledge->view_count; i++) {
-        g_string_append_printf(text, "%s%s = ", i ? ", " : "", recorder->about.view[i]);
-        append_value(text, trace->machine->grid, knowledge->view[i]->sort,
-                     value_seen(knowledge, i, trace, step));
-    }
-    return result_text(recorder->result, "%s", text->str);
-}
-
 static void record(Recorder *recorder, size_t index) {
     Result *result = recorder->result;
     const Knowledge *knowledge = recorder->knowledge;
@@ -98,30 +65,10 @@ static void record(Recorder *recorder, size_t index) {
         knows[step] = ago != NOT_KNOWN;
         if (!knows[step] || belief.learns != ABSENT) continue;
         belief.learns = step;
-        belief.observed = describe_view(recorder, trace, step);
-        if (knowledge->look_back) belief.revealed = step_ago(knowledge, trace, step, ago);
+        belief.observed = observation_text(knowledge, &recorder->about, trace, step, result);
+        if (knowledge->look_back) belief.revealed = step_before_lag(knowledge, trace, step, ago);
     }
     if (!budget_stopped(recorder->budget)) g_array_append_val(result->beliefs, belief);
-}
-
-static KnowledgeText keep_text(Result *result, const KnowledgeText *about) {
-    const char **view = ARENA_NEW(result->arena, const char *, about->view_count);
-    for (size_t i = 0; i < about->view_count; i++) view[i] = result_text(result, "%s", about->view[i]);
-    KnowledgeText copy = *about;
-    copy.view = view;
-    copy.fact = result_text(result, "%s", about->fact);
-    return copy;
-}
-
-void add_beliefs_of(const Machine *world, const Knowledge *knowledge, const KnowledgeText *about,
-                    size_t first, size_t count, Budget *budget, Result *result) {
-    g_auto(Recorder) recorder = {.world = world,
-                                 .knowledge = knowledge,
-                                 .about = keep_text(result, about),
-                                 .budget = budget,
-                                 .result = result};
-    for (size_t index = first; index < first + count && !budget_stopped(budget); index++)
-        record(&recorder, index);
 }
 
 /* How a formula reads one `knows` of one trace. */
@@ -158,43 +105,11 @@ static void find_uses(const Uses *uses) {
     find_in_state(uses, spec->always.goal, true);
 }
 
-/* Without a trace, a name in quotes would read as a symbol. */
-static bool needs_trace(const Spec *spec, const Expr *value) {
-    g_autoptr(GPtrArray) parts = expr_parts(value);
-    for (guint i = 0; i < parts->len; i++) {
-        const Expr *part = parts->pdata[i];
-        if (part->op == EXPR_VAR && !lexer_is_bare_name(spelling_variable(spec->spelling, part->variable)))
-            return true;
-    }
-    return false;
-}
-
-static const char *text_of_value(const Spec *spec, const Expr *value, Result *result) {
-    if (value->op == EXPR_VAR) return spelling_variable(spec->spelling, value->variable);
-    g_autoptr(GString) text = g_string_new(NULL);
-    print_view(spec, &(Knowledge){.view = &value, .view_count = 1}, needs_trace(spec, value) ? "run" : NULL,
-               text);
-    return result_text(result, "(%s)", text->str);
-}
-
-static KnowledgeText text_of(const Spec *spec, const Knowledge *knowledge, Result *result) {
-    g_autofree const char **view = g_new(const char *, knowledge->view_count);
-    for (size_t i = 0; i < knowledge->view_count; i++)
-        view[i] = text_of_value(spec, knowledge->view[i], result);
-    g_autoptr(GString) fact = g_string_new(NULL);
-    print_fact(spec, knowledge->fact, fact);
-    return keep_text(result, &(KnowledgeText){.view = view,
-                                              .view_count = knowledge->view_count,
-                                              .is_clockless = knowledge->is_clockless,
-                                              .fact = fact->str,
-                                              .look_back = knowledge->look_back});
-}
-
 /* `flags` has the uses of this `knows`, by frame. */
 static void record_uses(const Problem *problem, const Knowledge *knowledge, const uint8_t *flags,
                         Result *result) {
     g_auto(Recorder) recorder = {.knowledge = knowledge,
-                                 .about = text_of(problem->spec, knowledge, result),
+                                 .about = knowledge_text(problem->spec, knowledge, result),
                                  .budget = problem->budget,
                                  .result = result};
     for (size_t index = 0; index < result->traces->len && !budget_stopped(problem->budget); index++) {

@@ -56,8 +56,8 @@ static int print_report(const Job *job, const Options *options, int status) {
     const char *no_colour = g_getenv("NO_COLOR");
     report.colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour);
     report.error = status == HYPERTWTL_BAD_INPUT ? &job->diagnostics.parts : NULL;
-    if (!options->json) report_text(&report, stdout);
-    if (json_document_claim()) report_json(&report, stdout);
+    if (!options->json) job_write_report(job, &report, REPORT_TEXT, stdout);
+    if (json_document_claim()) job_write_report(job, &report, REPORT_JSON, stdout);
     return after_flush(status);
 }
 
@@ -99,12 +99,6 @@ static bool write_files(Job *job, const Options *options) {
     return !options->csv || hypertwtl_write_csv(job, options->csv);
 }
 
-static bool shows_traces(const Job *job) {
-    for (size_t i = 0; i < job->results->len; i++)
-        if (((Result *)job->results->pdata[i])->traces->len) return true;
-    return false;
-}
-
 static int solve(Job *job, const Options *options) {
     monitor_start(job, print_abandoned, options);
     const bool ready = job_prepare(job) && options_check_needs(options, job) && check_outputs(job, options) &&
@@ -117,7 +111,7 @@ static int solve(Job *job, const Options *options) {
     const int status = job_status(job);
     if (status == HYPERTWTL_FAULT) return status;
     /* A run that ends with nothing to show leaves the files of an earlier one alone. */
-    if (status == HYPERTWTL_UNKNOWN && !shows_traces(job)) return print_report(job, options, status);
+    if (status == HYPERTWTL_UNKNOWN && !job_has_findings(job)) return print_report(job, options, status);
     /* The one JSON document comes last, so that it can tell of a file that could not be written. */
     if (options->json)
         return print_report(job, options, write_files(job, options) ? status : HYPERTWTL_BAD_INPUT);
@@ -160,7 +154,8 @@ static void print_help(const Options *options) {
 
 static int run(Job *job, const Options *options) {
     switch (options->verb) {
-    case VERB_SOLVE: return solve(job, options);
+    case VERB_SOLVE:
+    case VERB_OPACITY: return solve(job, options);
     case VERB_PLOT:
     case VERB_EXPLAIN:
     case VERB_DEMO: return produce_within_limits(job, options);

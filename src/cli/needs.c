@@ -1,6 +1,7 @@
 #include "cli/needs.h"
 
 #include "job/given.h"
+#include "job/opacity/opacity.h"
 #include "model/read/text.h"
 
 static bool asks(const Invocation *invocation, Question question) {
@@ -26,7 +27,13 @@ const char *needs_time_bound(const Invocation *invocation) {
 }
 
 const char *needs_timed_log(const Invocation *invocation) {
-    return given_has_times(invocation->job) ? NULL : "a log with times, from --given or --begin";
+    if (given_has_times(invocation->job)) return NULL;
+    return job_asks_opacity(invocation->job) ? "a log with times"
+                                             : "a log with times, from --given or --begin";
+}
+
+const char *needs_k_step(const Invocation *invocation) {
+    return opacity_answer(invocation->job)->notions.has[NOTION_K_STEP] ? NULL : "the notion K-step";
 }
 
 const char *needs_depth_search(const Invocation *invocation) {

@@ -10,7 +10,8 @@ typedef struct RawOptions {
     GStrv formula, defines, ctl, ltl, never, given, begin, step, assume, plots, operands;
     GStrv engine, system, agents, depth, timeout, memory, csv, smt2, product;
     GStrv width, font_size, panels, snapshots;
-    gboolean json, literal, relax, stats, mono, help, version;
+    GStrv secret, observers, notions, look_back, agent;
+    gboolean json, literal, relax, stats, mono, no_clock, cameras, help, version;
     GPtrArray *models;
 } RawOptions;
 
@@ -23,10 +24,12 @@ typedef enum Arity {
 
 enum {
     SOLVE = 1 << VERB_SOLVE,
+    OPACITY = 1 << VERB_OPACITY,
     PLOT = 1 << VERB_PLOT,
     EXPLAIN = 1 << VERB_EXPLAIN,
     READING = SOLVE | PLOT | EXPLAIN,
-    ANY = READING | 1 << VERB_DEMO | 1 << VERB_HELP,
+    DRAWING = SOLVE | OPACITY | PLOT,
+    ANY = READING | OPACITY | 1 << VERB_DEMO | 1 << VERB_HELP,
 };
 
 typedef struct Option {
@@ -48,31 +51,39 @@ static const Option table[] = {
     {"given", 0, LIST, AT(given), READING, NULL, "TRACE=FILE",
      "that trace follows each plan of a file, folder or pattern, and then stays"},
     {"begin", 0, LIST, AT(begin), READING, NULL, "TRACE=FILE", "the same, but it then goes on freely"},
-    {"step", 0, ONCE, AT(step), READING, needs_timed_log, "SECONDS",
+    {"step", 0, ONCE, AT(step), READING | OPACITY, needs_timed_log, "SECONDS",
      "how long a step takes, for a log with times"},
     {"relax", 0, FLAG, AT(relax), SOLVE, needs_time_bound, NULL,
      "if violated, find how much later the windows must end"},
     {"literal", 0, FLAG, AT(literal), SOLVE | EXPLAIN, needs_formula, NULL,
      "do not recognise HyperSYM's three objectives"},
-    {"agents", 0, ONCE, AT(agents), READING, needs_model, "N", "how many agents of a .scen"},
+    {"agents", 0, ONCE, AT(agents), READING | OPACITY, needs_model, "N", "how many agents of a .scen"},
     {"system", 0, ONCE, AT(system), READING, needs_mcmt, "NAME",
      "which system of .mcmt files a formula is about"},
     {"ctl", 0, LIST, AT(ctl), SOLVE | EXPLAIN, NULL, "TEXT", "a CTL property"},
     {"ltl", 0, LIST, AT(ltl), SOLVE | EXPLAIN, NULL, "TEXT", "an LTL property"},
     {"never", 0, LIST, AT(never), SOLVE, NULL, "EVENT", "this event of a network never fires"},
     {"assume", 0, LIST, AT(assume), SOLVE, NULL, "NAME=VALUE", "fix the assumption of a network's component"},
-    {"json", 0, FLAG, AT(json), SOLVE, NULL, NULL, "print the result as JSON"},
-    {"csv", 0, ONCE, AT(csv), SOLVE | PLOT, needs_traces, "FILE",
-     "write the traces, a row for each trace and step"},
-    {"plot", 0, LIST, AT(plots), SOLVE | PLOT, NULL, "FILE",
-     "write a figure: .png, .pdf, .svg, .gif or .dot"},
-    {"width", 0, ONCE, AT(width), SOLVE | PLOT, needs_page, "LENGTH",
-     "the figure's width: 3.5in, 89mm or 1200px"},
-    {"font-size", 0, ONCE, AT(font_size), SOLVE | PLOT, needs_page, "PT", "the figure's type size"},
-    {"mono", 0, FLAG, AT(mono), SOLVE | PLOT, needs_figure, NULL, "draw in greyscale"},
-    {"panels", 0, ONCE, AT(panels), SOLVE | PLOT, needs_page, "A,B",
+    {"secret", 0, ONCE, AT(secret), OPACITY, NULL, "FACT", "what must stay unknown, such as a region"},
+    {"observer", 0, LIST, AT(observers), OPACITY, NULL, "A&B",
+     "the values that one observer sees; by default, all of the map's observers"},
+    {"no-clock", 0, FLAG, AT(no_clock), OPACITY, NULL, NULL, "the observer sees changes, and not the time"},
+    {"notion", 0, LIST, AT(notions), OPACITY, NULL, "A,B",
+     "initial-state, current-state, K-step, infinite-step, strong; by default all"},
+    {"look-back", 'K', ONCE, AT(look_back), OPACITY, needs_k_step, "K", "the K to test in K-step opacity"},
+    {"agent", 0, ONCE, AT(agent), OPACITY, NULL, "NAME", "whose runs the observer watches"},
+    {"cameras", 0, FLAG, AT(cameras), OPACITY, NULL, NULL,
+     "find the fewest zones that expose the secret, and the fewest to switch off"},
+    {"json", 0, FLAG, AT(json), SOLVE | OPACITY, NULL, NULL, "print the result as JSON"},
+    {"csv", 0, ONCE, AT(csv), DRAWING, needs_traces, "FILE",
+     "write the traces, step by step; for opacity with plans, the table"},
+    {"plot", 0, LIST, AT(plots), DRAWING, NULL, "FILE", "write a figure: .png, .pdf, .svg, .gif or .dot"},
+    {"width", 0, ONCE, AT(width), DRAWING, needs_page, "LENGTH", "the figure's width: 3.5in, 89mm or 1200px"},
+    {"font-size", 0, ONCE, AT(font_size), DRAWING, needs_page, "PT", "the figure's type size"},
+    {"mono", 0, FLAG, AT(mono), DRAWING, needs_figure, NULL, "draw in greyscale"},
+    {"panels", 0, ONCE, AT(panels), DRAWING, needs_page, "A,B",
      "the figure's panels: map, timeline, observer, belief, snapshots"},
-    {"snapshots", 0, ONCE, AT(snapshots), SOLVE | PLOT, needs_page_and_traces, "N,N",
+    {"snapshots", 0, ONCE, AT(snapshots), DRAWING, needs_page_and_traces, "N,N",
      "the steps that the snapshots show"},
     {"smt2", 0, ONCE, AT(smt2), SOLVE, NULL, "FILE", "write the unrolled problem as SMT-LIB"},
     {"product", 0, ONCE, AT(product), SOLVE, NULL, "FILE", "write a network's product as one .tck file"},
@@ -84,6 +95,12 @@ static const Option table[] = {
     {"help", 'h', FLAG, AT(help), ANY, NULL, NULL, "show this help"},
     {"version", 0, FLAG, AT(version), ANY, NULL, NULL, "show the versions of hypertwtl and Z3"},
 };
+
+static const char *const verb_names[] = {"synth", "verify", "opacity", "plot", "explain", "demo", "help"};
+static const Verb named_verbs[] = {VERB_SOLVE,   VERB_SOLVE, VERB_OPACITY, VERB_PLOT,
+                                   VERB_EXPLAIN, VERB_DEMO,  VERB_HELP};
+static const HypertwtlCommand named_commands[G_N_ELEMENTS(verb_names)] = {HYPERTWTL_SYNTH, HYPERTWTL_VERIFY,
+                                                                          HYPERTWTL_OPACITY};
 
 static void *field_of(RawOptions *raw, const Option *option) { return (char *)raw + option->offset; }
 
@@ -118,15 +135,20 @@ static bool refuse(const Option *option, const char *verb, const char *object, D
     return diag_error(diagnostics, NO_SPAN, "--%s %s %s", option->name, verb, object);
 }
 
+static bool refuse_verb(const Option *option, Diagnostics *diagnostics) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(verb_names); i++)
+        if (option->verbs & 1U << named_verbs[i]) g_ptr_array_add(names, (char *)verb_names[i]);
+    g_autoptr(GString) list = g_string_new(names->pdata[0]);
+    for (guint i = 1; i < names->len; i++)
+        g_string_append_printf(list, "%s%s", i + 1 < names->len ? ", " : " and ", (char *)names->pdata[i]);
+    return refuse(option, "is for", list->str, diagnostics);
+}
+
 static bool check_use(const Options *options, Diagnostics *diagnostics) {
-    static const char *const commands[] = {[SOLVE] = "synth and verify",
-                                           [SOLVE | PLOT] = "synth, verify and plot",
-                                           [SOLVE | EXPLAIN] = "synth, verify and explain",
-                                           [READING] = "synth, verify, plot and explain"};
     for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++) {
         if (!is_given(options->raw, option)) continue;
-        if (!(option->verbs & 1U << options->verb))
-            return refuse(option, "is for", commands[option->verbs], diagnostics);
+        if (!(option->verbs & 1U << options->verb)) return refuse_verb(option, diagnostics);
         if (option->arity == ONCE && (*(GStrv *)field_of(options->raw, option))[1])
             return refuse(option, "may be given", "only once", diagnostics);
     }
@@ -137,7 +159,7 @@ bool options_check_needs(const Options *options, Job *job) {
     const Invocation invocation = {.job = job,
                                    .models = options->request.models,
                                    .plots = options->plots,
-                                   .solves = options->verb == VERB_SOLVE};
+                                   .solves = options->verb == VERB_SOLVE || options->verb == VERB_OPACITY};
     for (const Option *option = table; option < table + G_N_ELEMENTS(table); option++) {
         const char *lack = option->need && is_given(options->raw, option) ? option->need(&invocation) : NULL;
         if (lack) return refuse(option, "needs", lack, &job->diagnostics);
@@ -149,6 +171,7 @@ static const char usage[] =
     "  hypertwtl synth   MODEL FORMULA     find the plan that finishes earliest\n"
     "  hypertwtl verify  MODEL [FORMULA]   decide the formula, or the model's own properties\n"
     "  hypertwtl         MODEL FORMULA     as a dts.txt says; else synth if it starts with exists\n"
+    "  hypertwtl opacity MODEL --secret FACT [PLAN...]\n"
     "  hypertwtl plot    MODEL [RESULT.json] --plot FILE\n"
     "  hypertwtl explain [MODEL] FORMULA   the formula as it was read\n"
     "  hypertwtl demo    DIR               write examples to start from\n";
@@ -205,13 +228,21 @@ static bool fill_request(Options *options, Diagnostics *diagnostics) {
                                   .width = last(raw->width),
                                   .panels = last(raw->panels),
                                   .snapshots = last(raw->snapshots),
-                                  .mono = raw->mono};
+                                  .mono = raw->mono,
+                                  .secret = last(raw->secret),
+                                  .observers = (List)raw->observers,
+                                  .notions = (List)raw->notions,
+                                  .agent = last(raw->agent),
+                                  .has_look_back = raw->look_back,
+                                  .no_clock = raw->no_clock,
+                                  .cameras = raw->cameras};
     options->plots = (List)raw->plots;
     options->csv = last(raw->csv);
     options->smt2 = last(raw->smt2);
     options->product = last(raw->product);
     return read_count("--agents", last(raw->agents), 1, &request->agents, diagnostics) &&
            read_count("--depth", last(raw->depth), 0, &request->depth, diagnostics) &&
+           read_count("--look-back", last(raw->look_back), 0, &request->look_back, diagnostics) &&
            read_count("--memory", last(raw->memory), 1, &request->memory, diagnostics) &&
            read_amount("--timeout", last(raw->timeout), &request->timeout, diagnostics) &&
            read_amount("--step", last(raw->step), &request->step, diagnostics) &&
@@ -220,19 +251,16 @@ static bool fill_request(Options *options, Diagnostics *diagnostics) {
 
 /* Moves past the verb, if there is one. */
 static bool read_verb(Options *options, char ***operands, Diagnostics *diagnostics) {
-    static const char *const names[] = {"synth", "verify", "plot", "explain", "demo", "help"};
-    static const Verb verbs[] = {VERB_SOLVE, VERB_SOLVE, VERB_PLOT, VERB_EXPLAIN, VERB_DEMO, VERB_HELP};
-    static const HypertwtlCommand commands[G_N_ELEMENTS(names)] = {HYPERTWTL_SYNTH, HYPERTWTL_VERIFY};
     const char *word = **operands;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (strcmp(word, names[i]) != 0) continue;
-        options->verb = verbs[i];
-        options->request.command = commands[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(verb_names); i++) {
+        if (strcmp(word, verb_names[i]) != 0) continue;
+        options->verb = named_verbs[i];
+        options->request.command = named_commands[i];
         ++*operands;
         return true;
     }
     return strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS) ||
-           diag_unknown(diagnostics, NO_SPAN, "command", word, names, G_N_ELEMENTS(names));
+           diag_unknown(diagnostics, NO_SPAN, "command", word, verb_names, G_N_ELEMENTS(verb_names));
 }
 
 static bool read_operands(Options *options, char **operands, Diagnostics *diagnostics) {
@@ -247,6 +275,10 @@ static bool read_operands(Options *options, char **operands, Diagnostics *diagno
             g_ptr_array_add(models, *operands++);
     g_ptr_array_add(models, NULL);
     request->models = (const char *const *)models->pdata;
+    if (options->verb == VERB_OPACITY) {
+        request->plans = (const char *const *)operands;
+        return true;
+    }
     if (options->verb == VERB_PLOT || options->verb == VERB_DEMO)
         options->operand = *operands;
     else
@@ -262,12 +294,13 @@ static bool read_operands(Options *options, char **operands, Diagnostics *diagno
            diag_error(diagnostics, NO_SPAN, "plot needs --plot FILE");
 }
 
-/* Turns `-DT=3`, as people type it for a compiler, into `-D T=3`, which GLib reads. */
-static char **split_defines(char **arguments) {
+/* Turns `-DT=3`, as people type it for a compiler, into `-D T=3`, which GLib reads. So too `-K3`. */
+static char **split_joined_values(char **arguments) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (; *arguments; arguments++) {
-        const bool joined = g_str_has_prefix(*arguments, "-D") && (*arguments)[2];
-        if (joined) g_strv_builder_add(builder, "-D");
+        const char *flag = g_str_has_prefix(*arguments, "-K") ? "-K" : "-D";
+        const bool joined = g_str_has_prefix(*arguments, flag) && (*arguments)[2];
+        if (joined) g_strv_builder_add(builder, flag);
         g_strv_builder_add(builder, *arguments + (joined ? 2 : 0));
     }
     return g_strv_builder_end(builder);
@@ -290,7 +323,7 @@ bool options_parse(Options *options, char **arguments, Diagnostics *diagnostics)
     RawOptions *raw = g_new0(RawOptions, 1);
     *options = (Options){.raw = raw, .context = context_for(raw)};
     raw->models = g_ptr_array_new();
-    g_auto(GStrv) split = split_defines(arguments);
+    g_auto(GStrv) split = split_joined_values(arguments);
     g_autoptr(GError) error = NULL;
     const bool parsed = g_option_context_parse_strv(options->context, &split, &error);
     options->json = parsed ? raw->json : g_strv_contains((const char *const *)arguments, "--json");

@@ -3,7 +3,15 @@
 
 #include "job/job.h"
 
-typedef enum Verb { VERB_SOLVE, VERB_PLOT, VERB_EXPLAIN, VERB_DEMO, VERB_HELP, VERB_VERSION } Verb;
+typedef enum Verb {
+    VERB_SOLVE,
+    VERB_OPACITY,
+    VERB_PLOT,
+    VERB_EXPLAIN,
+    VERB_DEMO,
+    VERB_HELP,
+    VERB_VERSION
+} Verb;
 
 typedef struct Options {
     Verb verb;

@@ -1,10 +1,11 @@
 #include "job/given.h"
 
+#include "base/limits.h"
 #include <string.h>
 
 void given_free(GivenPlans *given) {
-    if (given->machines) g_ptr_array_unref(given->machines);
-    if (given->plans) g_ptr_array_unref(given->plans);
+    g_ptr_array_unref(given->machines);
+    g_ptr_array_unref(given->plans);
     g_free(given->trace);
     g_free(given);
 }
@@ -19,20 +20,42 @@ static bool fits_beside(Job *job, const GivenPlans *earlier, const GivenPlans *g
                       earlier->plans->len, earlier->trace, given->plans->len, given->trace);
 }
 
+/* Takes the name of the trace. */
+static GivenPlans *add_given(Job *job, char *trace, PlanEnding ending) {
+    GivenPlans *given = g_new(GivenPlans, 1);
+    *given = (GivenPlans){.trace = trace,
+                          .ending = ending,
+                          .plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free),
+                          .machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free)};
+    g_ptr_array_add(job->given, given);
+    return given;
+}
+
+static bool add_plans(Job *job, GivenPlans *given, const char *path) {
+    const double step = job->request.step != 0 || !job->model ? job->request.step : job->model->step_seconds;
+    GPtrArray *plans = plans_read(path, &(PlanOptions){given->trace, step}, &job->diagnostics);
+    if (!plans) return false;
+    g_ptr_array_extend_and_steal(given->plans, plans);
+    given->is_list = given->plans->len > 1 || plans_path_is_plural(path);
+    g_ptr_array_set_size(given->machines, (int)given->plans->len);
+    return given->plans->len <= LIMIT_PLANS ||
+           diag_error(&job->diagnostics, NO_SPAN, "there are more plans than the limit of %d", LIMIT_PLANS);
+}
+
+GivenPlans *given_load_paths(Job *job, const char *trace, const char *const *paths) {
+    GivenPlans *given = add_given(job, g_strdup(trace), THEN_STAYS);
+    for (; *paths; paths++)
+        if (!add_plans(job, given, *paths)) return NULL;
+    return given;
+}
+
 static bool read_option(Job *job, const char *text, PlanEnding ending) {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
         return diag_error(&job->diagnostics, NO_SPAN, "%s takes TRACE=FILE, not '%s'",
                           ending == THEN_GOES_ON ? "--begin" : "--given", text);
-    GivenPlans *given = g_new(GivenPlans, 1);
-    *given = (GivenPlans){g_strndup(text, (size_t)(equals - text)), .ending = ending};
-    g_ptr_array_add(job->given, given);
-    const double step = job->request.step != 0 || !job->model ? job->request.step : job->model->step_seconds;
-    given->plans = plans_read(equals + 1, &(PlanOptions){given->trace, step}, &job->diagnostics);
-    if (!given->plans) return false;
-    given->is_list = given->plans->len > 1 || plans_path_is_plural(equals + 1);
-    given->machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
-    g_ptr_array_set_size(given->machines, (int)given->plans->len);
+    GivenPlans *given = add_given(job, g_strndup(text, (size_t)(equals - text)), ending);
+    if (!add_plans(job, given, equals + 1)) return false;
     for (size_t i = 0; i + 1 < job->given->len; i++)
         if (!fits_beside(job, job->given->pdata[i], given)) return false;
     return true;

@@ -27,6 +27,8 @@ typedef struct Task {
     char *known;        /* what that turn proved, or NULL */
 } Task;
 
+typedef struct OpacityJob OpacityJob;
+
 struct HypertwtlJob {
     HypertwtlRequest request;
     Diagnostics diagnostics;
@@ -43,10 +45,13 @@ struct HypertwtlJob {
 
     GMutex lock; /* for those below, which job_abandon reads from another thread */
     bool prepared;
-    GPtrArray *results; /* of all the tasks, once they are finished */
+    GPtrArray *results;  /* of all the tasks, once they are finished */
+    OpacityJob *opacity; /* in their place, for that command; NULL until it is prepared */
 };
 typedef HypertwtlJob Job;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, hypertwtl_free)
+
+static inline bool job_asks_opacity(const Job *job) { return job->request.command == HYPERTWTL_OPACITY; }
 
 /* Each returns false after an error, which is in `job->diagnostics`. */
 bool job_read_model(Job *job);
@@ -66,10 +71,20 @@ bool job_check_plot(Job *job, const char *path);
 bool job_write_smt2(Job *job, const char *path);
 bool job_write_product(Job *job, const char *path);
 
+typedef enum ReportFormat { REPORT_TEXT, REPORT_JSON, REPORT_CSV } ReportFormat;
+
 Report job_report(const Job *job);
+/* `report` is job_report's, with whatever the caller has set in it. */
+void job_write_report(const Job *job, const Report *report, ReportFormat format, FILE *out);
+/* Whether a figure or a CSV file would show anything that was found. */
+bool job_has_findings(const Job *job);
 HypertwtlStatus job_status(Job *job);
 /* For a program that is about to exit because an engine does not return although the budget has stopped:
  * whatever is unfinished becomes unknown, and the solving thread will change the results no more. */
 void job_abandon(Job *job);
 
+/* The job keeps it. NULL after an error. */
+const Source *job_option_source(Job *job, const char *option, const char *text);
+/* With no property yet. `name` may be NULL. */
+Task *job_add_task(Job *job, Question question, const char *name);
 void task_free(Task *task);

@@ -2,6 +2,7 @@
 #include "job/job.h"
 
 #include "job/given.h"
+#include "job/opacity/opacity.h"
 #include "report/values.h"
 #include <string.h>
 
@@ -19,6 +20,7 @@ HypertwtlJob *hypertwtl_new(const HypertwtlRequest *request) {
 
 void hypertwtl_free(HypertwtlJob *job) {
     if (!job) return;
+    opacity_free(job->opacity);
     g_ptr_array_unref(job->results);
     g_ptr_array_unref(job->tasks);
     g_ptr_array_unref(job->given);

@@ -1,9 +1,10 @@
 /* What a job gives back: reports, figures and exports. */
 #include "base/output.h"
 #include "engine/unroll/unroll.h"
-#include "job/job.h"
+#include "job/opacity/opacity.h"
 #include "model/network/export.h"
 #include "report/figure/figure.h"
+#include "report/opacity/report.h"
 #include "report/result_read.h"
 #include <malloc.h>
 #include <stdlib.h>
@@ -18,44 +19,81 @@ Report job_report(const Job *job) {
                     .stats = job->request.stats};
 }
 
+static void write_opacity(const Job *job, const Report *report, ReportFormat format, FILE *out) {
+    static OpacityWriter *const writers[] = {[REPORT_TEXT] = opacity_report_text,
+                                             [REPORT_JSON] = opacity_report_json,
+                                             [REPORT_CSV] = opacity_report_csv};
+    OpacityAnswer answer = *opacity_answer(job);
+    g_autofree char *stop = budget_stopped(job->budget) ? budget_describe_stop(job->budget) : NULL;
+    if (stop) answer.reason = stop;
+    if (opacity_is_final(&answer)) answer.reason = NULL;
+    writers[format](report, &answer, out);
+}
+
+void job_write_report(const Job *job, const Report *report, ReportFormat format, FILE *out) {
+    static void (*const writers[])(const Report *, FILE *) = {
+        [REPORT_TEXT] = report_text, [REPORT_JSON] = report_json, [REPORT_CSV] = report_csv};
+    if (job_asks_opacity(job))
+        write_opacity(job, report, format, out);
+    else
+        writers[format](report, out);
+}
+
+bool job_has_findings(const Job *job) {
+    const OpacityAnswer *opacity = opacity_answer(job);
+    for (size_t i = 0; i < opacity->table_count; i++)
+        if (table_verdict(&opacity->tables[i], &opacity->notions) != VERDICT_UNKNOWN) return true;
+    for (size_t i = 0; i < job->results->len; i++)
+        if (((Result *)job->results->pdata[i])->traces->len) return true;
+    return false;
+}
+
+/* A result that failed its check, or NULL. */
+static const Result *faulty_result(const Job *job) {
+    for (size_t i = 0; i < job->results->len; i++)
+        if (((const Result *)job->results->pdata[i])->fault) return job->results->pdata[i];
+    return opacity_fault(job);
+}
+
 HypertwtlStatus job_status(Job *job) {
     static const HypertwtlStatus statuses[] = {[VERDICT_UNKNOWN] = HYPERTWTL_UNKNOWN,
                                                [VERDICT_HOLDS] = HYPERTWTL_HOLDS,
                                                [VERDICT_VIOLATED] = HYPERTWTL_VIOLATED};
-    const Report report = job_report(job);
-    for (size_t i = 0; i < report.count; i++) {
-        const Result *result = report.results[i];
-        if (!result->fault) continue;
+    const Result *faulty = faulty_result(job);
+    if (faulty) {
         diag_error(&job->diagnostics, NO_SPAN,
                    "the answer of the %s engine failed its check: %s.\nThis is a bug in hypertwtl. Please "
                    "report it, with the model and the formula.",
-                   result->engine, result->fault);
+                   faulty->engine, faulty->fault);
         return HYPERTWTL_FAULT;
     }
-    return statuses[report_verdict(&report)];
+    const Report report = job_report(job);
+    return statuses[job_asks_opacity(job) ? opacity_verdict(opacity_answer(job)) : report_verdict(&report)];
 }
 
-static bool has_results(Job *job) { return job->results->len && job_status(job) != HYPERTWTL_FAULT; }
+static bool has_results(Job *job) {
+    return (job->results->len || opacity_is_solved(job)) && job_status(job) != HYPERTWTL_FAULT;
+}
 
 /* NULL without results; else for the caller to free. */
-static char *render(Job *job, void (*write)(const Report *, FILE *)) {
+static char *render(Job *job, ReportFormat format) {
     char *text = NULL;
     size_t length;
     FILE *stream = has_results(job) ? open_memstream(&text, &length) : NULL;
     if (!stream) return NULL;
     const Report report = job_report(job);
-    write(&report, stream);
+    job_write_report(job, &report, format, stream);
     const bool failed = ferror(stream);
     if (fclose(stream) != 0 || failed) g_clear_pointer(&text, free);
     return text;
 }
 
 const char *hypertwtl_text(HypertwtlJob *job) {
-    return job->text ? job->text : (job->text = render(job, report_text));
+    return job->text ? job->text : (job->text = render(job, REPORT_TEXT));
 }
 
 const char *hypertwtl_json(HypertwtlJob *job) {
-    return job->json ? job->json : (job->json = render(job, report_json));
+    return job->json ? job->json : (job->json = render(job, REPORT_JSON));
 }
 
 bool job_check_output(Job *job, const char *path) {
@@ -65,7 +103,7 @@ bool job_check_output(Job *job, const char *path) {
 
 bool hypertwtl_write_csv(HypertwtlJob *job, const char *path) {
     if (!job_check_output(job, path)) return false;
-    g_autofree char *text = render(job, report_csv);
+    g_autofree char *text = render(job, REPORT_CSV);
     return text ? output_write(path, text, strlen(text), &job->diagnostics)
                 : diag_error(&job->diagnostics, NO_SPAN, "there is no result to write");
 }
@@ -104,7 +142,9 @@ static GBytes *draw(Job *job, const char *path) {
     g_autoptr(Budget) budget = budget_new(0, job->request.memory);
     job->figure_stopped = false;
     budget_hook(budget, note_figure_stopped, job);
-    GBytes *figure = figure_draw(path, &options, job->model, result_to_draw(job), budget, &job->diagnostics);
+    g_autoptr(Result) leak = opacity_is_solved(job) ? opacity_illustration(job, budget) : NULL;
+    GBytes *figure =
+        figure_draw(path, &options, job->model, leak ? leak : result_to_draw(job), budget, &job->diagnostics);
     budget_unhook(budget, job);
     job->figure_stopped = !figure && budget_stopped(budget);
     return figure;

@@ -2,6 +2,7 @@
 #include "engine/assume/assume.h"
 #include "engine/smt/deadlock.h"
 #include "job/given.h"
+#include "job/opacity/opacity.h"
 #include "model/network/export.h"
 #include "model/read/read.h"
 #include "model/system/system.h"
@@ -19,6 +20,7 @@ bool job_read_model(Job *job) {
 }
 
 static bool choose_engine(Job *job) {
+    if (job_asks_opacity(job)) job->request.engine = NULL, job->request.assume = NULL;
     const char *name = job->request.engine ? job->request.engine : job->request.assume ? "assume" : "auto";
     if (job->request.assume && strcmp(name, "assume") != 0)
         return diag_error(&job->diagnostics, NO_SPAN, "--assume needs --engine assume");
@@ -106,10 +108,11 @@ static bool prepare_task(Job *job, Task *task) {
 
 bool job_prepare(Job *job) {
     if (job->prepared || job->diagnostics.error) return job->prepared;
-    if (!choose_engine(job) || !job_read_model(job) || !job_read_properties(job)) return false;
+    if (!choose_engine(job) || !job_read_model(job)) return false;
+    if (!(job_asks_opacity(job) ? opacity_read_secret(job) : job_read_properties(job))) return false;
     for (size_t i = 0; i < job->tasks->len; i++)
         if (!prepare_task(job, job->tasks->pdata[i])) return false;
-    if (!admit_model(job)) return false;
+    if (!admit_model(job) || (job_asks_opacity(job) && !opacity_prepare(job))) return false;
     job->read_seconds = budget_elapsed(job->budget);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     return job->prepared = true;

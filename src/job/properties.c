@@ -6,7 +6,7 @@
 #include "problem/incumbent.h"
 #include <string.h>
 
-static Task *add_task(Job *job, Question question, const char *name) {
+Task *job_add_task(Job *job, Question question, const char *name) {
     const HypertwtlRequest *request = &job->request;
     Task *task = g_new0(Task, 1);
     task->name = g_strdup(name);
@@ -38,7 +38,7 @@ static Source *keep_source(Job *job, Source *source) {
     return source;
 }
 
-static Source *option_source(Job *job, const char *option, const char *text) {
+const Source *job_option_source(Job *job, const char *option, const char *text) {
     return keep_source(job, source_new(option, text, strlen(text), &job->diagnostics));
 }
 
@@ -67,7 +67,7 @@ static bool add_hyper(Job *job, const Source *source, size_t choice, const Sweep
     Spec *spec = spec_parse(source, vocabulary(job), &options, &job->diagnostics);
     if (!spec) return false;
     g_autofree char *label = property_name(job, choice, sweep);
-    Task *task = add_task(job, spec->body ? QUESTION_HYPER : QUESTION_ALWAYS, label);
+    Task *task = job_add_task(job, spec->body ? QUESTION_HYPER : QUESTION_ALWAYS, label);
     task->choice = choice;
     task->problem.spec = task->spec = spec;
     job->listed |= label != NULL;
@@ -86,7 +86,7 @@ static bool read_hyper(Job *job) {
     if (job->model && job->model->kind == MODEL_SYSTEM && !system_is_chosen(job->model, diagnostics))
         return false;
     const Source *source = request->formula
-                               ? option_source(job, "-e", request->formula)
+                               ? job_option_source(job, "-e", request->formula)
                                : keep_source(job, source_load(request->formula_file, NO_SPAN, diagnostics));
     g_auto(Sweep) sweep = {0};
     if (!source || !given_load(job) || !sweep_init(&sweep, request->defines, diagnostics)) return false;
@@ -108,7 +108,7 @@ static bool add_temporal(Job *job, Span text, TemporalLogic logic, const char *n
     const bool over_events = logic == LOGIC_LTL && job->model && job->model->kind == MODEL_NETWORK;
     TemporalSpec *spec = temporal_parse(text, logic, vocabulary(job), over_events, &job->diagnostics);
     if (!spec) return false;
-    Task *task = add_task(job, logic == LOGIC_CTL ? QUESTION_CTL : QUESTION_LTL, name);
+    Task *task = job_add_task(job, logic == LOGIC_CTL ? QUESTION_CTL : QUESTION_LTL, name);
     task->problem.temporal = task->temporal = spec;
     task->is_negated = logic == LOGIC_LTL && stated_command(job) == COMMAND_SYNTH;
     return true;
@@ -116,7 +116,7 @@ static bool add_temporal(Job *job, Span text, TemporalLogic logic, const char *n
 
 static bool read_temporal(Job *job, const char *const *list, TemporalLogic logic) {
     for (; list && *list; list++) {
-        const Source *source = option_source(job, logic == LOGIC_CTL ? "--ctl" : "--ltl", *list);
+        const Source *source = job_option_source(job, logic == LOGIC_CTL ? "--ctl" : "--ltl", *list);
         if (!source || !add_temporal(job, span_at(source, 0, source->length), logic, NULL)) return false;
     }
     return true;
@@ -128,10 +128,10 @@ static bool add_never(Job *job, const char *event) {
     const Vocabulary *known = vocabulary(job);
     for (size_t i = 0; i < known->event_count; i++) {
         if (strcmp(known->events[i], event) != 0) continue;
-        add_task(job, QUESTION_NEVER, NULL)->problem.event = symbol_intern(event);
+        job_add_task(job, QUESTION_NEVER, NULL)->problem.event = symbol_intern(event);
         return true;
     }
-    const Source *source = option_source(job, "--never", event);
+    const Source *source = job_option_source(job, "--never", event);
     return source && diag_unknown(&job->diagnostics, span_at(source, 0, source->length), "event", event,
                                   known->events, known->event_count);
 }
@@ -140,7 +140,7 @@ static bool read_own_properties(Job *job) {
     const Model *model = job->model;
     job->listed = true;
     if (model && model->ctl.source) return add_temporal(job, model->ctl, LOGIC_CTL, "ctlf");
-    if (model && model->claim_count) return add_task(job, QUESTION_CLAIMS, NULL);
+    if (model && model->claim_count) return job_add_task(job, QUESTION_CLAIMS, NULL);
     return diag_error(&job->diagnostics, NO_SPAN,
                       "there is no property: name a formula file, or give -e, --ctl, --ltl or --never");
 }

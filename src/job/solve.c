@@ -1,27 +1,10 @@
-/* Solves the tasks of a job in turns of counted effort, so that a slow one does not starve the others. A task
- * that its turn does not settle starts again later with more. */
+/* Solves the tasks of a job, and gathers their results. */
 #include "job/answer.h"
+#include "job/opacity/opacity.h"
+#include "job/schedule.h"
 #include "problem/incumbent.h"
 #include <math.h>
 #include <sys/resource.h>
-
-enum { FIRST_TURN = 50000, TURN_GROWTH = 4 };
-/* Days of work. A task that has had a longer turn gets no limit. */
-#define LONGEST_TURN ((Effort)1 << 36)
-
-typedef struct Schedule {
-    GQueue waiting;
-    size_t setbacks;   /* turns that settled nothing */
-    Effort most_spent; /* on a task that was settled */
-} Schedule;
-
-/* Tasks of one job tend to cost alike, so a turn covers what others have needed. Until one is settled, the
- * turns grow as Luby's do: 1, 2, 1, 4, 1, 2, 1, 8. */
-static Effort next_turn(Schedule *schedule, const Task *task) {
-    const Effort probe = (Effort)FIRST_TURN << __builtin_ctzll(schedule->setbacks + 1);
-    const Effort turn = MAX(MAX(probe, 2 * schedule->most_spent), TURN_GROWTH * task->last_turn);
-    return g_queue_is_empty(&schedule->waiting) || turn > LONGEST_TURN ? 0 : turn;
-}
 
 static double milliseconds(double seconds) { return round(seconds * 1e5) / 100; }
 
@@ -38,40 +21,6 @@ static void add_statistics(const Job *job, const Task *task, Result *result) {
     result_add_statistic(result, "peak_mb", round((double)usage.ru_maxrss / 1024));
 }
 
-static void set_progress(Job *job, Task *task, TaskProgress progress, GPtrArray *results) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    task->progress = progress;
-    g_clear_pointer(&task->results, g_ptr_array_unref);
-    task->results = results;
-    g_free(task->known);
-    task->known = budget_known(job->budget);
-}
-
-/* Returns checked results. Once the budget has stopped, they are those of the task's last turn. */
-static GPtrArray *take_turn(Job *job, Task *task, Effort turn) {
-    budget_note(job->budget, "%s", task->known ? task->known : "");
-    GPtrArray *results = budget_stopped(job->budget) && task->results ? g_ptr_array_ref(task->results) : NULL;
-    set_progress(job, task, TASK_RUNNING, NULL);
-    if (results) return results;
-    results = task_new_results(task);
-    Problem problem = task->normal->problem;
-    problem.most_effort = task->last_turn = turn;
-    const double started = budget_elapsed(job->budget);
-    if (!budget_stopped(job->budget)) job->engine->solve(&problem, (Result **)results->pdata);
-    const double solved = budget_elapsed(job->budget);
-    for (size_t property = 0; property < results->len; property++)
-        answer_check(job, task, property, results->pdata[property]);
-    task->solve_seconds += solved - started;
-    task->check_seconds += budget_elapsed(job->budget) - solved;
-    return results;
-}
-
-/* Only a task with one property has others beside it. */
-static bool needs_longer_turn(const Job *job, const Task *task, const Result *result) {
-    return task->last_turn && !result_is_final(result) && !budget_stopped(job->budget) &&
-           (!result->reason || result->effort >= task->last_turn);
-}
-
 static void finish(Job *job, Task *task, GPtrArray *results) {
     g_autofree char *known = budget_known(job->budget);
     for (size_t property = 0; property < results->len; property++) {
@@ -82,25 +31,16 @@ static void finish(Job *job, Task *task, GPtrArray *results) {
         task->check_seconds += budget_elapsed(job->budget) - started;
         if (job->request.stats) add_statistics(job, task, result);
     }
-    set_progress(job, task, TASK_FINISHED, results);
+    task_set_progress(job, task, TASK_FINISHED, results);
 }
 
-static bool solve_in_turns(Job *job, Schedule *schedule) {
-    for (Task *task; (task = g_queue_pop_head(&schedule->waiting));) {
-        GPtrArray *results = take_turn(job, task, next_turn(schedule, task));
-        const Result *result = results->pdata[0];
-        if (!job_model_ran_clean(job)) {
-            g_ptr_array_unref(results);
-            return false;
-        }
-        if (needs_longer_turn(job, task, result)) {
-            schedule->setbacks++;
-            set_progress(job, task, TASK_WAITING, results);
-            g_queue_push_tail(&schedule->waiting, task);
-        } else {
-            schedule->most_spent = MAX(schedule->most_spent, result->effort);
-            finish(job, task, results);
-        }
+static bool solve_in_turns(Job *job) {
+    g_auto(Schedule) schedule = {.waiting = G_QUEUE_INIT};
+    for (size_t i = 0; i < job->tasks->len; i++) g_queue_push_tail(&schedule.waiting, job->tasks->pdata[i]);
+    for (Task *task; (task = g_queue_pop_head(&schedule.waiting));) {
+        g_autoptr(GPtrArray) results = schedule_turn(job, &schedule, task);
+        if (!job_model_ran_clean(job)) return false;
+        if (results) finish(job, task, g_steal_pointer(&results));
     }
     return true;
 }
@@ -113,12 +53,9 @@ static void gather_results(Job *job) {
 
 HypertwtlStatus hypertwtl_solve(HypertwtlJob *job) {
     if (!job_prepare(job)) return HYPERTWTL_BAD_INPUT;
+    if (job->opacity) return opacity_solve(job) ? job_status(job) : HYPERTWTL_BAD_INPUT;
     if (job->results->len) return job_status(job);
-    Schedule schedule = {.waiting = G_QUEUE_INIT};
-    for (size_t i = 0; i < job->tasks->len; i++) g_queue_push_tail(&schedule.waiting, job->tasks->pdata[i]);
-    const bool ran_clean = solve_in_turns(job, &schedule);
-    g_queue_clear(&schedule.waiting);
-    if (!ran_clean) return HYPERTWTL_BAD_INPUT;
+    if (!solve_in_turns(job)) return HYPERTWTL_BAD_INPUT;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     gather_results(job);
     return job_status(job);
@@ -137,6 +74,7 @@ static void abandon_task(const Job *job, Task *task) {
 
 void job_abandon(Job *job) {
     g_mutex_lock(&job->lock);
+    if (job_asks_opacity(job)) return;
     if (!job->prepared) {
         g_autofree char *known = budget_known(job->budget);
         g_ptr_array_add(job->results, result_new());

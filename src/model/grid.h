@@ -23,6 +23,7 @@ typedef struct GridObserver {
     VariableId variable;
     const Zone *zones; /* the cells of each value that it can see, so they do not overlap */
     size_t zone_count;
+    size_t written_count; /* the first so many are the file's zones; the others are where those overlap */
 } GridObserver;
 
 typedef struct Grid {

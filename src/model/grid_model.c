@@ -130,7 +130,8 @@ void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOver
                                    .variable = add_zone_variable(model, seen, overlay->parts,
                                                                  overlay->part_count, symbol_intern("none")),
                                    .zones = overlay->parts,
-                                   .zone_count = overlay->part_count};
+                                   .zone_count = overlay->part_count,
+                                   .written_count = overlay->zone_count};
     g_array_append_val(model->observers, observer);
 }
 

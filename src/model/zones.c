@@ -196,7 +196,7 @@ static ZoneOverlay gather(const Sweep *sweep, Arena *arena) {
             g_array_append_vals(g_array_index(sharing, Draft, place_of[zone] - 1).runs, alone->data,
                                 alone->len);
     }
-    ZoneOverlay overlay;
+    ZoneOverlay overlay = {.zone_count = sweep->count};
     overlay.parts = finish_drafts(arena, parts, &overlay.part_count);
     overlay.sharing = finish_drafts(arena, sharing, &overlay.sharing_count);
     return overlay;

@@ -9,6 +9,7 @@ typedef struct ZoneOverlay {
      * report a cell together, named "door+hall" in the order of strcmp. */
     const Zone *parts;
     size_t part_count;
+    size_t zone_count; /* how many of them are zones, and not sets */
     /* The zones that are in such a set, each with all the cells that it reports. */
     const Zone *sharing;
     size_t sharing_count;

@@ -1,48 +1,14 @@
 /* The traces as RFC 4180 CSV: a row for each trace and step. */
+#include "report/csv_writer.h"
 #include "report/report.h"
 #include "report/values.h"
 #include <string.h>
-
-/* Text that a spreadsheet would run as a formula gets an apostrophe, and so does such text with apostrophes
- * before it. field_to_name undoes both marks. */
-static void mark_field(GString *row, size_t start) {
-    const char *field = row->str + start, after = field[strspn(field, "'")];
-    if (text_needs_escapes(field) || g_str_has_prefix(field, "'\\")) {
-        g_autofree char *escaped = g_strescape(field, "\"");
-        g_string_append(g_string_append(g_string_truncate(row, start), "'\\"), escaped);
-    } else if (after && strchr("=+-@", after) && field[strspn(field, "-0123456789./e")]) {
-        g_string_insert_c(row, (gssize)start, '\'');
-    }
-}
-
-/* Ends the field that began at `start`. */
-static void end_field(GString *row, size_t start) {
-    mark_field(row, start);
-    const char *field = row->str + start;
-    if (*field && (strpbrk(field, ",;|\t\"\n") || strchr(" #", *field) || row->str[row->len - 1] == ' ')) {
-        for (size_t at = row->len; at-- > start;)
-            if (row->str[at] == '"') g_string_insert_c(row, (gssize)at, '"');
-        g_string_append_c(g_string_insert_c(row, (gssize)start, '"'), '"');
-    }
-    g_string_append_c(row, ',');
-}
-
-static void add_text(GString *row, const char *text) {
-    const size_t start = row->len;
-    end_field(g_string_append(row, text ? text : ""), start);
-}
 
 static void add_value(GString *row, const Model *model, const Trace *trace, size_t step,
                       VariableId variable) {
     const size_t start = row->len;
     append_variable(row, model, variable, trace_value(trace, step, variable));
-    end_field(row, start);
-}
-
-static void end_row(GString *row, FILE *out) {
-    row->str[row->len - 1] = '\n';
-    fwrite(row->str, 1, row->len, out);
-    g_string_truncate(row, 0);
+    csv_end_field(row, start);
 }
 
 /* The names in the tables of all traces, which may be of different systems. */
@@ -64,8 +30,8 @@ static void add_header(GString *row, const Model *model, const GPtrArray *column
     if (!columns->len) g_string_append(row, "state,");
     if (model->grid) g_string_append(row, model->grid->cell_metres == 0 ? "x,y," : "x,y,world_x,world_y,");
     g_string_append(row, "action,");
-    for (size_t i = 0; i < columns->len; i++) add_text(row, columns->pdata[i]);
-    for (size_t i = 0; !columns->len && i < model->shown_count; i++) add_text(row, model->shown[i].name);
+    for (size_t i = 0; i < columns->len; i++) csv_add_text(row, columns->pdata[i]);
+    for (size_t i = 0; !columns->len && i < model->shown_count; i++) csv_add_text(row, model->shown[i].name);
 }
 
 static void add_step(GString *row, const Model *model, const Trace *trace, size_t step) {
@@ -85,7 +51,7 @@ static void add_step(GString *row, const Model *model, const Trace *trace, size_
 }
 
 static void add_table_row(GString *row, const GPtrArray *columns, const Table *table, size_t step) {
-    add_text(row, table && table->events ? table->events[step] : NULL);
+    csv_add_text(row, table && table->events ? table->events[step] : NULL);
     for (size_t i = 0; i < columns->len; i++) {
         const char *cell = NULL;
         for (size_t tried = 0; table && tried < table->column_count && !cell; tried++) {
@@ -93,7 +59,7 @@ static void add_table_row(GString *row, const GPtrArray *columns, const Table *t
             if (strcmp(table->names[column], columns->pdata[i]) == 0)
                 cell = table->cells[step * table->column_count + column];
         }
-        add_text(row, cell);
+        csv_add_text(row, cell);
     }
 }
 
@@ -171,17 +137,17 @@ void report_csv(const Report *report, FILE *out) {
     g_autoptr(GString) row = g_string_new(report->listed ? "property," : "");
     g_auto(BeliefColumns) beliefs = belief_columns(report);
     add_header(row, report->model, columns);
-    for (size_t i = 0; i < beliefs.headings->len; i++) add_text(row, beliefs.headings->pdata[i]);
-    end_row(row, out);
+    for (size_t i = 0; i < beliefs.headings->len; i++) csv_add_text(row, beliefs.headings->pdata[i]);
+    csv_end_row(row, out);
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = report->results[i];
         for (size_t k = 0; k < result->traces->len; k++) {
             const Trace *trace = result_trace(result, k);
             choose_beliefs(&beliefs, result, k);
             for (size_t step = 0; step < trace->length; step++) {
-                if (report->listed) add_text(row, result->name);
-                add_text(row, trace->name);
-                add_text(row, role_name(trace->role));
+                if (report->listed) csv_add_text(row, result->name);
+                csv_add_text(row, trace->name);
+                csv_add_text(row, role_name(trace->role));
                 append_number(row, (int64_t)step);
                 g_string_append_c(row, ',');
                 if (columns->len || !trace->steps)
@@ -189,7 +155,7 @@ void report_csv(const Report *report, FILE *out) {
                 else
                     add_step(row, report->model, trace, step);
                 add_belief_fields(row, &beliefs, step);
-                end_row(row, out);
+                csv_end_row(row, out);
             }
         }
     }

@@ -1,6 +1,6 @@
 /* The result's JSON, as schema/result.schema.json describes it. */
 #include "base/digits.h"
-#include "report/json_writer.h"
+#include "report/json_parts.h"
 #include "report/report.h"
 #include "report/values.h"
 #include <string.h>
@@ -9,17 +9,6 @@ enum { EXACT_DIGITS = 15 }; /* a longer integer is a string, which no reader rou
 
 static void put_time(JsonWriter *json, const char *key, Time time) {
     if (time != ABSENT) put_integer(json, key, time);
-}
-
-/* A NULL string is left out. */
-static void put_line(JsonWriter *json, const char *key, const char *text) {
-    if (text) put_break(json);
-    put_string(json, key, text);
-}
-
-static void open_line(JsonWriter *json, const char *key, char bracket) {
-    put_break(json);
-    put_open(json, key, bracket);
 }
 
 static void put_place(JsonWriter *json, const char *key, const Model *model, Value pos) {
@@ -92,7 +81,7 @@ static void put_row(JsonWriter *json, const Table *table, size_t row) {
     put_close(json, '}');
 }
 
-static void put_trace(JsonWriter *json, const Model *model, const Trace *trace) {
+void put_trace(JsonWriter *json, const Model *model, const Trace *trace) {
     static const char *const variants[] = {[VARIANT_CRASH] = "crash", [VARIANT_BUMP] = "bump"};
     open_line(json, NULL, '{');
     put_string(json, "name", trace->name);
@@ -272,7 +261,7 @@ static void put_result(JsonWriter *json, const Report *report, const Result *res
     put_close(json, ']');
 }
 
-static void put_error(JsonWriter *json, const Message *error) {
+void put_error(JsonWriter *json, const Message *error) {
     put_open(json, "error", '{');
     put_string(json, "message", error->text);
     if (error->file) {

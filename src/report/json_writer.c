@@ -86,3 +86,13 @@ void put_integer(JsonWriter *writer, const char *key, int64_t number) {
 void put_boolean(JsonWriter *writer, const char *key, bool value) {
     g_string_append(put_raw(writer, key), value ? "true" : "false");
 }
+
+void put_line(JsonWriter *writer, const char *key, const char *text) {
+    if (text) put_break(writer);
+    put_string(writer, key, text);
+}
+
+void open_line(JsonWriter *writer, const char *key, char bracket) {
+    put_break(writer);
+    put_open(writer, key, bracket);
+}

@@ -26,3 +26,6 @@ void put_close(JsonWriter *writer, char bracket);
 void put_string(JsonWriter *writer, const char *key, const char *text);
 void put_integer(JsonWriter *writer, const char *key, int64_t number);
 void put_boolean(JsonWriter *writer, const char *key, bool value);
+/* put_string and put_open, on a line of their own. */
+void put_line(JsonWriter *writer, const char *key, const char *text);
+void open_line(JsonWriter *writer, const char *key, char bracket);

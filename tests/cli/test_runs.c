@@ -121,14 +121,14 @@ static void each_misuse_is_named(G_GNUC_UNUSED void **state) {
 static void no_option_is_ignored(G_GNUC_UNUSED void **state) {
     static const char *const cases[][3] = {
         {"explain", "-e true --stats", "--stats is for synth and verify"},
-        {"explain", "-e true --mono", "--mono is for synth, verify and plot"},
+        {"explain", "-e true --mono", "--mono is for synth, verify, opacity and plot"},
         {"explain", "-e true --given b=models/careful.log", "unknown trace 'b'"},
         {"plot", "--plot p.svg -e true", "--formula (-e) is for synth, verify and explain"},
         {"plot", "--plot p.svg --engine z3", "--engine is for synth and verify"},
         {"plot", "--plot p.svg --csv p.csv", "--csv needs a result, or --given"},
         {"plot", "--plot p.svg --snapshots 1", "--snapshots needs a result, or --given"},
         {"plot", "r.json --plot p.svg --given a=b", "not both"},
-        {"demo", "--agents 2", "--agents is for synth, verify, plot and explain"},
+        {"demo", "--agents 2", "--agents is for synth, verify, opacity, plot and explain"},
         {"verify", "-e true --depth 3", "--depth needs `always`"},
         {"verify", "-e 'always true' --depth 3 --engine pdr", "--depth needs an engine"},
         {"verify", "-e 'always true' --relax", "--relax needs a HyperTWTL formula with a time bound"},

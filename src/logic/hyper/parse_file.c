@@ -139,35 +139,54 @@ static void check_defines(const Parser *parser, Span at) {
                          (void *)parser->let_names->pdata, parser->let_names->len);
 }
 
+static Parser parser_of(const Source *source, const SpecOptions *options, Arena *arena,
+                        Diagnostics *diagnostics) {
+    return (Parser){.source = source,
+                    .options = options,
+                    .arena = arena,
+                    .diagnostics = diagnostics,
+                    .lets = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                        (GDestroyNotify)g_hash_table_unref),
+                    .let_names = arena_pointers(arena),
+                    .rewrites = arena_array(arena, sizeof(Rewrite)),
+                    .defines_used = ARENA_NEW(arena, bool, options->define_count)};
+}
+
+/* formula [";" | "."], and then the end. */
+static const Syntax *last_formula(Parser *parser) {
+    const Syntax *formula = parse_formula(parser);
+    if (parser->ahead[1].kind == TOKEN_END && (parser_sees(parser, 0, ";") || parser_sees(parser, 0, ".")))
+        parser_take(parser);
+    if (parser->ahead[0].kind != TOKEN_END) parser_missing(parser, "an operator or the end of the formula");
+    return formula;
+}
+
 /* { definition } prefix formula */
 const SyntaxFile *syntax_parse(const Source *source, const SpecOptions *options, Arena *arena,
                                Diagnostics *diagnostics) {
-    g_autoptr(GHashTable) lets = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) free_names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) let_names = g_ptr_array_new();
-    g_autoptr(GArray) rewrites = g_array_new(false, false, sizeof(Rewrite));
-    Parser parser = {.source = source,
-                     .options = options,
-                     .arena = arena,
-                     .diagnostics = diagnostics,
-                     .lets = lets,
-                     .let_names = let_names,
-                     .free_names = free_names,
-                     .rewrites = rewrites,
-                     .defines_used = ARENA_NEW(arena, bool, options->define_count)};
+    Parser parser = parser_of(source, options, arena, diagnostics);
+    parser.free_names = free_names;
     parser_start(&parser);
     const Span first = parser.ahead[0].at;
     while (parser_accept(&parser, "let")) definition(&parser);
     parser.free_names = NULL;
     SyntaxFile *file = ARENA_NEW(arena, SyntaxFile, 1);
-    file->let_names = arena_copy(arena, let_names->pdata, let_names->len * sizeof(char *));
-    file->let_count = let_names->len;
+    file->let_names = (const char *const *)parser.let_names->pdata;
+    file->let_count = parser.let_names->len;
     file->start = parser.ahead[0].at;
     prefix(&parser, file);
-    file->body = parse_formula(&parser);
-    if (parser.ahead[1].kind == TOKEN_END && (parser_sees(&parser, 0, ";") || parser_sees(&parser, 0, ".")))
-        parser_take(&parser);
-    if (parser.ahead[0].kind != TOKEN_END) parser_missing(&parser, "an operator or the end of the formula");
+    file->body = last_formula(&parser);
     check_defines(&parser, first);
     return diagnostics->error ? NULL : file;
+}
+
+const Syntax *syntax_parse_formula(const Source *source, Arena *arena, Diagnostics *diagnostics) {
+    const SpecOptions none = {0};
+    Parser parser = parser_of(source, &none, arena, diagnostics);
+    parser_start(&parser);
+    if (parser_sees(&parser, 0, "let") || sees_quantifier(&parser))
+        parser_missing(&parser, "a formula with no 'let' and no quantifier");
+    const Syntax *formula = last_formula(&parser);
+    return diagnostics->error ? NULL : formula;
 }

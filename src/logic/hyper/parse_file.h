@@ -7,3 +7,5 @@
 /* NULL after an error. Each -D has taken the place of its constant. The result lives in `arena`. */
 const SyntaxFile *syntax_parse(const Source *source, const SpecOptions *options, Arena *arena,
                                Diagnostics *diagnostics);
+/* The same for a formula that stands alone, with no lets and no prefix. */
+const Syntax *syntax_parse_formula(const Source *source, Arena *arena, Diagnostics *diagnostics);

@@ -53,7 +53,12 @@ Spec *spec_parse(const Source *source, const Vocabulary *vocabulary, const SpecO
                  Diagnostics *diagnostics) {
     g_autoptr(Arena) arena = arena_new();
     const SyntaxFile *file = syntax_parse(source, options, arena, diagnostics);
-    if (!file) return NULL;
+    return file ? spec_resolve(file, vocabulary, options, diagnostics) : NULL;
+}
+
+Spec *spec_resolve(const SyntaxFile *file, const Vocabulary *vocabulary, const SpecOptions *options,
+                   Diagnostics *diagnostics) {
+    g_autoptr(Arena) arena = arena_new();
     g_autoptr(Spec) spec = g_new(Spec, 1);
     *spec = (Spec){.pool = formula_pool_new(), .spelling = spelling_new(vocabulary)};
     g_autoptr(GHashTable) windows = g_hash_table_new(NULL, NULL);

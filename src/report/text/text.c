@@ -1,20 +1,12 @@
 /* The report for a person: the verdict first, then why, then the traces. */
 #include "report/report.h"
+#include "report/text/colour.h"
 #include "report/text/columns.h"
 #include "report/text/parts.h"
 #include "report/values.h"
 #include <string.h>
 
 enum { LONGEST_FORMULA = 600, LONGEST_PHASE = 64, MOST_PHASE_ROWS = 24, MOST_DETAILED = 12 };
-
-/* Colours are marked by single bytes until the text is written, when every other control character goes. */
-enum { MARK_YELLOW = 1, MARK_GREEN, MARK_RED, MARK_PLAIN };
-
-static void write_verdict(GString *out, Verdict verdict, bool capital) {
-    const char *name = verdict_name(verdict);
-    g_string_append_printf(out, "%c%c%s%c", MARK_YELLOW + verdict, capital ? g_ascii_toupper(*name) : *name,
-                           name + 1, MARK_PLAIN);
-}
 
 static bool leads_with(const Result *result, Role role) {
     return result->traces->len && result_trace(result, 0)->role == role;
@@ -40,7 +32,7 @@ static void write_holds(GString *out, const Result *result) {
 
 static void write_headline(GString *out, const Result *result) {
     if (result->name) g_string_append_printf(out, "%s: ", result->name);
-    write_verdict(out, result->verdict, !result->name);
+    text_verdict(out, result->verdict, !result->name);
     if (result->verdict == VERDICT_HOLDS)
         write_holds(out, result);
     else if (result->verdict == VERDICT_UNKNOWN)
@@ -181,22 +173,12 @@ static void write_overview(GString *out, const Report *report) {
         if (table_suffices(report, result))
             refer_to_notes(&(Footnotes){numbers, notes}, result->notes, remark);
     }
-    write_verdict(out, report_verdict(report), true);
+    text_verdict(out, report_verdict(report), true);
     g_string_append_printf(out, ": of %zu properties, %zu hold, %zu violated, %zu unknown.\n\n",
                            report->count, counts[VERDICT_HOLDS], counts[VERDICT_VIOLATED],
                            counts[VERDICT_UNKNOWN]);
     columns_write(columns, SIZE_MAX, out);
     g_string_append(out, notes->str);
-}
-
-static void write_out(const GString *text, bool colour, FILE *out) {
-    static const char *const escapes[] = {[MARK_YELLOW] = "\33[1;33m", "\33[1;32m", "\33[1;31m", "\33[0m"};
-    for (const char *at = text->str; *at; at++) {
-        if (*at < MARK_YELLOW || *at > MARK_PLAIN)
-            fputc(g_ascii_iscntrl(*at) && *at != '\n' ? ' ' : *at, out);
-        else if (colour)
-            fputs(escapes[(int)*at], out);
-    }
 }
 
 void report_text(const Report *report, FILE *out) {
@@ -207,5 +189,5 @@ void report_text(const Report *report, FILE *out) {
         if (!table_suffices(report, result))
             write_result(g_string_append(text, text->len ? "\n" : ""), report, result);
     }
-    write_out(text, report->colour, out);
+    text_write(text, report->colour, out);
 }

@@ -1,0 +1,63 @@
+#include "job/opacity/opacity.h"
+
+#include "analysis/belief.h"
+#include "analysis/opacity/disclosure.h"
+#include "job/opacity/cameras.h"
+#include "job/opacity/tables.h"
+
+void opacity_free(OpacityJob *opacity) {
+    if (opacity) result_free(opacity->store);
+    g_free(opacity);
+}
+
+bool opacity_solve(Job *job) {
+    if (!job->opacity->is_solved) {
+        tables_solve(job);
+        cameras_solve(job);
+        job->opacity->is_solved = true;
+    }
+    return job_model_ran_clean(job);
+}
+
+const OpacityAnswer *opacity_answer(const Job *job) {
+    static const OpacityAnswer none = {0};
+    return job->opacity ? &job->opacity->answer : &none;
+}
+
+bool opacity_is_solved(const Job *job) { return job->opacity && job->opacity->is_solved; }
+
+const Result *opacity_fault(const Job *job) {
+    return job->opacity && job->opacity->store->fault ? job->opacity->store : NULL;
+}
+
+static Result *illustrate(const Job *job, const Subject *subject, Notion notion, Budget *budget) {
+    const OpacityTable *table = subject->table;
+    const NotionRow *row = &table->rows[notion];
+    const int32_t tested_k = job->opacity->answer.notions.k;
+    const int32_t k = tested_k != ABSENT ? tested_k : row->leak.run ? row->leak.lag : EVER;
+    const Knowledge knowledge = notion_knowledge(subject->observer->spec, notion, k);
+    Result *result = result_new();
+    result->verdict = row->verdict;
+    result->name = result_text(result, "%s%s%s opacity: %s", table->plan ? table->plan : "",
+                               table->plan ? ", " : "", notion_names[notion], opacity_word(row->verdict));
+    Trace *trace = result_copy_trace(result, row->leak.run ? row->leak.run : subject->plan);
+    trace->role = row->leak.run ? ROLE_COUNTEREXAMPLE : ROLE_WITNESS;
+    KnowsProblem knows;
+    knows_problem_init(&knows, subject, &knowledge);
+    knows.problem.budget = budget;
+    add_beliefs(&knows.problem, result);
+    return result;
+}
+
+Result *opacity_illustration(const Job *job, Budget *budget) {
+    const OpacityJob *opacity = job->opacity;
+    const NotionChoice *notions = &opacity->answer.notions;
+    const Subject *first = opacity->subjects;
+    for (size_t i = 0; i < opacity->answer.table_count; i++)
+        for (Notion notion = 0; notion < NOTION_COUNT; notion++)
+            if (notions->has[notion] && first[i].table->rows[notion].leak.run)
+                return illustrate(job, &first[i], notion, budget);
+    for (Notion notion = NOTION_COUNT; first && first->plan && notion-- > 0;)
+        if (notions->has[notion]) return illustrate(job, first, notion, budget);
+    return NULL;
+}
