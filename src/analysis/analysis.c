@@ -31,6 +31,7 @@ static void explain_success(Inquiry *inquiry) {
     if (wants_alibi || (has_witness && result->vacuous))
         add_example(inquiry, spec->premise ? spec->conclusion : spec->body, spec->premise);
     if (!inquiry->problem->machines) return;
+    if (!spec_has(spec, EXISTS)) add_given_example(inquiry);
     add_differences(inquiry->problem, inquiry->result);
     if (!result->vacuous) add_foresight_note(inquiry->problem, inquiry->result);
 }
@@ -53,7 +54,10 @@ void analysis_run(const Problem *problem, bool relax, Result *result) {
                        (int64_t)result->effort + (is_small(problem) ? SMALL_MODEL_EXTRA : LARGE_MODEL_EXTRA),
                        result->verdict == VERDICT_HOLDS ? ROLE_WITNESS : ROLE_COUNTEREXAMPLE};
     const bool holds = result->verdict == VERDICT_HOLDS;
-    if (holds && problem->question == QUESTION_ALWAYS) add_always_vacuity(&inquiry);
+    if (holds && problem->question == QUESTION_ALWAYS) {
+        add_always_vacuity(&inquiry);
+        add_given_example(&inquiry);
+    }
     if (holds && problem->question == QUESTION_LTL && problem->model->kind == MODEL_NETWORK)
         add_fairness_vacuity(&inquiry);
     if (problem->question == QUESTION_ALWAYS) add_beliefs(problem, result);

@@ -3,6 +3,8 @@
 #include "analysis/parts.h"
 #include "analysis/pinned.h"
 #include "check/word.h"
+#include "logic/hyper/knowledge_uses.h"
+#include "model/fixed_run.h"
 
 /* Whether the witnesses are all the traces, and show by themselves that `formula` is done. */
 static bool witnesses_show(const Inquiry *inquiry, const Formula *formula) {
@@ -52,6 +54,41 @@ void add_example(Inquiry *inquiry, const Formula *body, const Formula *premise) 
     g_autoptr(Result) example = find_example(inquiry, goal);
     if (!show_example(inquiry, example) && example->verdict == VERDICT_VIOLATED && inquiry->result->vacuous)
         add_shortfall(inquiry, goal);
+}
+
+static bool observes_given_plan(const Problem *problem) {
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(problem->spec);
+    for (guint i = 0; i < uses->len; i++)
+        if (problem->machines[((const Expr *)uses->pdata[i])->frame]->base) return true;
+    return false;
+}
+
+/* Where each trace has only one run, no engine is needed. Under `always` they are shown until all repeat. */
+static bool show_fixed_runs(const Problem *problem, Result *result) {
+    const size_t count = problem->spec->binder_count;
+    g_autoptr(Arena) arena = arena_new();
+    const FixedRun *const *runs = fixed_runs_of(problem->machines, count, arena);
+    size_t longest = 0;
+    for (Frame frame = 0; frame < count; frame++) {
+        if (!runs[frame]) return false;
+        longest = MAX(longest, runs[frame]->length);
+    }
+    const size_t length = result->done == ABSENT ? longest : (size_t)result->done + 1;
+    for (Frame frame = 0; frame < count; frame++) {
+        Trace *trace = result_add_trace(result, problem, frame, ROLE_EXAMPLE, length);
+        for (size_t step = 0; step < length; step++) trace->steps[step] = fixed_run_step(runs[frame], step);
+    }
+    return true;
+}
+
+void add_given_example(Inquiry *inquiry) {
+    const Problem *problem = inquiry->problem;
+    const Spec *spec = problem->spec;
+    Result *result = inquiry->result;
+    if (result->traces->len || result->vacuous || !problem->machines || !observes_given_plan(problem)) return;
+    const bool is_shown = !spec->timing.present && show_fixed_runs(problem, result);
+    if (!is_shown && spec->body)
+        add_example(inquiry, spec->premise ? spec->conclusion : spec->body, spec->premise);
 }
 
 /* Had no universal runs defeated the example's existential ones, the formula would hold. */

@@ -12,6 +12,9 @@ void add_fairness_vacuity(Inquiry *inquiry);
 void add_foresight_note(const Problem *problem, Result *result);
 /* For a formula that holds: runs that satisfy `body`, and its premise if that is not NULL. */
 void add_example(Inquiry *inquiry, const Formula *body, const Formula *premise);
+/* For a universal formula that holds, where a `knows` speaks of a given plan: the plan, so that it has
+ * beliefs. */
+void add_given_example(Inquiry *inquiry);
 /* For a violated formula with a `forall`: an example and its refutation, or else why there is none. */
 void add_attempt(Inquiry *inquiry);
 /* The first phase of `goal` that cannot be met, given that no runs satisfy it together. */

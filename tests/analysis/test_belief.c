@@ -138,11 +138,17 @@ static void a_counterexample_says_which_step_it_reveals(G_GNUC_UNUSED void **sta
 }
 
 static void a_given_plan_that_holds_has_its_belief(G_GNUC_UNUSED void **state) {
-    g_auto(Run) run = on_given_plan("exists a. H^5 !knows(cam_a, vault, 2)", "--json");
-    assert_int_equal(run.status, 0);
-    assert_json(&run, "beliefs/0/possible", "[1,3,5,2,4,1]");
-    assert_json(&run, "beliefs/0/known", "[]");
-    assert_json(&run, "beliefs/0/learns", NULL);
+    static const char *const formulas[] = {"exists a. H^5 !knows(cam_a, vault, 2)",
+                                           "forall a. H^5 !knows(cam_a, vault, 2)",
+                                           "forall a, b. H^5 (!knows(cam_a, vault, 2) & !crashed_b)",
+                                           "forall a. always !knows(cam_a, vault, 2)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
+        g_auto(Run) run = on_given_plan(formulas[i], "--json");
+        assert_int_equal(run.status, 0);
+        assert_json(&run, "beliefs/0/possible", "[1,3,5,2,4,1]");
+        assert_json(&run, "beliefs/0/known", "[]");
+        assert_json(&run, "beliefs/0/learns", NULL);
+    }
 }
 
 static void only_what_the_formula_wants_unknown_is_a_secret(G_GNUC_UNUSED void **state) {
