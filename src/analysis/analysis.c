@@ -49,7 +49,7 @@ static const Formula *explain_failure(Inquiry *inquiry, bool relax) {
     return relaxed && !has_counterexample ? relaxed : spec->body;
 }
 
-void analysis_run(const Problem *problem, bool relax, Result *result) {
+void analysis_run(const Problem *problem, bool relax, ObserverCache *observers, Result *result) {
     Inquiry inquiry = {problem, result,
                        (int64_t)result->effort + (is_small(problem) ? SMALL_MODEL_EXTRA : LARGE_MODEL_EXTRA),
                        result->verdict == VERDICT_HOLDS ? ROLE_WITNESS : ROLE_COUNTEREXAMPLE};
@@ -60,7 +60,7 @@ void analysis_run(const Problem *problem, bool relax, Result *result) {
     }
     if (holds && problem->question == QUESTION_LTL && problem->model->kind == MODEL_NETWORK)
         add_fairness_vacuity(&inquiry);
-    if (problem->question == QUESTION_ALWAYS) add_beliefs(problem, result);
+    if (problem->question == QUESTION_ALWAYS) add_beliefs(problem, observers, result);
     if (problem->question != QUESTION_HYPER) return;
     const Formula *shown = problem->spec->body;
     if (holds)
@@ -68,5 +68,5 @@ void analysis_run(const Problem *problem, bool relax, Result *result) {
     else
         shown = explain_failure(&inquiry, relax);
     if (problem->machines) add_phases(&inquiry, shown);
-    add_beliefs(problem, result);
+    add_beliefs(problem, observers, result);
 }

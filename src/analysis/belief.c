@@ -2,7 +2,6 @@
 #include "analysis/belief.h"
 
 #include "analysis/observation.h"
-#include "model/observer/observer.h"
 
 /* One `knows` on the traces of one world. */
 typedef struct Recorder {
@@ -11,25 +10,8 @@ typedef struct Recorder {
     KnowledgeText about; /* owned by the result */
     Budget *budget;
     Result *result;
-    Arena *arena;               /* of the observers */
-    Observer *knower, *counter; /* NULL until they are needed */
+    ObserverCache *observers;
 } Recorder;
-
-static void recorder_clear(Recorder *recorder) {
-    g_clear_pointer(&recorder->arena, arena_free);
-    recorder->knower = recorder->counter = NULL;
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recorder, recorder_clear)
-
-static Observer *restarted(Recorder *recorder, Observer **observer, const Expr *fact) {
-    if (!recorder->arena) recorder->arena = arena_new();
-    Knowledge knowledge = *recorder->knowledge;
-    knowledge.fact = fact;
-    if (!fact) knowledge.look_back = 0;
-    if (!*observer) *observer = observer_new(recorder->arena, recorder->world, &knowledge);
-    observer_restart(*observer);
-    return *observer;
-}
 
 /* Another `knows` with the same view may have counted them. */
 static const uint32_t *count_possible(Recorder *recorder, size_t index) {
@@ -39,7 +21,10 @@ static const uint32_t *count_possible(Recorder *recorder, size_t index) {
         if (other->trace == index && views_are_equal(&other->about, &recorder->about)) return other->possible;
     }
     const Trace *trace = result_trace(result, index);
-    Observer *counter = restarted(recorder, &recorder->counter, NULL);
+    Knowledge view = *recorder->knowledge;
+    view.fact = NULL;
+    view.look_back = 0;
+    Observer *counter = observer_cache_get(recorder->observers, recorder->world, &view);
     uint32_t *counts = ARENA_NEW(result->arena, uint32_t, trace->length);
     for (size_t step = 0; step < trace->length && !budget_stopped(recorder->budget); step++) {
         observer_read(counter, trace->machine, trace->steps[step]);
@@ -59,7 +44,7 @@ static void record(Recorder *recorder, size_t index) {
                             .knows = knows,
                             .learns = ABSENT,
                             .revealed = ABSENT};
-    Observer *knower = restarted(recorder, &recorder->knower, knowledge->fact);
+    Observer *knower = observer_cache_get(recorder->observers, recorder->world, knowledge);
     for (Time step = 0; (size_t)step < trace->length && !budget_stopped(recorder->budget); step++) {
         const int32_t ago = observer_read(knower, trace->machine, trace->steps[step]);
         knows[step] = ago != NOT_KNOWN;
@@ -107,28 +92,27 @@ static void find_uses(const Uses *uses) {
 
 /* `flags` has the uses of this `knows`, by frame. */
 static void record_uses(const Problem *problem, const Knowledge *knowledge, const uint8_t *flags,
-                        Result *result) {
-    g_auto(Recorder) recorder = {.knowledge = knowledge,
-                                 .about = knowledge_text(problem->spec, knowledge, result),
-                                 .budget = problem->budget,
-                                 .result = result};
+                        ObserverCache *observers, Result *result) {
+    Recorder recorder = {.observers = observers,
+                         .knowledge = knowledge,
+                         .about = knowledge_text(problem->spec, knowledge, result),
+                         .budget = problem->budget,
+                         .result = result};
     for (size_t index = 0; index < result->traces->len && !budget_stopped(problem->budget); index++) {
         const Trace *trace = result_trace(result, index);
         if (!flags[trace->frame] || !trace->steps || trace->role == ROLE_INDUCTION) continue;
-        const Machine *world = problem_world(problem, trace->frame);
-        if (!world) return;
-        if (world != recorder.world) recorder_clear(&recorder);
-        recorder.world = world;
+        recorder.world = problem_world(problem, trace->frame);
+        if (!recorder.world) return;
         recorder.about.is_secret = flags[trace->frame] & IS_WANTED_FALSE;
         record(&recorder, index);
     }
 }
 
-void add_beliefs(const Problem *problem, Result *result) {
+void add_beliefs(const Problem *problem, ObserverCache *observers, Result *result) {
     const Spec *spec = problem->spec;
     if (!spec || !spec->knowledge_count || !result->traces->len) return;
     g_autofree uint8_t *flags = g_new0(uint8_t, spec->knowledge_count * spec->binder_count);
     find_uses(&(Uses){spec, flags});
     for (size_t i = 0; i < spec->knowledge_count; i++)
-        record_uses(problem, &spec->knowledge[i], flags + i * spec->binder_count, result);
+        record_uses(problem, &spec->knowledge[i], flags + i * spec->binder_count, observers, result);
 }

@@ -73,7 +73,7 @@ void answer_explain(const Job *job, const Task *task, Result *result) {
     const Problem *problem = &task->problem;
     if (!result->fault && result->verdict != VERDICT_UNKNOWN && !task->is_negated) {
         const size_t proving = result->traces->len;
-        analysis_run(problem, job->request.relax, result);
+        analysis_run(problem, job->request.relax, job->observers, result);
         if (problem->question == QUESTION_HYPER && problem->machines && !result->fault)
             check_example(problem, result, proving);
     }

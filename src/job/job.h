@@ -1,6 +1,7 @@
 /* One request on its way from files to results. include/hypertwtl.h is the public part of this. */
 #pragma once
 
+#include "analysis/observer_cache.h"
 #include "engine/core/normal_form.h"
 #include "engine/engine.h"
 #include "hypertwtl.h"
@@ -38,6 +39,7 @@ struct HypertwtlJob {
     GPtrArray *sources; /* of the formulas */
     GPtrArray *given;   /* GivenPlans */
     GPtrArray *tasks;
+    ObserverCache *observers; /* for the beliefs of all the tasks */
     bool listed, swept;
     double read_seconds;
     char *text, *json;

@@ -12,6 +12,7 @@ HypertwtlJob *hypertwtl_new(const HypertwtlRequest *request) {
                  .budget = budget_new(request->timeout, request->memory),
                  .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
                  .given = g_ptr_array_new_with_free_func((GDestroyNotify)given_free),
+                 .observers = observer_cache_new(),
                  .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
                  .results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free)};
     g_mutex_init(&job->lock);
@@ -25,6 +26,7 @@ void hypertwtl_free(HypertwtlJob *job) {
     g_ptr_array_unref(job->tasks);
     g_ptr_array_unref(job->given);
     g_ptr_array_unref(job->sources);
+    observer_cache_free(job->observers);
     model_free(job->model);
     budget_free(job->budget);
     diag_clear(&job->diagnostics);

@@ -87,8 +87,9 @@ static size_t check_formula(GRand *random, const Model *model, const char *formu
     const Machine *machine = model_machine(model, WHOLE_MODEL, budget);
     const Problem problem = {.model = model, .spec = spec, .machines = &machine, .budget = budget};
     g_autoptr(Result) result = result_new();
+    g_autoptr(ObserverCache) observers = observer_cache_new();
     for (int run = 0; run < 3; run++) add_random_run(random, &problem, result);
-    add_beliefs(&problem, result);
+    add_beliefs(&problem, observers, result);
     assert_int_equal(result->beliefs->len, 3);
     size_t leaks = 0;
     for (size_t i = 0; i < 3; i++) {
@@ -99,7 +100,7 @@ static size_t check_formula(GRand *random, const Model *model, const char *formu
         leaks += belief_leaks(belief) && belief->revealed < belief->learns;
     }
     budget_stop(budget, STOP_TIME);
-    add_beliefs(&problem, result);
+    add_beliefs(&problem, observers, result);
     assert_int_equal(result->beliefs->len, 3);
     return leaks;
 }
@@ -164,6 +165,19 @@ static void only_what_the_formula_wants_unknown_is_a_secret(G_GNUC_UNUSED void *
     assert_json(&one, "beliefs/1", NULL);
 }
 
+/* More look-backs than the observers that are kept, and each twice. */
+static void each_swept_value_has_its_own_belief(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = on_given_plan("let J = 0; let K = 0; exists a. H^5 (!knows(cam_a, vault, K) | x_a > J)",
+                                    "-D J=0..1 -D K=0..9 --json");
+    json_t *results = json_at(run.json, "properties");
+    assert_int_equal(json_array_size(results), 20);
+    for (size_t i = 0; i < 20; i++) {
+        json_t *belief = json_at(json_array_get(results, i), "beliefs/0");
+        assert_int_equal(json_array_size(json_at(belief, "known")),
+                         json_integer_value(json_at(belief, "look_back")) >= 3);
+    }
+}
+
 static void the_text_has_a_line_and_a_column(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = on_given_plan("forall a. H^5 (!knows(cam_a, vault) & !knows(cam_a, vault, 3))", "");
     assert_contains(run.out,
@@ -195,6 +209,7 @@ int main(void) {
         cmocka_unit_test(a_counterexample_says_which_step_it_reveals),
         cmocka_unit_test(a_given_plan_that_holds_has_its_belief),
         cmocka_unit_test(only_what_the_formula_wants_unknown_is_a_secret),
+        cmocka_unit_test(each_swept_value_has_its_own_belief),
         cmocka_unit_test(the_text_has_a_line_and_a_column),
         cmocka_unit_test(the_csv_has_columns_and_is_still_a_plan),
     };

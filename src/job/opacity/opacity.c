@@ -45,7 +45,8 @@ static Result *illustrate(const Job *job, const Subject *subject, Notion notion,
     KnowsProblem knows;
     knows_problem_init(&knows, subject, &knowledge);
     knows.problem.budget = budget;
-    add_beliefs(&knows.problem, result);
+    g_autoptr(ObserverCache) observers = observer_cache_new();
+    add_beliefs(&knows.problem, observers, result);
     return result;
 }
 
