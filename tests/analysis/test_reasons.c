@@ -15,13 +15,6 @@ static Run solve(const char *command, const char *model, const char *formula, co
     return run;
 }
 
-static void check_field(const Run *run, const char *path, const char *expected) {
-    json_t *value = json_at(run->json, path);
-    g_autofree char *text = value ? json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT) : NULL;
-    if (g_strcmp0(text, expected) != 0)
-        fail_msg("%s should be %s in\n%s", path, expected ? expected : "absent", run->out);
-}
-
 /* As "witness a, example a". */
 static void check_traces(const Run *run, const char *expected) {
     g_autoptr(GString) found = g_string_new(NULL);
@@ -36,10 +29,10 @@ static void check_traces(const Run *run, const char *expected) {
 static void phases_are_on_the_missions_clock(G_GNUC_UNUSED void **state) {
     g_auto(Run) run =
         solve("synth", corridor, "exists a. ([H^1 P_a]^[0,4] * [G_a]^[1,9]) while !crashed_a", "");
-    check_field(
+    assert_json(
         &run, "phases/0",
         "{\"formula\":\"[H^1 P_a]^[0,4]\",\"start\":0,\"done\":3,\"opens\":0,\"closes\":4,\"trace\":\"a\"}");
-    check_field(
+    assert_json(
         &run, "phases/1",
         "{\"formula\":\"[G_a]^[1,9]\",\"start\":4,\"done\":6,\"opens\":5,\"closes\":13,\"trace\":\"a\"}");
 }
@@ -47,15 +40,15 @@ static void phases_are_on_the_missions_clock(G_GNUC_UNUSED void **state) {
 static void only_the_alternative_that_is_met_has_phases(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = solve("synth", corridor,
                             "exists a. forall b in crash. [action_a != action_b]^[0,6] | [G_b]^[0,6]", "");
-    check_field(&run, "phases/0/formula", "\"[G_a]^[0,6]\"");
-    check_field(&run, "phases/1", NULL);
+    assert_json(&run, "phases/0/formula", "\"[G_a]^[0,6]\"");
+    assert_json(&run, "phases/1", NULL);
 }
 
 static void check_shortfall(const char *formula, const char *phase, const char *earliest) {
     g_auto(Run) run = solve("synth", corridor, formula, "");
     g_autofree char *quoted = g_strdup_printf("\"%s\"", phase);
-    check_field(&run, "shortfall/phase", quoted);
-    check_field(&run, "shortfall/earliest", earliest);
+    assert_json(&run, "shortfall/phase", quoted);
+    assert_json(&run, "shortfall/earliest", earliest);
 }
 
 static void the_first_phase_that_cannot_be_met_is_named(G_GNUC_UNUSED void **state) {
@@ -74,51 +67,51 @@ static void the_earliest_step_is_that_of_the_phase_alone(G_GNUC_UNUSED void **st
 static void a_failed_plan_gets_an_example_and_its_refutation(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = solve("synth", corridor, "exists a. forall b. [G_a & G_b]^[0,5]", "");
     check_traces(&run, "example a, example b, refutation b");
-    check_field(&run, "traces/1/steps/5/state", "\"s_0_5\"");
-    check_field(&run, "shortfall", NULL);
+    assert_json(&run, "traces/1/steps/5/state", "\"s_0_5\"");
+    assert_json(&run, "shortfall", NULL);
 }
 
 static void an_example_is_not_an_excused_run(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = solve("synth", "map: |\n  SS.G\nlegend: {S: start}\ninitial: start\n",
                             "exists a. forall b in crash. [action_a != action_b]^[0,2] | [G_b]^[0,2]", "");
     check_traces(&run, "example a, example b, refutation b");
-    check_field(&run, "traces/1/steps/2/state", "\"s_0_3\"");
-    check_field(&run, "traces/2/steps/0/state", "\"s_0_0\"");
+    assert_json(&run, "traces/1/steps/2/state", "\"s_0_3\"");
+    assert_json(&run, "traces/2/steps/0/state", "\"s_0_0\"");
 }
 
 static void a_premise_that_rules_the_conclusion_out_is_shown(G_GNUC_UNUSED void **state) {
     g_auto(Run) run = solve("synth", corridor, "exists a. forall b. H^1 start_b -> [G_b]^[0,5]", "");
     check_traces(&run, "refutation a, refutation b");
-    check_field(&run, "shortfall/earliest", "6");
+    assert_json(&run, "shortfall/earliest", "6");
 }
 
 static void vacuity_depends_on_the_witness(G_GNUC_UNUSED void **state) {
     g_auto(Run) dodged =
         solve("synth", corridor, "exists a. forall b. H^1 (start_a & start_b) -> [G_b]^[0,9]", "");
-    check_field(&dodged, "vacuous", "true");
+    assert_json(&dodged, "vacuous", "true");
     check_traces(&dodged, "witness a, example a, example b");
     g_auto(Run) alone = solve("synth", corridor, "exists a. H^1 start_a -> [G_a]^[0,9]", "");
-    check_field(&alone, "vacuous", "true");
+    assert_json(&alone, "vacuous", "true");
     g_auto(Run) open = solve("synth", corridor, "exists a. [G_a]^[0,9] -> [P_a]^[0,2]", "");
-    check_field(&open, "vacuous", NULL);
+    assert_json(&open, "vacuous", NULL);
 }
 
 static void a_premise_that_no_run_meets_is_vacuous(G_GNUC_UNUSED void **state) {
     g_auto(Run) never = solve("verify", corridor, "forall a. [G_a]^[0,4] -> false", "");
-    check_field(&never, "vacuous", "true");
+    assert_json(&never, "vacuous", "true");
     g_auto(Run) sometimes = solve("verify", corridor, "forall a. [G_a]^[0,5] -> [P_a]^[0,2]", "");
-    check_field(&sometimes, "vacuous", NULL);
+    assert_json(&sometimes, "vacuous", NULL);
 }
 
 static void a_leak_has_a_step_a_sight_and_the_cells_held_possible(G_GNUC_UNUSED void **state) {
     g_auto(Run) run =
         solve("verify", watched, "forall a. exists b. vault_a -> lobby_b & H^5 camera_a = camera_b", "");
-    check_field(&run, "leak",
+    assert_json(&run, "leak",
                 "{\"step\":2,\"observed\":\"camera = east\",\"possible\":[\"s_2_0\",\"s_2_1\"]}");
-    check_field(&run, "traces/0/steps/2/state", "\"s_0_2\"");
+    assert_json(&run, "traces/0/steps/2/state", "\"s_0_2\"");
     g_auto(Run) pair =
         solve("verify", watched, "forall a. exists b, c. lobby_b & vault_c & H^5 camera_a = camera_b", "");
-    check_field(&pair, "leak",
+    assert_json(&pair, "leak",
                 "{\"step\":2,\"observed\":\"camera = east\",\"possible\":[\"s_2_0\",\"s_2_1\"]}");
 }
 
@@ -126,24 +119,24 @@ static void a_kept_secret_shows_an_alibi(G_GNUC_UNUSED void **state) {
     g_auto(Run) run =
         solve("verify", watched, "forall a. exists b. lobby_a -> vault_b & H^5 camera_a = camera_b", "");
     check_traces(&run, "example a, example b");
-    check_field(&run, "traces/0/steps/0/state", "\"s_2_0\"");
-    check_field(&run, "traces/1/steps/0/state", "\"s_0_0\"");
+    assert_json(&run, "traces/0/steps/0/state", "\"s_2_0\"");
+    assert_json(&run, "traces/1/steps/0/state", "\"s_0_0\"");
 }
 
 static void differences_outside_the_window_are_listed(G_GNUC_UNUSED void **state) {
     g_auto(Run) partly = solve(
         "synth", corridor, "exists a, b. H^1 x_a = x_b & [G_a]^[0,5] & [x_b = 0]^[2,2] & [P_b]^[4,4]", "");
-    check_field(&partly, "differences", "[{\"value\":\"x\",\"traces\":[\"a\",\"b\"],\"steps\":[2,3,4,5]}]");
+    assert_json(&partly, "differences", "[{\"value\":\"x\",\"traces\":[\"a\",\"b\"],\"steps\":[2,3,4,5]}]");
     g_auto(Run) wanted = solve("synth", corridor, "exists a, b. [x_a != x_b]^[0,3]", "");
-    check_field(&wanted, "differences", NULL);
+    assert_json(&wanted, "differences", NULL);
 }
 
 static void check_relaxation(const char *formula, const char *steps) {
     g_auto(Run) run = solve("synth", corridor, formula, "--relax");
     assert_int_equal(run.status, 1);
-    check_field(&run, "relaxation", steps);
+    assert_json(&run, "relaxation", steps);
     if (steps)
-        check_field(&run, "traces/0/role", "\"example\"");
+        assert_json(&run, "traces/0/role", "\"example\"");
     else
         assert_non_null(json_at(run.json, "evidence/no relaxation"));
 }
@@ -167,10 +160,10 @@ static void symbolic_systems_get_examples_too(G_GNUC_UNUSED void **state) {
     g_auto(Run) refuted =
         run_program("synth %s --json -e 'exists a. forall b. [n_a = 2 & n_b = 2]^[0,2]'", counter);
     check_traces(&refuted, "example a, example b, refutation b");
-    check_field(&refuted, "traces/1/steps/2/values/n", "2");
+    assert_json(&refuted, "traces/1/steps/2/values/n", "2");
     g_auto(Run) dodged =
         run_program("synth %s --json -e 'exists a. H^1 n_a = 0 -> [n_a = 2]^[0,4]'", counter);
-    check_field(&dodged, "vacuous", "true");
+    assert_json(&dodged, "vacuous", "true");
 }
 
 static void every_engine_reports_vacuity(G_GNUC_UNUSED void **state) {
@@ -178,9 +171,9 @@ static void every_engine_reports_vacuity(G_GNUC_UNUSED void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(provers); i++) {
         g_autofree char *option = g_strconcat("--engine ", provers[i], NULL);
         g_auto(Run) never = solve("verify", corridor, "forall a. G_a -> always x_a > 3", option);
-        check_field(&never, "vacuous", "true");
+        assert_json(&never, "vacuous", "true");
         g_auto(Run) sometimes = solve("verify", corridor, "forall a. start_a -> always x_a >= 0", option);
-        check_field(&sometimes, "vacuous", NULL);
+        assert_json(&sometimes, "vacuous", NULL);
     }
     static const char *const composers[] = {"auto", "product", "assume"};
     const char *client =
@@ -192,8 +185,8 @@ static void every_engine_reports_vacuity(G_GNUC_UNUSED void **state) {
             i % 2 ? "edge:B:l0:l0:ack\n" : "", NULL);
         g_auto(Run) run = run_program("verify %s %s --ltl 'G (req -> F ack)' --json --engine %s", client,
                                       scratch_file("server.tck", server), composers[i / 2]);
-        check_field(&run, "verdict", "\"holds\"");
-        check_field(&run, "vacuous", i % 2 ? NULL : "true");
+        assert_json(&run, "verdict", "\"holds\"");
+        assert_json(&run, "vacuous", i % 2 ? NULL : "true");
     }
 }
 
@@ -222,7 +215,7 @@ static void synth_plans_for_ltl(G_GNUC_UNUSED void **state) {
     g_auto(Run) patrol = run_program("synth %s --ltl 'G F \"G\" & G F start' --json", model);
     assert_int_equal(patrol.status, 0);
     check_traces(&patrol, "witness run");
-    check_field(&patrol, "checked", "\"answer\"");
+    assert_json(&patrol, "checked", "\"answer\"");
     assert_non_null(json_at(patrol.json, "traces/0/loop"));
     g_auto(Run) barred = run_program("synth %s --ltl 'F \"G\" & G !P' --json", model);
     assert_int_equal(barred.status, 1);

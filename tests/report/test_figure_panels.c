@@ -1,4 +1,5 @@
 /* What the panels draw, and that it never overlaps or leaves the page. */
+#include "report/figure/page/paint.h"
 #include "report/figures.h"
 
 #define ROOM "map: |\n  S.#G\n  ....\n  .#..\nlegend: {S: home, G: goal}\ninitial: home\n"
@@ -107,6 +108,8 @@ static void a_map_shades_the_belief_at_the_leak(G_GNUC_UNUSED void **state) {
 
 static void an_animation_shades_the_belief_at_each_step(G_GNUC_UNUSED void **state) {
     g_autoptr(Page) page = solved("synth", WATCHED, SEEN_AT_3, NULL);
+    assert_true(page_shows_same(page, LAYER_BACKGROUND, LAYER_RULES, 1, 1.5));
+    assert_false(page_shows_same(page, LAYER_BACKGROUND, LAYER_RULES, 1.5, 2));
     assert_true(is_shaded(page, 1.5, 1, 1) && !is_shaded(page, 1.5, 2, 1));
     assert_true(is_shaded(page, 2, 2, 1) && !is_shaded(page, 2, 2, 0));
     assert_true(is_shaded(page, 3, 3, 1) && !is_shaded(page, 3, 2, 1));
