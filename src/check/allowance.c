@@ -15,7 +15,7 @@ Allowance allowance_for_proof(const Problem *problem, const Result *result) {
 }
 
 Allowance allowance_for_knowledge(const Problem *problem, const Result *result) {
-    return allowance_of(problem, 2 * result->effort, KNOWLEDGE_EFFORT);
+    return allowance_of(problem, 2 * result->effort + KNOWLEDGE_EFFORT - PROOF_EFFORT, PROOF_EFFORT);
 }
 
 Allowance allowance_for_search(const Problem *problem, const Result *result) {

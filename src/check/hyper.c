@@ -3,10 +3,12 @@
 #include "check/questions.h"
 #include "check/word.h"
 #include "model/follower.h"
+#include "model/waiting.h"
 #include <string.h>
 
 /* A counterexample is evaluated up to the time bound if that takes no more than twice its steps and these. */
 enum { SHORT_EXTENSION = 4096 };
+enum { MOST_STEPS_LISTED = 1 << 17 }; /* of runs that the result does not show */
 
 static const char *timing_fault(const Spec *spec, const Result *result) {
     const size_t count = spec->binder_count;
@@ -92,6 +94,11 @@ static Time evaluate_shown(const Problem *problem, const Result *result, size_t 
     return evaluate_body(problem, word);
 }
 
+static Decision decision_of(Time done) {
+    if (done == ABSENT) return DECISION_OPEN;
+    return done == NEVER ? DECISION_NOT_DONE : DECISION_DONE;
+}
+
 static Decision decide(DeadlineQuery query, Allowance allowance) {
     Time last;
     return quantifiers_decide(&query, &allowance, &last);
@@ -121,8 +128,7 @@ static const char *counterexample_fault(const Problem *problem, Result *result) 
     Decision decision;
     Time last = bound;
     if (shows_everything(problem, result) && (size_t)bound < 2 * length + SHORT_EXTENSION) {
-        const Time done = evaluate_shown(problem, result, (size_t)bound + 1);
-        decision = done == ABSENT ? DECISION_OPEN : done == NEVER ? DECISION_NOT_DONE : DECISION_DONE;
+        decision = decision_of(evaluate_shown(problem, result, (size_t)bound + 1));
     } else {
         Allowance allowance = allowance_for_proof(problem, result);
         decision = quantifiers_decide(&query, &allowance, &last);
@@ -145,6 +151,34 @@ static bool has_one_run_each(const Problem *problem, Quantifier quantifier) {
     return true;
 }
 
+static Decision evaluate_only_runs(const Problem *problem, const Result *result, Time deadline) {
+    const size_t count = problem->spec->binder_count, length = (size_t)deadline + 1;
+    g_autoptr(Arena) arena = arena_new();
+    const Trace **traces = ARENA_NEW(arena, const Trace *, count);
+    for (Frame frame = 0; frame < count; frame++) {
+        const Trace only = {.frame = frame,
+                            .length = length,
+                            .machine = problem->machines[frame],
+                            .steps = ARENA_NEW(arena, Step, length)};
+        run_extend_idly(only.machine, only.steps, 0, length);
+        traces[frame] = arena_copy(arena, &only, sizeof only);
+    }
+    g_autoptr(TraceWord) word = trace_word_of(problem, result, traces, count, IN_STEP);
+    return decision_of(evaluate_body(problem, word));
+}
+
+/* The subset construction keeps every belief that it meets, which is a waste along single runs. */
+static Decision decide_anew(DeadlineQuery query, const Result *result, Allowance allowance) {
+    const Problem *problem = query.problem;
+    const Spec *spec = problem->spec;
+    const bool has_only_runs =
+        !spec->timing.present && has_one_run_each(problem, EXISTS) && has_one_run_each(problem, FORALL);
+    if (spec->knowledge_count && has_only_runs &&
+        (size_t)query.deadline * spec->binder_count <= MOST_STEPS_LISTED)
+        return evaluate_only_runs(problem, result, query.deadline);
+    return decide(query, allowance);
+}
+
 /* No run proves this verdict, so the checker has to find it again. */
 static const char *unproved_fault(const Problem *problem, Result *result) {
     const bool holds = result->verdict == VERDICT_HOLDS;
@@ -155,7 +189,7 @@ static const char *unproved_fault(const Problem *problem, Result *result) {
                                  .deadline = holds ? result->done : problem->spec->body->bound,
                                  .expects_done = holds};
     const Decision decision =
-        decide(query, (is_given ? allowance_for_proof : allowance_for_search)(problem, result));
+        decide_anew(query, result, (is_given ? allowance_for_proof : allowance_for_search)(problem, result));
     if (decision == DECISION_OPEN) return NULL;
     result->checked = CHECKED_ANSWER;
     if ((decision == DECISION_DONE) == holds) return NULL;
@@ -164,9 +198,10 @@ static const char *unproved_fault(const Problem *problem, Result *result) {
 
 static const char *earliest_fault(const Problem *problem, Result *result) {
     const Time least = result->earliest ? result->done : result->lower_bound;
-    const Decision sooner = least > 0 ? decide((DeadlineQuery){.problem = problem, .deadline = least - 1},
-                                               allowance_for_search(problem, result))
-                                      : DECISION_NOT_DONE;
+    const Decision sooner = least > 0
+                                ? decide_anew((DeadlineQuery){.problem = problem, .deadline = least - 1},
+                                              result, allowance_for_search(problem, result))
+                                : DECISION_NOT_DONE;
     result->earliest_checked = result->earliest && sooner == DECISION_NOT_DONE;
     if (sooner != DECISION_DONE) return NULL;
     return result->earliest ? "the deadline is not the least" : "a plan is done before the lower bound";
