@@ -60,9 +60,13 @@ static void traps_are_pointed_out(G_GNUC_UNUSED void **state) {
 }
 
 static void sound_spellings_get_no_remark(G_GNUC_UNUSED void **state) {
-    static const char *const formulas[] = {
-        "[p]^[0,5] * [q]^[0,10]", "[goal]^[0,50] while !mud", "[goal]^[9,50] & ![mud]^[0,5]",
-        "exists agents. [all r: goal_r]^[0,9]", "exists a. forall b. p_b -> H^1 q_a"};
+    static const char *const formulas[] = {"[p]^[0,5] * [q]^[0,10]",
+                                           "[goal]^[0,50] while !mud",
+                                           "[goal]^[9,50] & ![mud]^[0,5]",
+                                           "exists agents. [all r: goal_r]^[0,9]",
+                                           "exists a. forall b. p_b -> H^1 q_a",
+                                           "[knows(base, vault)]^[0,9] while !knows(cam, once(vault))",
+                                           "always !knows(cam, vault, 3)"};
     for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
         g_autofree char *text = explanation(ON_NO_MODEL, formulas[i]);
         assert_null(strstr(text, "Is this what you meant?"));
@@ -99,6 +103,33 @@ static void a_relative_wait_gets_no_warning(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void knows_has_its_words(G_GNUC_UNUSED void **state) {
+    check_says(ON_GRID, "exists a. forall b. H^1 p_a while !knows(cam_b, once(p))",
+               "an observer of cam_b does not know that (b is in p at some step so far)");
+    check_says(
+        ON_GRID, "exists red. [knows(changes(cam_red & x_red > 1), home, 2)]^[0,5]",
+        "What the observers know\n"
+        "  knows(changes(cam_red & x_red > 1), home, 2)\n"
+        "    The observer knows the model and forgets nothing. It sees cam_red, and whether x_red > 1, but "
+        "has no "
+        "clock: it notices only changes.\n"
+        "    It holds possible every run of the agent red that has looked like red so far, at any pace.\n"
+        "    This is true when, on all those runs, red is in home throughout one and the same stretch "
+        "between changes,\n"
+        "    from 0 to 2 changes ago.\n");
+    check_says(ON_NO_MODEL, "always !knows(cam, vault, ever)",
+               "an observer of cam_run can name no time at which vault is true of run");
+    check_says(ON_GRAPH, "H^1 (p = knows(cam, q))", "p_run = knows(cam_run, q)");
+}
+
+static void secrets_that_hide_little_are_pointed_out(G_GNUC_UNUSED void **state) {
+    check_says(ON_NO_MODEL, "[goal]^[0,9] while !knows(cam, vault)", "write: !knows(cam_run, vault, ever)");
+    check_says(ON_NO_MODEL, "always !knows(cam, vault)", "write: !knows(cam_run, once(vault))");
+    check_says(ON_NO_MODEL, "[goal]^[0,9] & !knows(cam, once(vault))", "is read here at step 0 only");
+    check_says(ON_NO_MODEL, "[!knows(cam, once(vault))]^[0,9]",
+               "write:\n    H^9 !knows(cam_run, once(vault))");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mission_is_explained_in_full),
@@ -107,6 +138,8 @@ int main(void) {
         cmocka_unit_test(sound_spellings_get_no_remark),
         cmocka_unit_test(a_timetable_gets_a_warning_when_it_is_parsed),
         cmocka_unit_test(a_relative_wait_gets_no_warning),
+        cmocka_unit_test(knows_has_its_words),
+        cmocka_unit_test(secrets_that_hide_little_are_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

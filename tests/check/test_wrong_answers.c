@@ -58,12 +58,21 @@ static char *shown(const char *model, const char *formula, Verdict verdict, cons
     return g_string_free(text, false);
 }
 
+typedef struct WrongAnswer {
+    const char *formula;
+    Verdict verdict;
+    const char *plans, *fault;
+} WrongAnswer;
+
+static void check_rejected(const WrongAnswer *cases, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *error = shown(open_floor, cases[i].formula, cases[i].verdict, cases[i].plans);
+        assert_contains(error, cases[i].fault);
+    }
+}
+
 static void a_wrong_answer_is_never_shown(G_GNUC_UNUSED void **state) {
-    static const struct {
-        const char *formula;
-        Verdict verdict;
-        const char *plans, *fault;
-    } cases[] = {
+    static const WrongAnswer cases[] = {
         {"[D]^[0,9]", VERDICT_HOLDS, "rJs", "step 1 of the witness run is no move"},
         {"[D]^[0,9]", VERDICT_HOLDS, "rrss", "does not satisfy"},
         {"[D]^[0,9]", VERDICT_HOLDS, "rrrss", "not the least"},
@@ -96,10 +105,27 @@ static void a_wrong_answer_is_never_shown(G_GNUC_UNUSED void **state) {
         {"forall a, b. exists timing drift 1. H^3 x_a = x_b", VERDICT_VIOLATED, "rrrs,srrr",
          "counterexample satisfies"},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *error = shown(open_floor, cases[i].formula, cases[i].verdict, cases[i].plans);
-        assert_contains(error, cases[i].fault);
-    }
+    check_rejected(cases, G_N_ELEMENTS(cases));
+}
+
+/* The observer sees the column. It knows the row for as long as the robot moves right at every step. */
+static void a_wrong_answer_about_knowledge_is_never_shown(G_GNUC_UNUSED void **state) {
+    static const WrongAnswer cases[] = {
+        {"[D]^[0,9] while !knows(x, D)", VERDICT_HOLDS, "rrrs", "does not satisfy"},
+        {"[D]^[0,9] while !knows(x, x = 1 & y = 0, ever)", VERDICT_HOLDS, "rsrrs", "does not satisfy"},
+        {"[D]^[0,9] while !knows(changes(x), once(x = 2))", VERDICT_HOLDS, "rrrs", "does not satisfy"},
+        {"[D]^[0,9] while !knows(x, D)", VERDICT_HOLDS, "drrrus", "not the least"},
+        {"[D]^[0,9] while !knows(x, D)", VERDICT_VIOLATED, "", "there is a plan"},
+        {"forall a. H^3 !knows(x_a, D)", VERDICT_HOLDS, "3", "not done by the deadline"},
+        {"forall a. H^3 !knows(changes(x_a), D)", VERDICT_VIOLATED, "rrrs", "counterexample satisfies"},
+        {"exists a. forall b. [D_a]^[0,3] while (x_a = x_b -> !knows(x_b, D))", VERDICT_HOLDS, "rrrs",
+         "does not satisfy"},
+        {"exists a, b. forall timing drift 1. [knows(x_a, D)]^[0,3]", VERDICT_HOLDS, "rrrs,rrrs",
+         "does not satisfy"},
+        {"forall a. always !knows(x_a, D)", VERDICT_VIOLATED, "srrrs", "where the goal first fails"},
+        {"forall a. always !knows(x_a, D)", VERDICT_VIOLATED, "rrrss", "where the goal first fails"},
+    };
+    check_rejected(cases, G_N_ELEMENTS(cases));
 }
 
 static void a_plan_is_tried_from_every_start(G_GNUC_UNUSED void **state) {
@@ -125,6 +151,10 @@ static void the_result_says_what_was_checked(G_GNUC_UNUSED void **state) {
         {"m.yaml", open_floor, "verify --ltl 'G x < 9'", "nothing"},
         {"m.yaml", large, "synth -e 'exists a. forall b. [D_a]^[0,999] by [D_b]^[0,999]'", "answer"},
         {"m.yaml", large, "synth -e 'exists a, b. [D_a & D_b]^[0,397]'", "nothing"},
+        {"m.yaml", open_floor, "synth -e '[D]^[0,3] while !knows(x, D)'", "answer"},
+        {"m.yaml", open_floor, "verify -e 'H^9 !knows(changes(x), D)'", "answer"},
+        {"m.yaml", open_floor, "verify -e 'always !knows(x, D)'", "answer"},
+        {"m.yaml", open_floor, "verify -e 'always !knows(changes(x), D)'", "nothing"},
         {"m.mkn", counter, "verify", "nothing"},
         {"m.mkn", counter, "synth -e '[n = 2]^[0,3]'", "answer"},
         {"m.mkn", counter, "verify -e 'H^9 n > 0'", "answer"},
@@ -156,6 +186,7 @@ static void a_robot_with_time_to_spare_waits(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_answer_is_never_shown),
+        cmocka_unit_test(a_wrong_answer_about_knowledge_is_never_shown),
         cmocka_unit_test(a_plan_is_tried_from_every_start),
         cmocka_unit_test(the_result_says_what_was_checked),
         cmocka_unit_test(a_robot_with_time_to_spare_waits),

@@ -204,6 +204,47 @@ static void only_a_hopeless_window_gets_a_warning(G_GNUC_UNUSED void **state) {
     assert_null(tight.diagnostics.warnings);
 }
 
+static void bad_knows(G_GNUC_UNUSED void **state) {
+    CHECK(ON_GRID, {"knows(cam@)", "expected ',' and a fact after the view"},
+          {"knows(cam, p, 1@, 2)", "expected ')' to end 'knows'"},
+          {"exists a, b. knows(cam_a & @cam_b, p)",
+           "a view is of one trace, and this one reads both 'a' and 'b'"},
+          {"exists a, b. knows(cam_a @= cam_b, p)", "a view is of one trace"},
+          {"exists a. knows(@true, p)", "a view lists values of one trace, such as pos_a"},
+          {"exists a. knows(@cam, p)", "'cam' needs a trace"},
+          {"knows(@H^1 q, p)", "a value must be a state formula"},
+          {"exists a. knows(cam_a, @pick_up_a)",
+           "a fact speaks of the trace of its view, and names none: drop the suffix and write 'pick_up'"},
+          {"exists a. knows(cam_a, once(@p[a]))", "a fact speaks of the trace of its view"},
+          {"exists a, b. knows(cam_a, @\"odd name\"[b])", "a fact speaks of the trace of its view"},
+          {"exists a, b. knows(cam_a, @dist(a, b) < 2)", "'dist' relates traces"},
+          {"exists a. knows(cam_a, @pik)", "unknown name 'pik'"},
+          {"exists red, a. knows(cam_a, @home)",
+           "only agents have the region 'home', and the trace 'a' is none"},
+          {"knows(cam, @x)", "this is a number, and a formula is needed here"},
+          {"knows(cam, @H^1 p)", "the fact of 'knows' must be a state formula"},
+          {"knows(cam, once([p]^@[0,1]))", "what 'once' takes must be a state formula"},
+          {"knows(@knows(cam, p), p)", "'knows' cannot stand in the view of another"},
+          {"knows(cam, !@knows(cam, p))", "'knows' cannot stand in the fact of another"},
+          {"@once(p)", "'once' belongs in the fact of a 'knows'"},
+          {"knows(@initially(q), p)", "'initially' belongs in the fact of a 'knows'"},
+          {"@changes(p)", "'changes' goes around the whole view"},
+          {"knows(cam & @changes(x), p)", "'changes' goes around the whole view"},
+          {"knows(cam, p, @-1)", "the look-back of 'knows' cannot be negative"},
+          {"knows(cam, p, @forever)", "unknown constant 'forever'"},
+          {"@know(cam, p)", "unknown function or earlier 'let' 'know'"});
+    CHECK(ON_SYSTEM, {"!@knows(n, low)", "'knows' needs a finite model"});
+    CHECK(ON_NO_MODEL, {"knows(cam, p) @= \"open\"", "type mismatch"});
+    check_size("", "knows(cam, ", "p", ")", 20 * LIMIT_NESTING, "nested deeper");
+}
+
+static void past_operators_have_a_limit(G_GNUC_UNUSED void **state) {
+    g_autoptr(GString) text = g_string_new("knows(cam, initially(p)");
+    for (int i = 1; i < LIMIT_PAST_OPERATORS; i++) g_string_append_printf(text, " | once(x = %d)", i);
+    check_size(text->str, "", " | once(x = 1))", "", 0, NULL);
+    check_size(text->str, "", " | once(q))", "", 0, "more 'once' and 'initially' than the limit of 30");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_grammar),
@@ -218,6 +259,8 @@ int main(void) {
         cmocka_unit_test(expansion_has_a_limit),
         cmocka_unit_test(traces_have_a_limit),
         cmocka_unit_test(only_a_hopeless_window_gets_a_warning),
+        cmocka_unit_test(bad_knows),
+        cmocka_unit_test(past_operators_have_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

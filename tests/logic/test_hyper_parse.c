@@ -1,4 +1,6 @@
 /* What formulas are read as. Each printed text must also parse to itself. */
+#include "logic/hyper/knowledge_uses.h"
+#include "logic/hyper/print.h"
 #include "logic/parsing.h"
 
 static void check_read(Setting setting, const SpecOptions *options, const char *text, const char *expected) {
@@ -189,6 +191,57 @@ static void without_a_model_any_name_will_do(G_GNUC_UNUSED void **state) {
     reads_on(ON_NO_MODEL, "exists a, b. goal_a & goal_b", "exists a, b. goal_a & goal_b");
 }
 
+static void knows_is_a_state_formula(G_GNUC_UNUSED void **state) {
+    body_reads("H^1 p_a while !knows(cam[b], once(p & initially(x > 1)), 0)",
+               "H^1 p_a while !knows(cam_b, once(p & initially(x > 1)))");
+    body_reads("knows(changes(cam_a = \"west\" & (x_a > 3)), p -> q, ever) = q_b",
+               "knows(changes(cam_a = \"west\" & x_a > 3), !p | q, ever) = q_b");
+    body_reads("knows((p_a | q_a) & !!(p_a & q_a), \"odd name\" & pick_up & G)",
+               "knows((p_a | q_a) & (p_a & q_a) = true, \"odd name\"[a] & pick_up & G)");
+    reads("let K = 2; let secret = once(p); let eyes(t) = cam_t & A_t; let hides(t) = !knows(eyes(t), "
+          "secret, 2*K+1); "
+          "forall a. always hides(a)",
+          "forall a. always !knows(cam_a & A_a, once(p), 5)");
+    reads("exists agents. all r: knows(cam_r, home)", "exists agents. all r: knows(cam_r, home)");
+    reads("forall a. exists timing. knows(pos_a, x < bound(H^3 p_a))",
+          "forall a. exists timing drift 2. knows(pos_a, x < 3)");
+    reads("knows(cam, p)", "forall run. knows(cam_run, p)");
+    reads_on(ON_NO_MODEL, "knows(mic + 1, door = \"open\")",
+             "forall run. knows(mic_run + 1, door = \"open\")");
+    check_read(ON_GRID, &(SpecOptions){.defines = &(NamedNumber){"K", 7}, .define_count = 1},
+               "exists a. knows(cam_a, p, K)", "exists a. knows(cam_a, p, 7)");
+}
+
+static void the_words_of_knows_are_not_reserved(G_GNUC_UNUSED void **state) {
+    reads_on(ON_NO_MODEL, "knows & once * initially * changes | ever",
+             "forall run. (knows_run & (once_run * initially_run * changes_run)) | ever_run");
+    reads("exists knows, once, ever. p_knows & p[once] & dist(ever, once) < 2",
+          "exists knows, once, ever. p_knows & p_once & dist(ever, once) < 2");
+    reads("let once(t) = H^1 p_t; let knows(t, u) = p_t = p_u; let changes = 2; exists a, b. once(a) & "
+          "H^changes (knows(a, b))",
+          "exists a, b. H^1 p_a & H^2 (p_a = p_b)");
+    reads("let ever = 3; knows(cam, p, ever)", "forall run. knows(cam_run, p, 3)");
+    reads_on(ON_NO_MODEL, "knows(changes, once(once) & ever, ever)",
+             "forall run. knows(changes_run, once(once) & ever, ever)");
+}
+
+static void each_different_knows_is_listed_once(G_GNUC_UNUSED void **state) {
+    g_auto(Parsed) parsed =
+        parse_on(ON_GRID, "exists a, b. knows(cam_b & x_b, p) * knows(x_a & cam_a, p, 0) * "
+                          "knows(cam_b & x_b, p) * knows(changes(cam_b), q, 1)");
+    const Spec *spec = parsed.spec;
+    assert_int_equal(spec->knowledge_count, 2);
+    assert_true(support_is_only(spec->knowledge[1].view[0]->support, 0));
+    assert_true(support_is_only(spec->knowledge[1].fact->support, 0));
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(spec);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < uses->len; i++) print_state(spec, uses->pdata[i], g_string_append_c(text, ' '));
+    print_knowledge(spec, &spec->knowledge[1], NULL, g_string_append_c(text, ' '));
+    print_view(spec, &spec->knowledge[0], NULL, g_string_append_c(text, ' '));
+    assert_string_equal(text->str, " knows(cam_b & x_b, p) knows(cam_a & x_a, p) knows(changes(cam_b), q, 1)"
+                                   " knows(changes(cam), q, 1) cam & x");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_group_by_precedence),
@@ -206,6 +259,9 @@ int main(void) {
         cmocka_unit_test(always_has_three_parts),
         cmocka_unit_test(symbolic_models_have_more_kinds_of_number),
         cmocka_unit_test(without_a_model_any_name_will_do),
+        cmocka_unit_test(knows_is_a_state_formula),
+        cmocka_unit_test(the_words_of_knows_are_not_reserved),
+        cmocka_unit_test(each_different_knows_is_listed_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

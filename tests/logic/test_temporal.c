@@ -97,6 +97,7 @@ static void mistakes_have_a_position(G_GNUC_UNUSED void **state) {
         {"x = 99999999999999999999", "too large"},
         {"p $ q", "f:1:3: error: unexpected '$'"},
         {"\"p", "never closed"},
+        {"G !knows(p, q)", "f:1:4: error: CTL and LTL have no 'knows'"},
     };
     static const char *const ctl[][2] = {
         {"E p", "f:1:4: error: expected 'U', 'R' or 'W'"},
