@@ -48,7 +48,7 @@ const Machine *const *observed_machines_for(ObservedMachines *cache, const Resid
     GArray **variables = ARENA_NEW(arena, GArray *, count);
     for (uint32_t id = 0; id < residuals_atom_count(store); id++) {
         const Atom *atom = residuals_atom(store, id);
-        if (!atom->acting || !residual_may_read(store, residual, atom)) continue;
+        if (!atom->reads_knowledge || !residual_may_read(store, residual, atom)) continue;
         g_autoptr(GPtrArray) parts = expr_parts(atom->expr);
         for (guint i = 0; i < parts->len; i++) {
             const Expr *part = parts->pdata[i];
@@ -75,7 +75,7 @@ typedef struct Preferring {
 /* A PolarityVisitor. Inside a larger atom, a variable may be wanted either way. */
 static void note_preference(void *context, const Atom *atom, Truth better) {
     const Preferring *job = context;
-    if (!(atom->acting & frame_set_of(job->frame))) return;
+    if (!atom->reads_knowledge) return;
     Preference preference = better == TRUTH_TRUE ? PREFERS_TRUE : PREFERS_FALSE;
     if (better == TRUTH_UNKNOWN || atom->expr->count) preference = PREFERS_BOTH;
     g_autoptr(GPtrArray) parts = expr_parts(atom->expr);

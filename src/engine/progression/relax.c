@@ -26,8 +26,9 @@ Residual residual_assume(Residuals *store, Residual residual, AtomGuess *guess, 
 
 /* What is wanted of a part, so that the whole gets easier. */
 typedef struct Change {
-    Time longest;    /* of the countdowns that are kept */
-    FrameSet hidden; /* the traces whose atoms are dropped */
+    Time longest;        /* of the countdowns that are kept */
+    FrameSet hidden;     /* the traces whose atoms are dropped */
+    bool only_knowledge; /* and of those, only the atoms that read `knows` */
     Order order;
     bool easier;
 } Change;
@@ -53,6 +54,7 @@ static Residual change(Residuals *store, Residual residual, Change how) {
     const bool may_change = how.order == NO_LATER || (how.order == SAME_STEP && how.easier);
     const bool has_long_countdown = node->longest_countdown > how.longest;
     if (!may_change || !(has_long_countdown || node->frames & how.hidden)) return residual;
+    if (node->kind == NODE_LITERAL && how.only_knowledge && !node->atom->reads_knowledge) return residual;
     if (node->kind == NODE_LITERAL) return how.easier ? RESIDUAL_NOW : RESIDUAL_FAILED;
     const bool may_end_sooner = has_long_countdown && how.easier && how.order == NO_LATER;
     if (may_end_sooner && node->kind == NODE_AND) return relax_conjunction(store, node, how);
@@ -77,4 +79,13 @@ Residual residual_relax(Residuals *store, Residual residual, Time longest) {
 Residual residual_abstract(Residuals *store, Residual residual, FrameSet hidden) {
     return change(store, residual,
                   (Change){.longest = FOREVER, .hidden = hidden, .order = NO_LATER, .easier = true});
+}
+
+Residual residual_abstract_knowledge(Residuals *store, Residual residual) {
+    return change(store, residual,
+                  (Change){.longest = FOREVER,
+                           .hidden = ~(FrameSet)0,
+                           .only_knowledge = true,
+                           .order = NO_LATER,
+                           .easier = true});
 }

@@ -31,7 +31,8 @@ typedef struct Atom {
     const Expr *expr;
     uint32_t id; /* 0, 1, … in its store */
     FrameSet frames;
-    FrameSet acting; /* the traces whose action it reads */
+    FrameSet acting; /* the traces whose action it reads, or what is known of them */
+    bool reads_knowledge;
 } Atom;
 
 typedef struct Residuals Residuals;
@@ -81,8 +82,9 @@ Residual residual_clip(Residuals *store, Residual residual, Time last);
 /* An easier residual, which is done no later on any runs, with as few countdowns above `longest` as can be.
  */
 Residual residual_relax(Residuals *store, Residual residual, Time longest);
-/* An easier residual that reads as little of those traces as can be. */
+/* An easier residual that reads as little of those traces as can be; and likewise of what is known. */
 Residual residual_abstract(Residuals *store, Residual residual, FrameSet hidden);
+Residual residual_abstract_knowledge(Residuals *store, Residual residual);
 /* The longest countdown in it that can run out. */
 Time residual_longest_countdown(const Residuals *store, Residual residual);
 

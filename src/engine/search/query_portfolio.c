@@ -26,12 +26,13 @@ struct Portfolio {
     Arena *arena;
     Query query;
     Query relaxed;    /* without long countdowns */
-    Query abstracted; /* nor fixed traces */
+    Query abstracted; /* nor fixed traces, nor `knows` */
     Attempt attempts[MOST_ATTEMPTS];
     size_t count;
     bool formations_serve; /* their search has answered for the abstracted body, or is still at it */
     Outcome outcome;
     Time done;
+    Time least; /* an easier body is done no sooner */
     /* The runs that the solver is left with if nothing (better) is found; those of a plan, unless NEVER. */
     GArray **fallback;
     Time fallback_done;
@@ -55,17 +56,23 @@ static void keep_plan(Portfolio *portfolio) {
         if (attempt->arena && attempt->astar) astar_limit(attempt->astar, horizon);
 }
 
+/* The solver has a plan, from a search that may miss earlier ones. */
+static Outcome accept(Portfolio *portfolio) {
+    if (!portfolio->query.earliest || portfolio->done <= portfolio->least) return OUTCOME_FOUND;
+    keep_plan(portfolio);
+    return OUTCOME_UNDECIDED;
+}
+
 /* An AtomGuess: the value of an atom about a fixed trace, if that stays the same along the plan in the
  * solver. */
 static Truth truth_along_plan(const void *context, const Atom *atom) {
     const Portfolio *portfolio = context;
     Solver *solver = portfolio->solver;
     const Support *support = atom->expr->support;
-    if (!(atom->frames & solver->fixed) || solver->problem->spec->timing.present) return TRUTH_UNKNOWN;
+    if (!(atom->frames & solver->fixed) || atom->reads_knowledge || solver->problem->spec->timing.present)
+        return TRUTH_UNKNOWN;
     for (size_t i = 0; i < support->count; i++)
-        if (!block_has(portfolio->query.blocks[0], support->frames[i]) ||
-            (atom->acting && query_observes(&portfolio->query, support->frames[i])))
-            return TRUTH_UNKNOWN;
+        if (!block_has(portfolio->query.blocks[0], support->frames[i])) return TRUTH_UNKNOWN;
     g_autofree Step *steps = g_new(Step, solver->trace_count);
     Time true_steps = 0;
     for (Time step = 0; step <= portfolio->done; step++) {
@@ -83,6 +90,7 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
     const Query *query = &portfolio->query;
     Residuals *store = portfolio->solver->store;
     const Time least = portfolio->done;
+    portfolio->least = MAX(portfolio->least, least);
     for (size_t i = 0; i < query->blocks[0].count; i++)
         solver_fit_run(portfolio->solver, query->blocks[0].frames[i], least + 1);
     const Residual real = portfolio->solver->fixed
@@ -94,10 +102,7 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
     AStar *search = astar_new(arena, query, STRATEGY_ASTAR, least + 1);
     const Quota quota = {2 * (size_t)query->horizon + LEAST_CONFIRMING_EXPANSIONS, UNLIMITED};
     if (astar_run(search, quota, &portfolio->done) != OUTCOME_FOUND) return OUTCOME_UNDECIDED;
-    if (!query->earliest || portfolio->done <= MAX(least, residual_earliest(store, query->body)))
-        return OUTCOME_FOUND;
-    keep_plan(portfolio);
-    return OUTCOME_UNDECIDED;
+    return accept(portfolio);
 }
 
 static TurnEnd run(Attempt *attempt, Quota quota) {
@@ -111,9 +116,13 @@ static TurnEnd run(Attempt *attempt, Quota quota) {
     if (outcome == OUTCOME_UNDECIDED && !gives_up) return TURN_PAUSED;
     g_clear_pointer(&attempt->arena, arena_free);
     if (outcome == OUTCOME_NONE_EXISTS && attempt->strategy != STRATEGY_NOVELTY) portfolio->outcome = outcome;
-    if (outcome == OUTCOME_FOUND && attempt->strategy != STRATEGY_SIMULATION)
+    if (outcome == OUTCOME_FOUND && attempt->strategy == STRATEGY_NOVELTY)
+        portfolio->outcome = accept(portfolio);
+    else if (outcome == OUTCOME_FOUND && attempt->strategy != STRATEGY_SIMULATION)
         portfolio->outcome =
             attempt->body == portfolio->query.body ? outcome : confirm(portfolio, attempt->body);
+    if (portfolio->outcome == OUTCOME_UNDECIDED && portfolio->least > portfolio->query.horizon)
+        portfolio->outcome = OUTCOME_NONE_EXISTS;
     return portfolio->outcome == OUTCOME_UNDECIDED ? TURN_RETIRED : TURN_SETTLED;
 }
 
@@ -230,8 +239,8 @@ static void start_searches(Portfolio *portfolio) {
     if (counts_time) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
     if (tuning->search_sweep && query->block_count == 1 && leading > 1) start_sweep(portfolio);
-    if (tuning->search_novelty && !query->earliest &&
-        (query->block_count > 1 || leading > 1 || query_observes_block(query, 0)))
+    const bool has_many_visits = query->block_count > 1 || leading > 1;
+    if (tuning->search_novelty && ((!query->earliest && has_many_visits) || query_observes_block(query, 0)))
         start_astar(portfolio, query, STRATEGY_NOVELTY);
     if (portfolio->abstracted.body != portfolio->relaxed.body)
         start_on_easier_body(portfolio, &portfolio->abstracted);
@@ -282,6 +291,19 @@ static Query without_fixed_traces(Arena *arena, Query query) {
     return query;
 }
 
+/* The query with `knows` taking the value that helps; or as it is, if that leaves a trace unread. */
+static Query without_knowledge(Query query) {
+    const Solver *solver = query.solver;
+    if (query.machines == solver->problem->machines || !solver_tuning(solver)->search_abstraction)
+        return query;
+    const Residual body = residual_abstract_knowledge(solver->store, query.body);
+    if (residual_frames(solver->store, body) != residual_frames(solver->store, query.body)) return query;
+    query.body = body;
+    query.machines = observed_machines_for(solver->observed, solver->store, body);
+    query.seeks_alibis = false;
+    return query;
+}
+
 Time query_solve(const Query *query) {
     Solver *solver = query->solver;
     const Block *leading = &query->blocks[0];
@@ -290,10 +312,11 @@ Time query_solve(const Query *query) {
                            .arena = arena,
                            .query = *query,
                            .relaxed = *query,
+                           .least = residual_earliest(solver->store, query->body),
                            .fallback = ARENA_NEW(arena, GArray *, leading->count)};
     portfolio.relaxed.body =
         residual_relax(solver->store, query->body, (Time)solver_tuning(solver)->longest_kept_countdown);
-    portfolio.abstracted = without_fixed_traces(arena, portfolio.relaxed);
+    portfolio.abstracted = without_knowledge(without_fixed_traces(arena, portfolio.relaxed));
     save_runs(&portfolio, NEVER);
     start_searches(&portfolio);
     if (portfolio.outcome == OUTCOME_UNDECIDED) take_turns(&portfolio);
