@@ -71,6 +71,11 @@ BitSet bitset_new(size_t capacity) {
     return (BitSet){.words = (BitWord *)g_new0(BitWord, bits_words_for(capacity) + 2 * MARGIN) + MARGIN};
 }
 
+void bitset_init_in(Arena *owner, BitSet *set, size_t capacity) {
+    *set = bitset_new(capacity);
+    arena_adopt(owner, set, (GDestroyNotify)bitset_clear);
+}
+
 void bitset_clear(BitSet *set) {
     if (set->words) g_free(set->words - MARGIN);
 }

@@ -60,6 +60,8 @@ typedef struct BitSet {
 } BitSet;
 
 BitSet bitset_new(size_t capacity);
+/* The same for one that lies in `owner`, which will clear it. */
+void bitset_init_in(Arena *owner, BitSet *set, size_t capacity);
 void bitset_clear(BitSet *set); /* frees it */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BitSet, bitset_clear)
 
@@ -68,6 +70,9 @@ Bits bitset_bits(BitSet *set);
 bool bitset_is_empty(BitSet *set);
 static inline bool bitset_has(const BitSet *set, uint32_t member) {
     return set->words[member / 64] >> member % 64 & 1;
+}
+static inline void bitset_remove(BitSet *set, uint32_t member) {
+    set->words[member / 64] &= ~((BitWord)1 << member % 64);
 }
 void bitset_remove_all(BitSet *set);
 void bitset_add(BitSet *set, uint32_t member);

@@ -95,9 +95,7 @@ static TurnEnd take_turn(void *context, Nanoseconds allowance) {
     turns->engine->solve(&problem, &attempt);
     work_spend(turns->work, attempt->effort * MICROSECOND);
     Result *result = turns->result;
-    const Result earlier = *result;
-    *result = *attempt;
-    *attempt = earlier;
+    result_swap(result, attempt);
     result->engine = turns->engine->name;
     result->effort = turns->work->spent / MICROSECOND;
     if (result->verdict != VERDICT_UNKNOWN || result->fault) return TURN_SETTLED;

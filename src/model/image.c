@@ -1,5 +1,7 @@
 #include "model/image.h"
 
+#include "model/edges.h"
+
 /* The states of `from` have a step to the state whose number is `offset` higher. */
 typedef struct Shift {
     int64_t offset;
@@ -18,6 +20,9 @@ struct ImageOperator {
     size_t words; /* of each mask */
     Relation relations[ANY_MOVE + 1];
     Step *steps;
+    /* Each is made when it is first needed. */
+    const Shift *backwards;
+    Edges sources; /* off a terrain */
 };
 
 ImageOperator *image_new(Arena *arena, const Machine *machine) {
@@ -109,4 +114,42 @@ void image_add(ImageOperator *image, Bits from, BitSet *to) {
                 machine_moves(image->machine, 64 * i + __builtin_ctzll(others), image->steps);
             for (size_t k = 0; k < count; k++) bitset_add(to, image->steps[k].to);
         }
+}
+
+static const Shift *backward_shifts(ImageOperator *image) {
+    Relation backwards = {0};
+    for (const Shift *shift = relation_of(image, ANY_MOVE)->shifts; shift; shift = shift->next) {
+        BitWord *targets = mask_of_shift(image, &backwards, -shift->offset);
+        for (size_t i = 0; i < image->words; i++)
+            targets[i] = word_towards((Bits){shift->from, 0, image->words}, i, -shift->offset);
+    }
+    return backwards.shifts;
+}
+
+static void add_listed_sources(ImageOperator *image, Bits to, BitSet *from) {
+    Edges *sources = &image->sources;
+    if (!sources->first) {
+        g_auto(Edges) edges = edges_of(image->machine, NULL);
+        *sources = edges_reversed(&edges);
+        arena_adopt(image->arena, sources, (GDestroyNotify)edges_clear);
+    }
+    FOR_EACH_BIT(state, to) {
+        for (uint32_t at = sources->first[state]; at < sources->first[state + 1]; at++)
+            bitset_add(from, sources->neighbours[at]);
+    }
+}
+
+void image_add_sources(ImageOperator *image, Bits to, BitSet *from) {
+    if (!image->machine->terrain) {
+        add_listed_sources(image, to, from);
+        return;
+    }
+    if (!image->backwards) image->backwards = backward_shifts(image);
+    for (const Shift *shift = image->backwards; shift; shift = shift->next)
+        bitset_unite_shifted(from, to, shift->from, shift->offset);
+    /* A state that can take no move repeats. */
+    const BitWord *moving = image_domain(image, ANY_MOVE).words;
+    for (size_t i = to.first; i < to.end; i++)
+        for (BitWord stuck = bits_word(to, i) & ~moving[i]; stuck; stuck &= stuck - 1)
+            bitset_add(from, 64 * i + __builtin_ctzll(stuck));
 }

@@ -10,6 +10,9 @@ ImageOperator *image_new(Arena *arena, const Machine *machine);
 /* Adds where any step leads from any state. */
 void image_add(ImageOperator *image, Bits from, BitSet *to);
 
+/* Adds the states from which a step leads into the set. */
+void image_add_sources(ImageOperator *image, Bits to, BitSet *from);
+
 /* On a terrain, `move` is the index of a transition in each mode, or this. */
 enum { ANY_MOVE = MOST_GRID_MOVES };
 /* The states that can take it. */

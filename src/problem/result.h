@@ -176,6 +176,12 @@ void result_copy_timing(Result *result, const Result *from, size_t binder_count)
 /* Replaces the verdict, the deadline, the traces and the timing. */
 void result_copy_answer(Result *result, const Result *from, size_t binder_count);
 
+static inline void result_swap(Result *a, Result *b) {
+    const Result first = *a;
+    *a = *b;
+    *b = first;
+}
+
 /* Whether more work would leave the answer as it is. */
 static inline bool result_is_final(const Result *result) {
     return result->fault || (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT);

@@ -1,6 +1,7 @@
 #include "engine/search/search.h"
 
 #include "engine/search/always.h"
+#include "engine/search/exposure.h"
 #include "engine/search/quantifiers.h"
 #include "engine/search/timing.h"
 
@@ -68,15 +69,11 @@ static void show_answer(Solver *solver, Deadline deadline, Result *result) {
     show_leak(solver, result, (Time)deadline.length - 1);
 }
 
-void search_solve(const Problem *problem, Result *const *results) {
+static void search_as_given(const Problem *problem, Result *const *results) {
     Result *result = results[0];
-    if (problem->question == QUESTION_ALWAYS) {
-        always_solve_by(search_solve, problem, result);
-        return;
-    }
     g_autoptr(Arena) arena = arena_new();
     Solver *solver = solver_new(arena, problem);
-    solver->anytime.solve = search_solve;
+    solver->anytime.solve = search_as_given;
     const Deadline deadline = decide_body(solver);
     if (solver->anytime.is_settled)
         result_copy_answer(result, solver->anytime.answer, solver->trace_count);
@@ -86,4 +83,13 @@ void search_solve(const Problem *problem, Result *const *results) {
     result->effort = work_effort(&solver->work);
     result_add_statistic(result, "states expanded", (double)solver->expanded);
     result_add_statistic(result, "residuals", (double)residuals_size(solver->store));
+}
+
+void search_solve(const Problem *problem, Result *const *results) {
+    if (problem->question == QUESTION_ALWAYS)
+        always_solve_by(search_solve, problem, results[0]);
+    else if (problem->spec->knowledge_count)
+        exposure_solve_beside(search_as_given, problem, results[0]);
+    else
+        search_as_given(problem, results);
 }

@@ -1,3 +1,5 @@
+#include "model/observer/automaton.h"
+
 #include "model/observer/store.h"
 
 enum { LOOKUP_NANOSECONDS = 64, MOST_KEPT_BYTES = 8 << 20 };
@@ -14,8 +16,7 @@ ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowl
                                      .has_fact = knowledge->fact,
                                      .reached.sets = arena_pointers(arena),
                                      .frontier.sets = arena_pointers(arena),
-                                     .fresh.sets = arena_pointers(arena),
-                                     .spare = bitset_new(world->state_count)};
+                                     .fresh.sets = arena_pointers(arena)};
     if (!automaton->has_fact) {
         automaton->knowledge.fact =
             expr_bool(arena_adopt(arena, expr_pool_new(), (GDestroyNotify)expr_pool_free), false);
@@ -23,7 +24,7 @@ ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowl
     }
     automaton->fact = fact_monitor_new(arena, automaton->knowledge.fact);
     automaton->estimator = estimator_new(arena, world, knowledge, automaton->fact, nanoseconds);
-    arena_adopt(arena, &automaton->spare, (GDestroyNotify)bitset_clear);
+    bitset_init_in(arena, &automaton->spare, world->state_count);
     arena_adopt(arena, &automaton->list, vector_clear);
     arena_adopt(arena, &automaton->words, vector_clear);
     interner_init_in(arena, &automaton->sets, sizeof(uint32_t));

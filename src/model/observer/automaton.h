@@ -9,16 +9,9 @@
  * a doubt is dropped, and such a layer in which the fact stays false replaces all layers. */
 #pragma once
 
-#include "model/observer/estimator.h"
-
-enum { NOT_KNOWN = -1 };
-
-/* It is what the observer remembers before it reads the step from some real state, and has a meaning only
- * beside that state. Equal numbers have equal futures. */
-typedef uint32_t ObserverState;
-#define NO_OBSERVER_STATE UINT32_MAX
-
-typedef struct ObserverAutomaton ObserverAutomaton;
+#include "expr/knowledge.h"
+#include "model/machine.h"
+#include "model/observer/observer_state.h"
 
 /* It copies the Knowledge, borrows its expressions, and lives as long as the arena. With no fact, it never
  * knows anything and keeps all states in one layer. It adds an estimate of its work to `nanoseconds`. */

@@ -143,13 +143,12 @@ StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledg
                                   .nanoseconds = nanoseconds,
                                   .image = image_new(arena, world),
                                   .read = arena_pointers(arena),
-                                  .part = bitset_new(world->state_count),
-                                  .mask = bitset_new(world->state_count),
+
                                   .values = ARENA_NEW(arena, Value, knowledge->view_count + condition_count),
                                   .conditions = ARENA_NEW(arena, uint32_t, condition_count),
                                   .moves = ARENA_NEW(arena, Step, world->most_moves)};
-    arena_adopt(arena, &estimator->part, (GDestroyNotify)bitset_clear);
-    arena_adopt(arena, &estimator->mask, (GDestroyNotify)bitset_clear);
+    bitset_init_in(arena, &estimator->part, world->state_count);
+    bitset_init_in(arena, &estimator->mask, world->state_count);
     interner_init_in(arena, &estimator->gestures, 0);
     g_autoptr(GPtrArray) look = g_ptr_array_new();
     for (size_t i = 0; i < knowledge->view_count; i++)

@@ -16,9 +16,8 @@ Observer *observer_new(Arena *arena, const Machine *world, const Knowledge *know
     *observer = (Observer){.world = world,
                            .automaton = automaton_new(arena, world, &aged, ARENA_NEW(arena, uint64_t, 1)),
                            .state = NO_OBSERVER_STATE,
-                           .has_fact = knowledge->fact,
-                           .possible = bitset_new(world->state_count)};
-    arena_adopt(arena, &observer->possible, (GDestroyNotify)bitset_clear);
+                           .has_fact = knowledge->fact};
+    bitset_init_in(arena, &observer->possible, world->state_count);
     return observer;
 }
 

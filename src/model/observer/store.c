@@ -81,8 +81,7 @@ BitSet *pending_set(ObserverAutomaton *automaton, PendingSets *pending, SetTag t
         if (pending_at(pending, i)->tag == tag) return &pending_at(pending, i)->states;
     if (pending->count == pending->sets->len) {
         PendingSet *added = ARENA_NEW(automaton->arena, PendingSet, 1);
-        added->states = bitset_new(automaton->world->state_count);
-        arena_adopt(automaton->arena, &added->states, (GDestroyNotify)bitset_clear);
+        bitset_init_in(automaton->arena, &added->states, automaton->world->state_count);
         g_ptr_array_add(pending->sets, added);
     }
     PendingSet *set = pending_at(pending, pending->count++);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/vector.h"
-#include "model/observer/automaton.h"
+#include "model/observer/estimator.h"
+#include "model/observer/observer_state.h"
 
 /* What a set is: a Past for a layer, TAG_ALIBI, or TAG_DOUBT plus the age of a doubt. With a look-back of
  * EVER, ages do not matter and are all 0. */

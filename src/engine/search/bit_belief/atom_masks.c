@@ -59,8 +59,7 @@ static const Usage *usage_of(AtomMasks *masks, const Atom *atom) {
     if (!usage->reads) {
         usage->reads = arena_array(masks->arena, sizeof(Read));
         note_usage(masks, atom->expr, usage);
-        usage->starts = bitset_new(masks->machine->state_count + 1);
-        arena_adopt(masks->arena, &usage->starts, (GDestroyNotify)bitset_clear);
+        bitset_init_in(masks->arena, &usage->starts, masks->machine->state_count + 1);
         atom_mark_changes(masks->machine, atom->expr, masks->frame, &usage->starts);
     }
     return usage;

@@ -1,0 +1,139 @@
+#include "engine/search/exposure.h"
+
+#include "engine/core/portfolio.h"
+#include "engine/progression/dominance.h"
+#include "engine/search/two_way/two_way_observer.h"
+#include "logic/hyper/knowledge_uses.h"
+#include "model/plan.h"
+
+typedef struct Exposure {
+    Arena *arena;
+    EngineSolver *search;
+    Problem problem; /* with `spec` */
+    Spec spec;       /* without the `knows` that are never true */
+    Work work;
+    Result *result;
+} Exposure;
+
+/* A `knows` whose truth is sought. */
+typedef struct Sought {
+    Exposure *exposure;
+    const Expr *variable;
+    TwoWayObserver *observer; /* from its first turn */
+} Sought;
+
+/* Whether the result, which replaces the last, is final. */
+static bool search_within(Exposure *exposure, Nanoseconds allowance) {
+    Problem problem = exposure->problem;
+    problem.most_effort = work_effort_within(&exposure->work, allowance);
+    g_autoptr(Result) attempt = result_new();
+    exposure->search(&problem, &attempt);
+    work_spend(&exposure->work, attempt->effort * MICROSECOND);
+    result_swap(exposure->result, attempt);
+    return exposure->result->verdict != VERDICT_UNKNOWN;
+}
+
+static TurnEnd search_takes_turn(void *exposure, Nanoseconds allowance) {
+    return search_within(exposure, allowance) ? TURN_SETTLED : TURN_PAUSED;
+}
+
+/* An ExprReplacer, and a StateReplacer. */
+static const Expr *false_variable(void *context, const Expr *expr) {
+    const Sought *sought = context;
+    return expr == sought->variable ? expr_bool(formula_pool_exprs(sought->exposure->spec.pool), false)
+                                    : NULL;
+}
+
+static const Expr *state_without(void *context, const Expr *state) {
+    const Sought *sought = context;
+    return expr_replace(formula_pool_exprs(sought->exposure->spec.pool), state, false_variable, context);
+}
+
+/* Whether some leading runs that begin so prove a verdict. */
+static bool proves_verdict(Exposure *exposure, Frame frame, const GArray *run, Nanoseconds allowance) {
+    Problem pinned = exposure->problem;
+    const Machine *world = pinned.machines[frame];
+    if (pinned.earliest || frame >= problem_leading_count(&pinned)) return false;
+    g_autoptr(Machine) follower = machine_following(world, (const Step *)run->data, run->len, THEN_GOES_ON);
+    g_autofree const Machine **machines =
+        g_memdup2(pinned.machines, pinned.spec->binder_count * sizeof *machines);
+    machines[frame] = follower;
+    pinned.machines = machines;
+    g_autoptr(Result) answer = work_ask(&exposure->work, exposure->search, &pinned, allowance);
+    if (answer->verdict != (pinned.spec->binders[0].quantifier == EXISTS ? VERDICT_HOLDS : VERDICT_VIOLATED))
+        return false;
+    Trace *trace = result_trace(answer, frame);
+    trace->machine = world;
+    for (size_t at = 0; at < trace->length; at++)
+        trace->steps[at] = machine_base_step(follower, trace->steps[at]);
+    result_swap(exposure->result, answer);
+    return true;
+}
+
+static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
+    Sought *sought = context;
+    Exposure *exposure = sought->exposure;
+    const Frame frame = sought->variable->frame;
+    if (!sought->observer)
+        sought->observer = two_way_new(exposure->arena, exposure->problem.machines[frame],
+                                       spec_knowledge_of(&exposure->spec, sought->variable), &exposure->work);
+    g_autoptr(GArray) run = g_array_new(false, false, sizeof(Step));
+    const Nanoseconds limit = work_narrow(&exposure->work, allowance);
+    const Outcome outcome = two_way_run(sought->observer, run);
+    const bool is_cut_short = work_exhausted(&exposure->work);
+    exposure->work.limit = limit;
+    if (outcome == OUTCOME_UNDECIDED) return is_cut_short ? TURN_PAUSED : TURN_RETIRED;
+    if (outcome == OUTCOME_FOUND)
+        return proves_verdict(exposure, frame, run, allowance + exposure->work.spent) ? TURN_SETTLED
+                                                                                      : TURN_RETIRED;
+    exposure->spec.body =
+        formula_replace_states(exposure->spec.pool, exposure->spec.body, EVERY_STEP, state_without, sought);
+    return TURN_RETIRED;
+}
+
+typedef struct Seeking {
+    Truth unwanted; /* of an atom, for the body to be done */
+    GPtrArray *variables;
+} Seeking;
+
+/* A PolarityVisitor. */
+static void note_sought(void *context, const Atom *atom, Truth better) {
+    const Seeking *seeking = context;
+    if (expr_is_knowledge(atom->expr) && better != seeking->unwanted &&
+        !g_ptr_array_find(seeking->variables, atom->expr, NULL))
+        g_ptr_array_add(seeking->variables, (void *)atom->expr);
+}
+
+/* Only of traces that may take any run of their world. */
+static void add_contenders(Exposure *exposure, GArray *contenders) {
+    const Problem *problem = &exposure->problem;
+    g_autoptr(Residuals) store = residuals_new();
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    Seeking seeking = {problem->spec->binders[0].quantifier == EXISTS ? TRUTH_FALSE : TRUTH_TRUE, variables};
+    residual_each_polarity(store, residual_of(store, problem->spec->body), note_sought, &seeking);
+    for (guint i = 0; i < variables->len; i++) {
+        const Sought sought = {.exposure = exposure, .variable = variables->pdata[i]};
+        const Frame frame = sought.variable->frame;
+        if (problem->machines[frame] != problem_world(problem, frame) ||
+            !two_way_applies(spec_knowledge_of(problem->spec, sought.variable)))
+            continue;
+        const Contender contender = {.take_turn = observer_takes_turn,
+                                     .context = arena_copy(exposure->arena, &sought, sizeof sought),
+                                     .share = exposure->work.tuning->share_of_two_way};
+        g_array_append_val(contenders, contender);
+    }
+}
+
+void exposure_solve_beside(EngineSolver *search, const Problem *problem, Result *result) {
+    g_autoptr(Arena) arena = arena_new();
+    Exposure exposure = {arena, search, *problem, *problem->spec, work_of(problem), result};
+    exposure.problem.spec = &exposure.spec;
+    const Tuning *tuning = exposure.work.tuning;
+    g_autoptr(GArray) contenders = g_array_new(false, false, sizeof(Contender));
+    if (tuning->search_two_way) add_contenders(&exposure, contenders);
+    const Contender last = {.take_turn = search_takes_turn, .context = &exposure, .share = 1};
+    g_array_append_val(contenders, last);
+    portfolio_run(&exposure.work, (Contender *)contenders->data, contenders->len,
+                  (Rounds){tuning->two_way_first_turn, tuning->two_way_turn_growth_percent});
+    result->effort = work_effort(&exposure.work);
+}

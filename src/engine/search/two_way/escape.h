@@ -1,0 +1,26 @@
+/* Escapes: real paths, forwards or backwards in time, that none of some other states can accompany. To
+ * accompany a path is to take steps that look like its own; backwards, from an initial state.
+ *
+ * It is a breadth-first search over the real state and the set of its companions, with antichains. It gives
+ * up on a path as soon as the companions include the real state, which they can then follow for good. That
+ * mostly leaves only a narrow cone to search. What a failed search has visited is kept for later ones. */
+#pragma once
+
+#include "engine/core/work.h"
+#include "expr/knowledge.h"
+
+typedef enum Side { SIDE_PAST, SIDE_FUTURE } Side;
+
+typedef struct Escapes Escapes;
+
+/* The view reads only the state. A future has `look_back` steps at most. No companion is ever in `barred`. It
+ * lives as long as the arena. */
+Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Bits barred, Work *work);
+
+bool escapes_can_reach(const Escapes *escapes, State state);
+/* With OUTCOME_FOUND, `path` has its States from `real` outwards. A past ends in an initial state. */
+Outcome escape_find(Escapes *escapes, Side side, State real, Bits companions, GArray *path);
+/* All the states that can accompany such a path from its first. They last as long as `escapes`. */
+Bits escape_companions(Escapes *escapes, Side side, const GArray *path);
+/* One of those states, which are not none, that is few steps from `state`. */
+State escapes_nearest(Escapes *escapes, State state, Bits states);

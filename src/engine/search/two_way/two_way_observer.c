@@ -1,0 +1,142 @@
+#include "engine/search/two_way/two_way_observer.h"
+
+#include "engine/core/distance_cache.h"
+#include "engine/search/two_way/escape.h"
+#include "model/waiting.h"
+
+struct TwoWayObserver {
+    const Machine *world;
+    Escapes *escapes;
+    Bits facts; /* the states at which the fact, or what it says was once so, is true */
+    bool is_once, looks_back;
+    State pivot;     /* the one of those that is being tried; the earlier ones never give the fact away */
+    BitSet ruled[2]; /* by Side: the states that are assigned to it */
+    BitSet alibis;   /* scratch */
+    GArray *run;     /* the caller's */
+};
+
+static bool reads_only_the_state(const Expr *expr) {
+    g_autoptr(GPtrArray) parts = expr_parts(expr);
+    for (guint i = 0; i < parts->len; i++)
+        if (expr_is_past(parts->pdata[i])) return false;
+    return !expr->support->acting;
+}
+
+static const Expr *condition_of(const Knowledge *knowledge) {
+    return knowledge->fact->op == EXPR_ONCE ? knowledge->fact->args[0] : knowledge->fact;
+}
+
+bool two_way_applies(const Knowledge *knowledge) {
+    for (size_t i = 0; i < knowledge->view_count; i++)
+        if (!reads_only_the_state(knowledge->view[i])) return false;
+    return !knowledge->is_clockless && reads_only_the_state(condition_of(knowledge));
+}
+
+TwoWayObserver *two_way_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Work *work) {
+    DistanceCache *sets = distance_cache_new(arena, work);
+    TwoWayObserver *observer = ARENA_NEW(arena, TwoWayObserver, 1);
+    *observer =
+        (TwoWayObserver){.world = world,
+                         .facts = state_set_bits(sets, state_set_where(sets, world, condition_of(knowledge))),
+                         .is_once = knowledge->fact->op == EXPR_ONCE};
+    Knowledge lasting = *knowledge;
+    if (observer->is_once) lasting.look_back = EVER;
+    observer->looks_back = lasting.look_back > 0;
+    observer->escapes =
+        escapes_new(arena, world, &lasting, observer->is_once ? observer->facts : (Bits){0}, work);
+    bitset_init_in(arena, &observer->ruled[SIDE_PAST], world->state_count);
+    bitset_init_in(arena, &observer->ruled[SIDE_FUTURE], world->state_count);
+    bitset_init_in(arena, &observer->alibis, world->state_count);
+    return observer;
+}
+
+/* A real run through the pivot, in two halves, each with the states that can accompany it. */
+typedef struct Halves {
+    const GArray *paths[2]; /* by Side */
+    Bits companions[2];
+} Halves;
+
+static Step step_between(const Machine *machine, State from, State to, Step *moves) {
+    size_t choice = machine_moves(machine, from, moves) - 1;
+    while (moves[choice].to != to) choice--;
+    return moves[choice];
+}
+
+static void write_run(TwoWayObserver *observer, const Halves *halves) {
+    const GArray *past = halves->paths[SIDE_PAST], *future = halves->paths[SIDE_FUTURE];
+    g_autofree Step *moves = g_new(Step, observer->world->most_moves);
+    g_array_set_size(observer->run, 0);
+    State state = g_array_index(past, State, past->len - 1);
+    for (guint at = 1; at + 1 < past->len + future->len; at++) {
+        const State next = at < past->len ? g_array_index(past, State, past->len - 1 - at)
+                                          : g_array_index(future, State, at + 1 - past->len);
+        const Step step = step_between(observer->world, state, next, moves);
+        g_array_append_val(observer->run, step);
+        state = next;
+    }
+    const Step last = machine_idle_step(observer->world, state, symbol_intern("stay"));
+    g_array_append_val(observer->run, last);
+}
+
+/* The states of both sets at which the fact is false. Valid until the next call. */
+static Bits alibis_among(TwoWayObserver *observer, Bits a, Bits b) {
+    bitset_remove_all(&observer->alibis);
+    bitset_unite_common(&observer->alibis, a, b);
+    bitset_subtract(&observer->alibis, observer->facts);
+    return bitset_bits(&observer->alibis);
+}
+
+static Outcome rule_out(TwoWayObserver *observer, const Halves *halves);
+
+/* Goes on with another half on that side, one that escapes from those states. */
+static Outcome try_escape(TwoWayObserver *observer, Halves halves, Side side, Bits states) {
+    g_autoptr(GArray) path = g_array_new(false, false, sizeof(State));
+    const Outcome outcome = escape_find(observer->escapes, side, observer->pivot, states, path);
+    if (outcome != OUTCOME_FOUND) return outcome;
+    halves.paths[side] = path;
+    halves.companions[side] = escape_companions(observer->escapes, side, path);
+    return rule_out(observer, &halves);
+}
+
+/* Whether some run has no alibi, among those that escape from the states assigned to each side, as these
+ * halves do. */
+static Outcome rule_out(TwoWayObserver *observer, const Halves *halves) {
+    const Bits *companions = halves->companions;
+    const Bits alibis = alibis_among(observer, companions[SIDE_PAST], companions[SIDE_FUTURE]);
+    if (!alibis.end) {
+        write_run(observer, halves);
+        return OUTCOME_FOUND;
+    }
+    const State alibi = escapes_nearest(observer->escapes, observer->pivot, alibis);
+    Outcome outcome = OUTCOME_NONE_EXISTS;
+    /* One side may be able to rule out all that the other leaves. */
+    for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS; side++)
+        outcome =
+            try_escape(observer, *halves, side, alibis_among(observer, companions[!side], companions[!side]));
+    for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS && observer->looks_back;
+         side++) {
+        BitSet *ruled = &observer->ruled[side];
+        bitset_add(ruled, alibi);
+        outcome = try_escape(observer, *halves, side, bitset_bits(ruled));
+        bitset_remove(ruled, alibi);
+    }
+    return outcome;
+}
+
+static Outcome try_pivot(TwoWayObserver *observer) {
+    g_autoptr(GArray) stays = g_array_append_val(g_array_new(false, false, sizeof(State)), observer->pivot);
+    const Halves halves = {.paths[SIDE_FUTURE] = stays,
+                           .companions[SIDE_FUTURE] =
+                               escape_companions(observer->escapes, SIDE_FUTURE, stays)};
+    return try_escape(observer, halves, SIDE_PAST, (Bits){0});
+}
+
+Outcome two_way_run(TwoWayObserver *observer, GArray *run) {
+    observer->run = run;
+    for (; (observer->pivot = bits_next(observer->facts, observer->pivot)) != NO_BIT; observer->pivot++) {
+        const Outcome outcome =
+            escapes_can_reach(observer->escapes, observer->pivot) ? try_pivot(observer) : OUTCOME_NONE_EXISTS;
+        if (outcome != OUTCOME_NONE_EXISTS) return outcome;
+    }
+    return observer->is_once ? OUTCOME_UNDECIDED : OUTCOME_NONE_EXISTS;
+}
