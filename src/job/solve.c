@@ -53,7 +53,10 @@ static void gather_results(Job *job) {
 
 HypertwtlStatus hypertwtl_solve(HypertwtlJob *job) {
     if (!job_prepare(job)) return HYPERTWTL_BAD_INPUT;
-    if (job->opacity) return opacity_solve(job) ? job_status(job) : HYPERTWTL_BAD_INPUT;
+    if (job->opacity) {
+        opacity_solve(job);
+        return job_model_ran_clean(job) ? job_status(job) : HYPERTWTL_BAD_INPUT;
+    }
     if (job->results->len) return job_status(job);
     if (!solve_in_turns(job)) return HYPERTWTL_BAD_INPUT;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);

@@ -1,5 +1,5 @@
 /* Follows docs/tutorial.md in an empty folder: saves its files, runs its commands, and looks for the output
- * that it shows. */
+ * that it shows. The same for the commands of docs/opacity.md, in the project's folder. */
 #include "support/support.h"
 #include <string.h>
 #include <sys/wait.h>
@@ -8,7 +8,7 @@
 static void check_output(const char *command, char **shown, const char *output) {
     g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
     char **line = lines;
-    for (bool skipping = false; *shown && **shown; shown++) {
+    for (bool skipping = false; shown[0] && shown[1]; shown++) {
         if (g_str_equal(*shown, "…")) {
             skipping = true;
             continue;
@@ -21,7 +21,7 @@ static void check_output(const char *command, char **shown, const char *output) 
     }
 }
 
-static void run_session(const char *session) {
+static void run_session(const char *folder, const char *session) {
     g_auto(GStrv) lines = g_strsplit(session, "\n", -1);
     assert_true(g_str_has_prefix(lines[0], "$ hypertwtl "));
     g_auto(GStrv) words = NULL;
@@ -30,8 +30,7 @@ static void run_session(const char *session) {
     words[0] = g_canonicalize_filename(PROGRAM_PATH, NULL);
     g_autofree char *out = NULL, *err = NULL;
     int status;
-    assert_true(
-        g_spawn_sync(scratch_path("."), words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status, NULL));
+    assert_true(g_spawn_sync(folder, words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status, NULL));
     assert_string_equal(err, "");
     assert_true(WIFEXITED(status));
     assert_int_equal(WEXITSTATUS(status), g_str_has_prefix(out, "Violated"));
@@ -46,23 +45,33 @@ static void save_file(const char *prose, const char *text) {
     scratch_file(parts[count - 2], text);
 }
 
-static void the_tutorial_can_be_followed(G_GNUC_UNUSED void **state) {
+/* Returns the number of commands. A block with no language is only a picture. */
+static int follow_page(const char *path, const char *folder) {
     g_autofree char *page = NULL;
-    assert_true(g_file_get_contents("docs/tutorial.md", &page, NULL, NULL));
+    assert_true(g_file_get_contents(path, &page, NULL, NULL));
     g_auto(GStrv) pieces = g_strsplit(page, "```", -1);
     int commands = 0;
     for (char **prose = pieces; prose[0] && prose[1]; prose += 2) {
         const char *text = strchr(prose[1], '\n') + 1;
         if (g_str_has_prefix(prose[1], "console\n"))
-            run_session(text), commands++;
-        else
+            run_session(folder, text), commands++;
+        else if (*prose[1] != '\n')
             save_file(*prose, text);
     }
-    assert_true(commands >= 5);
+    return commands;
+}
+
+static void the_tutorial_can_be_followed(G_GNUC_UNUSED void **state) {
+    assert_true(follow_page("docs/tutorial.md", scratch_path(".")) >= 5);
     assert_true(g_file_test(scratch_path("leak.png"), G_FILE_TEST_IS_REGULAR));
 }
 
+static void the_opacity_page_shows_what_is_printed(G_GNUC_UNUSED void **state) {
+    assert_true(follow_page("docs/opacity.md", ".") >= 2);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_tutorial_can_be_followed)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_tutorial_can_be_followed),
+                                       cmocka_unit_test(the_opacity_page_shows_what_is_printed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

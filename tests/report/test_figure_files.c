@@ -92,21 +92,8 @@ static void a_dot_file_is_read_by_graphviz(G_GNUC_UNUSED void **state) {
     assert_true(g_regex_match_simple("edge n0 n1 .* #0072b2", plain, 0, 0));
 }
 
-/* Every key of the JSON is one that the schema describes, but for the names of values. */
-static void assert_described(json_t *value, const char *schema) {
-    const char *key = NULL;
-    json_t *member = NULL;
-    json_object_foreach(value, key, member) {
-        g_autofree char *entry = g_strdup_printf("\"%s\": {", key);
-        assert_contains(schema, entry);
-        if (strcmp(key, "values") != 0 && strcmp(key, "evidence") != 0) assert_described(member, schema);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++) assert_described(json_array_get(value, i), schema);
-}
-
 static void assert_redrawn(const char *command, const char *model, const char *arguments,
                            const char *panels) {
-    g_autofree char *schema = NULL;
     g_auto(Run) solve = run_program("%s %s %s --json --panels %s --plot %s --plot %s", command, model,
                                     arguments, panels, scratch_path("first.pdf"), scratch_path("first.svg"));
     g_auto(Run) again = run_program("plot %s %s --panels %s --plot %s --plot %s", model,
@@ -115,8 +102,7 @@ static void assert_redrawn(const char *command, const char *model, const char *a
     assert_string_equal(again.err, "");
     assert_same_files("first.pdf", "again.pdf");
     assert_same_files("first.svg", "again.svg");
-    assert_true(g_file_get_contents("schema/result.schema.json", &schema, NULL, NULL));
-    assert_described(solve.json, schema);
+    assert_json_described(solve.json, "schema/result.schema.json");
 }
 
 static void a_saved_result_gives_the_same_bytes(G_GNUC_UNUSED void **state) {

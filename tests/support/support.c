@@ -73,6 +73,23 @@ void assert_json(const Run *run, const char *path, const char *expected) {
         fail_msg("%s should be %s in\n%s%s", path, expected ? expected : "absent", run->out, run->err);
 }
 
+static void assert_described(json_t *value, const char *schema) {
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach(value, key, member) {
+        g_autofree char *entry = g_strdup_printf("\"%s\": {", key);
+        assert_contains(schema, entry);
+        if (strcmp(key, "values") != 0 && strcmp(key, "evidence") != 0) assert_described(member, schema);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++) assert_described(json_array_get(value, i), schema);
+}
+
+void assert_json_described(json_t *value, const char *schema_path) {
+    g_autofree char *schema = NULL;
+    assert_true(g_file_get_contents(schema_path, &schema, NULL, NULL));
+    assert_described(value, schema);
+}
+
 void check_contains(const char *text, const char *part, const char *file, int line) {
     if (text && strstr(text, part)) return;
     print_error("\"%s\" is not in:\n%s\n", part, text ? text : "(nothing)");

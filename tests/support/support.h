@@ -32,6 +32,8 @@ json_t *json_at(json_t *value, const char *path);
 
 /* Fails unless that part of the run's JSON, written compactly, is `expected`; or is missing, for NULL. */
 void assert_json(const Run *run, const char *path, const char *expected);
+/* Fails unless the schema describes every key of the JSON, but for the names of values. */
+void assert_json_described(json_t *value, const char *schema_path);
 
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);

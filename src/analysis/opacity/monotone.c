@@ -50,31 +50,33 @@ static void offer(DualSearch *search, SetKind kind, const bool *set) {
     if (least->members && least->size <= size) return;
     least->members = arena_copy(search->arena, set, count);
     least->size = size;
-    search->least[dual_of(kind)].is_impossible = size == 0;
+    LeastSet *dual = &search->least[dual_of(kind)];
+    dual->is_impossible = size == 0;
+    dual->lower_bound = MAX(dual->lower_bound, 1);
     report_bounds(search);
 }
 
-/* Takes out what the set can spare of these members: all at once, or else by halves. */
-static void shrink(DualSearch *search, SetKind kind, bool *set, const uint32_t *members, size_t count) {
+/* Takes these members out, if the set can spare them. */
+static void drop_members(DualSearch *search, SetKind kind, bool *set, const uint32_t *members, size_t count) {
     for (size_t i = 0; i < count; i++) set[members[i]] = false;
-    if (qualifies(search, kind, set, true)) {
-        offer(search, kind, set);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) set[members[i]] = true;
-    if (count == 1 || search->is_stopped) return;
-    shrink(search, kind, set, members, count / 2);
-    shrink(search, kind, set, members + count / 2, count - count / 2);
+    const bool is_spare = qualifies(search, kind, set, true);
+    for (size_t i = 0; i < count; i++) set[members[i]] = !is_spare;
+    if (is_spare) offer(search, kind, set);
 }
 
-/* For a set of that kind. */
+/* Shrinks a set of that kind, by blocks that halve, and adds it to those found. That serves the search for
+ * the other kind, and so it ends with that. */
 static void learn(DualSearch *search, SetKind kind, bool *set) {
-    offer(search, kind, set);
+    const LeastSet *served = &search->least[dual_of(kind)];
     g_autofree uint32_t *members = g_new(uint32_t, search->predicate->count);
-    size_t count = 0;
-    for (uint32_t number = 0; number < search->predicate->count; number++)
-        if (set[number]) members[count++] = number;
-    if (count) shrink(search, kind, set, members, count);
+    offer(search, kind, set);
+    for (size_t block = count_members(set, search->predicate->count); block > 0; block /= 2) {
+        size_t count = 0;
+        for (uint32_t number = 0; number < search->predicate->count; number++)
+            if (set[number]) members[count++] = number;
+        for (size_t first = 0; first < count && !least_set_is_settled(served); first += block)
+            drop_members(search, kind, set, members + first, MIN(block, count - first));
+    }
     hitting_sets_add(search->found[kind], set);
 }
 
@@ -84,7 +86,7 @@ static void improve(DualSearch *search, SetKind kind) {
     HittingSets *duals = search->found[dual_of(kind)];
     g_autofree bool *set = g_new(bool, search->predicate->count);
     search->is_stopped = hitting_sets_solve(duals, set) != OUTCOME_FOUND;
-    least->lower_bound = hitting_sets_lower_bound(duals);
+    least->lower_bound = MAX(least->lower_bound, hitting_sets_lower_bound(duals));
     report_bounds(search);
     if (least_set_is_settled(least)) return;
     if (qualifies(search, kind, set, false)) {

@@ -10,13 +10,11 @@ void opacity_free(OpacityJob *opacity) {
     g_free(opacity);
 }
 
-bool opacity_solve(Job *job) {
-    if (!job->opacity->is_solved) {
-        tables_solve(job);
-        cameras_solve(job);
-        job->opacity->is_solved = true;
-    }
-    return job_model_ran_clean(job);
+void opacity_solve(Job *job) {
+    if (job->opacity->is_solved) return;
+    tables_solve(job);
+    cameras_solve(job);
+    job->opacity->is_solved = true;
 }
 
 const OpacityAnswer *opacity_answer(const Job *job) {

@@ -9,7 +9,7 @@
 bool opacity_read_secret(Job *job);
 /* After those tasks are prepared: reads the plans, and sets `job->opacity`. */
 bool opacity_prepare(Job *job);
-bool opacity_solve(Job *job);
+void opacity_solve(Job *job);
 void opacity_free(OpacityJob *opacity);
 
 /* These three take any job. The answer has no table until there is an OpacityJob. */

@@ -17,7 +17,9 @@ static const Expr *in_frame_zero(void *exprs, const Expr *expr) {
 
 static void add_value(Resolver *resolver, View *view, const Expr *value, Span at) {
     const Support *traces = value->support;
-    if (!traces->count)
+    if (!traces->count && resolver->options->is_secret)
+        diag_error(resolver->diagnostics, at, "an observer sees values of the model, and this is a constant");
+    else if (!traces->count)
         diag_error(resolver->diagnostics, at,
                    "a view lists values of one trace, such as pos_%s, and this is a constant",
                    resolver->spec->binders[0].name);

@@ -99,7 +99,10 @@ static void check_region(Resolver *resolver, const char *name, VariableId variab
     const Vocabulary *vocabulary = &resolver->spelling->vocabulary;
     const Binder *binder = &resolver->spec->binders[frame];
     if (!vocabulary->defines || vocabulary->defines(vocabulary->context, binder->range, variable)) return;
-    if (binder->range.agent == NO_AGENT)
+    if (binder->range.agent == NO_AGENT && resolver->options->is_secret)
+        diag_error(resolver->diagnostics, at, "only agents have the region '%s'; choose one with --agent",
+                   name);
+    else if (binder->range.agent == NO_AGENT)
         diag_error(resolver->diagnostics, at,
                    "only agents have the region '%s', and the trace '%s' is none; bind it with 'in AGENT'",
                    name, binder->name);

@@ -100,5 +100,5 @@ Spec *spec_of_secret(const SecretText *text, const Vocabulary *vocabulary, Diagn
     const SyntaxFile file = {.binders = &binder,
                              .binder_count = 1,
                              .body = wrap(&builder, SYNTAX_ALWAYS, wrap(&builder, SYNTAX_NOT, knows))};
-    return spec_resolve(&file, vocabulary, &(SpecOptions){.literal = true}, diagnostics);
+    return spec_resolve(&file, vocabulary, &(SpecOptions){.literal = true, .is_secret = true}, diagnostics);
 }

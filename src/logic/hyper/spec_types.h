@@ -57,4 +57,5 @@ typedef struct SpecOptions {
     size_t length_count;
     Quantifier implicit; /* of the trace `run`, where the formula has no prefix */
     bool literal;        /* do not rewrite HyperSYM's three formulas */
+    bool is_secret;      /* it was put together from options, so advice must not name a trace */
 } SpecOptions;

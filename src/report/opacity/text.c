@@ -149,11 +149,9 @@ static void write_table(GString *out, const OpacityAnswer *answer, const Opacity
 static void write_least_set(GString *out, const CameraAnswer *cameras, const LeastSet *set,
                             const char *goal) {
     const bool is_least = least_set_is_settled(set);
-    g_string_append_printf(out, "  %s %s: ", is_least ? "Fewest zones" : "Zones", goal);
-    if (!is_least)
-        g_string_append_printf(out, "%zu or more are needed%s", set->lower_bound,
-                               set->members ? ", and " : "");
-    if (set->members) g_string_append_printf(out, is_least ? "%zu" : "%zu are enough", set->size);
+    g_string_append_printf(out, "  Fewest zones %s: ", goal);
+    if (!is_least) g_string_append_printf(out, "unknown; at least %zu", set->lower_bound);
+    if (set->members) g_string_append_printf(out, is_least ? "%zu" : ", at most %zu", set->size);
     for (size_t i = 0, listed = 0; set->members && i < cameras->zone_count; i++)
         if (set->members[i]) g_string_append_printf(out, "%s%s", listed++ ? ", " : " (", cameras->zones[i]);
     g_string_append(out, set->members && set->size ? ").\n" : ".\n");
@@ -184,6 +182,7 @@ void opacity_report_text(const Report *report, const OpacityAnswer *answer, FILE
             table_verdict(table, &answer->notions) == VERDICT_VIOLATED)
             write_table(text, answer, table, &leaks);
     for (size_t i = 0; i < answer->camera_count; i++) write_cameras(text, answer, &answer->cameras[i]);
+    if (leaks.named->traces->len) g_string_append(text, "\nRuns that leak");
     for (size_t i = 0; i < leaks.named->traces->len; i++) {
         const Group group = {report->model, leaks.named, (Trace **)leaks.named->traces->pdata + i, 1};
         text_traces(&group, g_string_append_c(text, '\n'));
