@@ -207,6 +207,12 @@ static void a_limit_gives_an_unknown_answer(G_GNUC_UNUSED void **state) {
     assert_string_equal(text, "old");
 }
 
+static void a_network_has_secrets_too(G_GNUC_UNUSED void **state) {
+    g_auto(Run) run = run_program("opacity models/networks/crossing.tck --secret 'train = \"crossing\"' "
+                                  "--observer gate --observer train --notion current --json");
+    assert_json(&run, "tables/1/notions/current-state/observed", "\"train = crossing\"");
+}
+
 static void the_library_gives_the_same(G_GNUC_UNUSED void **state) {
     const HypertwtlRequest request = {.command = HYPERTWTL_OPACITY,
                                       .models = (const char *[]){MAP, NULL},
@@ -243,6 +249,7 @@ int main(void) {
                                        cmocka_unit_test(cameras_have_their_edge_cases),
                                        cmocka_unit_test(mistakes_point_at_the_users_text),
                                        cmocka_unit_test(a_limit_gives_an_unknown_answer),
+                                       cmocka_unit_test(a_network_has_secrets_too),
                                        cmocka_unit_test(the_library_gives_the_same)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

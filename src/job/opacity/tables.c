@@ -5,6 +5,7 @@
 #include "analysis/opacity/disclosure.h"
 #include "base/bisection.h"
 #include "job/schedule.h"
+#include "model/joint_step.h"
 
 /* Whether the secret can be true at all only explains a verdict, so it gets a blink. */
 enum { VACUITY_EFFORT = 150000 };
@@ -79,10 +80,26 @@ static KnowsTask *ask_notion(TableSolver *solver, const Subject *subject, Notion
     return task;
 }
 
+/* If not, initial-state opacity needs no search of the model. */
+static bool may_start_in_secret(const Subject *subject) {
+    const Machine *machine = subject->plan ? subject->plan->machine : subject_world(subject);
+    const Expr *fact = subject->observer->spec->knowledge[0].fact;
+    if (fact_has_past(fact)) return true;
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    for (size_t i = 0; i < machine->initial_count; i++)
+        for (size_t move = machine_moves(machine, machine->initial[i], moves); move-- > 0;)
+            if (machine_evaluate(machine, fact, moves[move])) return true;
+    return false;
+}
+
 /* The greatest K lies between what current-state and infinite-step opacity say. */
 static void ask_first(TableSolver *solver, const Subject *subject) {
     static const Notion order[] = {NOTION_STRONG, NOTION_INFINITE, NOTION_INITIAL, NOTION_CURRENT};
     const NotionChoice *notions = solver->notions;
+    if (!may_start_in_secret(subject)) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&solver->job->lock);
+        subject->table->rows[NOTION_INITIAL].verdict = VERDICT_HOLDS;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
         if (notions->has[order[i]] ||
             (notions->has[NOTION_K_STEP] && (order[i] == NOTION_INFINITE || order[i] == NOTION_CURRENT)))
