@@ -208,9 +208,15 @@ static void a_limit_gives_an_unknown_answer(G_GNUC_UNUSED void **state) {
 }
 
 static void a_network_has_secrets_too(G_GNUC_UNUSED void **state) {
-    g_auto(Run) run = run_program("opacity models/networks/crossing.tck --secret 'train = \"crossing\"' "
-                                  "--observer gate --observer train --notion current --json");
-    assert_json(&run, "tables/1/notions/current-state/observed", "\"train = crossing\"");
+    const char *model = scratch_file("door.tck", "system:s\nevent:go\nprocess:robot\nprocess:door\n"
+                                                 "location:robot:out{initial:}\nlocation:robot:in\n"
+                                                 "location:door:shut{initial:}\nedge:robot:out:in:go\n"
+                                                 "edge:robot:out:out:go\n");
+    g_auto(Run) run = run_program(
+        "opacity %s --secret 'robot = \"in\"' --observer door --observer robot --notion current --json",
+        model);
+    assert_json(&run, "tables/0/verdict", "\"holds\"");
+    assert_json(&run, "tables/1/notions/current-state/observed", "\"robot = in\"");
 }
 
 static void the_library_gives_the_same(G_GNUC_UNUSED void **state) {
