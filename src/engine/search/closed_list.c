@@ -55,8 +55,7 @@ static bool is_repeat(ClosedList *list, const Visit *visit) {
 static void merge(const ClosedList *list, Visit *fresh, const Visit *known) {
     fresh->belief = simulation_merge(list->space, fresh->belief, known->belief);
     if (list->observers)
-        fresh->observed =
-            observer_states_merge(list->observers, fresh->observed, known->observed, fresh->belief);
+        observer_states_merge(list->observers, &fresh->observed, known->observed, fresh->belief);
 }
 
 /* On the way, it retires the visits that the new one is as good as. */

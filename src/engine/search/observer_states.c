@@ -76,19 +76,21 @@ bool observer_states_dominate(ObserverStates *observers, ObservedTuple better, O
     return true;
 }
 
-ObservedTuple observer_states_merge(ObserverStates *observers, ObservedTuple fresh, ObservedTuple known,
-                                    Belief belief) {
+bool observer_states_merge(ObserverStates *observers, ObservedTuple *tuple, ObservedTuple other,
+                           Belief belief) {
+    if (*tuple == other) return true;
     const Preference *preferences = preferences_of(observers, belief);
     State *merged =
-        memcpy(observers->merged, observer_states_of(observers, fresh), observers->width * sizeof(State));
+        memcpy(observers->merged, observer_states_of(observers, *tuple), observers->width * sizeof(State));
     VECTOR_EACH(const Member, member, &observers->members) {
         State *state = &merged[member->position];
-        const State other = observer_states_of(observers, known)[member->position];
-        if (*state == other) continue;
-        *state = observed_merge(member->machine, *state, other, preferences + member->first_preference);
-        if (*state == NO_STATE) return fresh;
+        const State second = observer_states_of(observers, other)[member->position];
+        if (*state == second) continue;
+        *state = observed_merge(member->machine, *state, second, preferences + member->first_preference);
+        if (*state == NO_STATE) return false;
     }
-    return interner_add(&observers->tuples, merged, observers->width);
+    *tuple = interner_add(&observers->tuples, merged, observers->width);
+    return true;
 }
 
 size_t observer_states_rank(ObserverStates *observers, ObservedTuple tuple, Belief belief) {

@@ -19,8 +19,8 @@ const State *observer_states_of(const ObserverStates *observers, ObservedTuple t
 /* These are for tuples at one place, as far as what is left in `belief` cares. */
 bool observer_states_dominate(ObserverStates *observers, ObservedTuple better, ObservedTuple worse,
                               Belief belief);
-/* One that dominates both, or else `fresh`. */
-ObservedTuple observer_states_merge(ObserverStates *observers, ObservedTuple fresh, ObservedTuple known,
-                                    Belief belief);
+/* Makes the tuple one that dominates both. False if it cannot, and then it stays as it is. */
+bool observer_states_merge(ObserverStates *observers, ObservedTuple *tuple, ObservedTuple other,
+                           Belief belief);
 /* It is smaller for a better one. */
 size_t observer_states_rank(ObserverStates *observers, ObservedTuple tuple, Belief belief);

@@ -4,14 +4,15 @@
 #include "engine/search/anytime.h"
 #include "engine/search/astar.h"
 #include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/merged_search.h"
 #include "engine/search/simulation.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 11, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { MOST_ATTEMPTS = 12, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 typedef struct Portfolio Portfolio;
 
-/* One search, of either kind. */
+/* One search, of one of these three kinds. */
 typedef struct Attempt {
     Portfolio *portfolio;
     Arena *arena; /* NULL once it has nothing more to give */
@@ -19,6 +20,7 @@ typedef struct Attempt {
     Strategy strategy;
     AStar *astar;
     OffsetAStar *offsets;
+    MergedSearch *merged;
 } Attempt;
 
 struct Portfolio {
@@ -105,13 +107,28 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
     return accept(portfolio);
 }
 
+static Outcome search_on(const Attempt *attempt, Quota quota) {
+    Portfolio *portfolio = attempt->portfolio;
+    if (attempt->offsets) return offset_astar_run(attempt->offsets, quota, &portfolio->done);
+    if (attempt->astar) return astar_run(attempt->astar, quota, &portfolio->done);
+    Time least = portfolio->least;
+    const Outcome outcome = merged_search_run(attempt->merged, quota, &least);
+    portfolio->done = least;
+    portfolio->least = MAX(portfolio->least, least);
+    anytime_note(&portfolio->query, MIN(portfolio->least, portfolio->query.horizon + 1));
+    return outcome;
+}
+
+static bool is_hopeless(const Attempt *attempt) {
+    if (attempt->offsets) return offset_astar_is_hopeless(attempt->offsets);
+    return attempt->merged && merged_search_is_stuck(attempt->merged);
+}
+
 static TurnEnd run(Attempt *attempt, Quota quota) {
     Portfolio *portfolio = attempt->portfolio;
-    const Outcome outcome = attempt->offsets ? offset_astar_run(attempt->offsets, quota, &portfolio->done)
-                                             : astar_run(attempt->astar, quota, &portfolio->done);
+    const Outcome outcome = search_on(attempt, quota);
     if (solver_stopped(portfolio->solver)) return TURN_PAUSED;
-    const bool gives_up =
-        outcome == OUTCOME_UNDECIDED && attempt->offsets && offset_astar_is_hopeless(attempt->offsets);
+    const bool gives_up = outcome == OUTCOME_UNDECIDED && is_hopeless(attempt);
     if (attempt->offsets) portfolio->formations_serve = !gives_up;
     if (outcome == OUTCOME_UNDECIDED && !gives_up) return TURN_PAUSED;
     g_clear_pointer(&attempt->arena, arena_free);
@@ -245,10 +262,14 @@ static void start_searches(Portfolio *portfolio) {
     if (portfolio->abstracted.body != portfolio->relaxed.body)
         start_on_easier_body(portfolio, &portfolio->abstracted);
     start_on_easier_body(portfolio, &portfolio->relaxed);
+    Attempt *attempt =
+        merged_search_applies(query) ? add_attempt(portfolio, &portfolio->relaxed, STRATEGY_ASTAR) : NULL;
+    if (attempt) attempt->merged = merged_search_new(attempt->arena, &portfolio->relaxed);
 }
 
 static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
     if (attempt->offsets) return tuning->share_of_formations;
+    if (attempt->merged) return tuning->share_of_merged_search;
     switch (attempt->strategy) {
     case STRATEGY_ASTAR: return tuning->share_of_astar;
     case STRATEGY_DEPTH_FIRST: return tuning->share_of_depth_first;

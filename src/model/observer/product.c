@@ -172,6 +172,7 @@ bool observed_is_as_good(const Machine *machine, State state, State other, const
 static ObserverState observer_merge(ObserverAutomaton *automaton, ObserverState a, ObserverState b,
                                     Preference preference) {
     if (observer_is_as_good(automaton, a, b, preference)) return a;
+    if (observer_is_as_good(automaton, b, a, preference)) return b;
     if (preference == PREFERS_BOTH) return NO_OBSERVER_STATE;
     return preference == PREFERS_TRUE ? automaton_meet(automaton, a, b) : automaton_join(automaton, a, b);
 }

@@ -61,6 +61,22 @@ static const Rule GRAMMAR[] = {
      0,
      {"r(a, b) $j r(a, c)", "r(b, c) $j r(a, c)", "r(a, b) $J r(a, c)", "r(a, b) & H^$5 pos_b = pos_c",
       "$f & r(b, c)", "H^$4 (o(a, b) $j o(a, c)) $J m(a)", "[o(a, b) $j o(c, b)]$w $J m(b)"}},
+    /* What an observer of `t` knows, and bodies that want it, avoid it, or wait for it. */
+    {'V', 0, {"cam_t", "cam_t", "y_t", "changes(cam_t)", "action_t", "p_t & (x_t > 1)"}},
+    {'F',
+     0,
+     {"p", "q", "x > $2", "once(p)", "once(q)", "initially(x = 0)", "!once(q)", "q | action = \"stay\""}},
+    {'k', 0, {"knows($V, $F)", "knows($V, $F, $3)", "knows($V, $F, ever)"}},
+    {'N', 0, {"let k(t) = $k; let l(t) = $k;"}},
+    {'C',
+     0,
+     {"m(a) while !k(a)", "m(a) while !k(a)", "m(a) & [l(a)]$w while !k(a)", "H^(4+$9) !k(a)",
+      "[k(a)]$w $J m(a)", "m(a) $J [k(a) $j !l(a)]$w", "(m(a) while !k(a)) * n(a)", "H^$9 k(a) = p_a",
+      "m(a) -> (m(a) while !k(a))", "[H^$2 !k(a)]$w $J n(a)"}},
+    {'D',
+     0,
+     {"($C) $J $f", "($B) while !k($t)", "($B) $J [k($t)]$w", "(m(a) while !k(a)) $J (m(b) while !k(b))",
+      "m(a) while $u $j k(a) = l(b)"}},
     {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
     {0},
 };
@@ -214,6 +230,12 @@ static void test_timings(G_GNUC_UNUSED void **state) {
     check_cases("$M", "$L $P $q timing drift 1. (m(a) * [$s]$w) $j n(b)", 30);
 }
 
+static void test_what_observers_know(G_GNUC_UNUSED void **state) {
+    check_cases("$M", "$L $N $q a. $C", 200);
+    check_cases("$M", "$L $N $P $D", 120);
+    check_cases("$K", "$L $N $P $q timing drift 1. $D", 30);
+}
+
 /* The model has no step that stays in n1, so the distance from there to q is two steps more than a pause
  * takes. */
 static void test_a_pause_keeps_a_trace_in_its_region(G_GNUC_UNUSED void **state) {
@@ -265,12 +287,14 @@ static void test_the_alibi_of_a_given_plan_satisfies_the_body(G_GNUC_UNUSED void
 }
 
 int main(void) {
+
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_two_traces),
         cmocka_unit_test(test_traces_that_crash_or_bump),
         cmocka_unit_test(test_three_traces),
         cmocka_unit_test(test_traces_that_repeat_others),
         cmocka_unit_test(test_timings),
+        cmocka_unit_test(test_what_observers_know),
         cmocka_unit_test(test_copies_and_guards_leave_counterexamples_short),
         cmocka_unit_test(test_a_pause_keeps_a_trace_in_its_region),
         cmocka_unit_test(test_the_alibi_of_a_given_plan_satisfies_the_body),
