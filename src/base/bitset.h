@@ -34,6 +34,11 @@ static inline BitWord bits_word(Bits bits, size_t index) {
 static inline bool bits_has(Bits bits, uint32_t member) {
     return bits_word(bits, member / 64) >> member % 64 & 1;
 }
+/* It lies in `word`. */
+static inline Bits bits_of_one(uint32_t member, BitWord *word) {
+    *word = (BitWord)1 << member % 64;
+    return (Bits){word, member / 64, member / 64 + 1};
+}
 static inline size_t bits_words_for(size_t capacity) { return (capacity + 63) / 64; }
 
 /* The bits that `count` words have outside their cover, folded into one word. */

@@ -205,8 +205,8 @@ static void advance_class(StateEstimator *estimator, Bits from, StepFamily *fami
 
 static void advance_state(StateEstimator *estimator, State state, uint32_t gesture, StepSorter *sort,
                           void *context) {
-    const BitWord word = (BitWord)1 << state % 64;
-    const Bits source = {&word, state / 64, state / 64 + 1};
+    BitWord word;
+    const Bits source = bits_of_one(state, &word);
     const size_t count = machine_moves(estimator->world, state, estimator->moves);
     for (const Step *step = estimator->moves; step < estimator->moves + count; step++) {
         read_step(estimator, *step, 0, estimator->read->len);

@@ -84,9 +84,9 @@ static void add_moved(Escapes *escapes, Side side, Bits from, BitSet *to) {
 
 /* Valid until the next call. */
 static Bits neighbours_of(Escapes *escapes, Side side, State state) {
-    const BitWord word = (BitWord)1 << state % 64;
+    BitWord word;
     bitset_remove_all(&escapes->neighbours);
-    add_moved(escapes, side, (Bits){&word, state / 64, state / 64 + 1}, &escapes->neighbours);
+    add_moved(escapes, side, bits_of_one(state, &word), &escapes->neighbours);
     return bitset_bits(&escapes->neighbours);
 }
 
@@ -182,11 +182,22 @@ static void write_path(Escapes *escapes, Side side, GArray *path) {
     }
 }
 
-Outcome escape_find(Escapes *escapes, Side side, State real, Bits companions, GArray *path) {
+static bool visit_origins(Escapes *escapes, Side side, Bits origins, Bits companions) {
+    g_auto(Interner) by_look = interner_new(sizeof(uint32_t));
+    FOR_EACH_BIT(real, origins) {
+        if (!escapes_can_reach(escapes, real)) continue;
+        uint32_t *alike;
+        if (!interner_recall(&by_look, WORDS(estimator_look(escapes->estimator, real)), &alike))
+            *alike = those_like(escapes, companions, real);
+        if (visit(escapes, side, (EscapeNode){.real = real, .companions = *alike})) return true;
+    }
+    return false;
+}
+
+Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path) {
     EscapeTree *tree = &escapes->trees[side];
     const size_t kept = tree->nodes.count;
-    bool is_found =
-        visit(escapes, side, (EscapeNode){.real = real, .companions = those_like(escapes, companions, real)});
+    bool is_found = visit_origins(escapes, side, origins, companions);
     size_t next = kept;
     while (!is_found && next < tree->nodes.count && !work_exhausted(escapes->work))
         is_found = expand(escapes, side, (NodeId)next++);

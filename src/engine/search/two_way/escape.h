@@ -18,8 +18,9 @@ typedef struct Escapes Escapes;
 Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Bits barred, Work *work);
 
 bool escapes_can_reach(const Escapes *escapes, State state);
-/* With OUTCOME_FOUND, `path` has its States from `real` outwards. A past ends in an initial state. */
-Outcome escape_find(Escapes *escapes, Side side, State real, Bits companions, GArray *path);
+/* From any of the reachable `origins`. With OUTCOME_FOUND, `path` has its States from that one outwards. A
+ * past ends in an initial state. */
+Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path);
 /* All the states that can accompany such a path from its first. They last as long as `escapes`. */
 Bits escape_companions(Escapes *escapes, Side side, const GArray *path);
 /* One of those states, which are not none, that is few steps from `state`. */

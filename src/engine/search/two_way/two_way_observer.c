@@ -91,7 +91,9 @@ static Outcome rule_out(TwoWayObserver *observer, const Halves *halves);
 /* Goes on with another half on that side, one that escapes from those states. */
 static Outcome try_escape(TwoWayObserver *observer, Halves halves, Side side, Bits states) {
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(State));
-    const Outcome outcome = escape_find(observer->escapes, side, observer->pivot, states, path);
+    BitWord word;
+    const Outcome outcome =
+        escape_find(observer->escapes, side, bits_of_one(observer->pivot, &word), states, path);
     if (outcome != OUTCOME_FOUND) return outcome;
     halves.paths[side] = path;
     halves.companions[side] = escape_companions(observer->escapes, side, path);
@@ -113,8 +115,7 @@ static Outcome rule_out(TwoWayObserver *observer, const Halves *halves) {
     for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS; side++)
         outcome =
             try_escape(observer, *halves, side, alibis_among(observer, companions[!side], companions[!side]));
-    for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS && observer->looks_back;
-         side++) {
+    for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS; side++) {
         BitSet *ruled = &observer->ruled[side];
         bitset_add(ruled, alibi);
         outcome = try_escape(observer, *halves, side, bitset_bits(ruled));
@@ -131,8 +132,24 @@ static Outcome try_pivot(TwoWayObserver *observer) {
     return try_escape(observer, halves, SIDE_PAST, (Bits){0});
 }
 
+/* Whether the past alone can rule out every alibi. That is one search from all the pivots together. */
+static Outcome try_present(TwoWayObserver *observer) {
+    g_autoptr(GArray) past = g_array_new(false, false, sizeof(State));
+    bitset_remove_all(&observer->alibis);
+    bitset_add_run(&observer->alibis, 0, observer->world->state_count);
+    bitset_subtract(&observer->alibis, observer->facts);
+    const Outcome outcome =
+        escape_find(observer->escapes, SIDE_PAST, observer->facts, bitset_bits(&observer->alibis), past);
+    if (outcome != OUTCOME_FOUND) return outcome;
+    g_autoptr(GArray) stays = g_array_append_vals(g_array_new(false, false, sizeof(State)), past->data, 1);
+    write_run(observer, &(Halves){.paths = {past, stays}});
+    return outcome;
+}
+
 Outcome two_way_run(TwoWayObserver *observer, GArray *run) {
     observer->run = run;
+    const Outcome present = try_present(observer);
+    if (present != OUTCOME_NONE_EXISTS || !observer->looks_back) return present;
     for (; (observer->pivot = bits_next(observer->facts, observer->pivot)) != NO_BIT; observer->pivot++) {
         const Outcome outcome =
             escapes_can_reach(observer->escapes, observer->pivot) ? try_pivot(observer) : OUTCOME_NONE_EXISTS;
