@@ -172,3 +172,9 @@ const char *checked_name(Checked checked) {
     static const char *const names[] = {"nothing", "runs", "answer"};
     return names[checked];
 }
+
+void trace_move_to_base(Trace *trace, const Machine *ancestor) {
+    for (size_t at = 0; at < trace->length; at++)
+        trace->steps[at] = machine_step_in(trace->machine, trace->steps[at], ancestor);
+    trace->machine = ancestor;
+}

@@ -169,6 +169,8 @@ void result_add_evidence(Result *result, const char *name, const char *text);
 void result_add_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void result_add_statistic(Result *result, const char *name, double value);
 
+/* Makes its run one of `ancestor`, which its machine is or follows. */
+void trace_move_to_base(Trace *trace, const Machine *ancestor);
 /* Adds a copy of a trace of any result, with its table. */
 Trace *result_copy_trace(Result *result, const Trace *trace);
 /* Copies the timing of a problem with that many traces. */

@@ -20,6 +20,10 @@ typedef struct TeamPlanner {
     unsigned spurious_plans; /* for the lower bound: they met a relaxed decomposition but not the formula */
 } TeamPlanner;
 
+static inline bool planner_is_decided(const TeamPlanner *planner) {
+    return planner->lower_bound >= planner->done || (planner->done != NEVER && !planner->problem->earliest);
+}
+
 enum { HIGHEST_LEVEL = 16 };
 
 static inline Nanoseconds planner_allowance(const TeamPlanner *planner, Nanoseconds at_first) {

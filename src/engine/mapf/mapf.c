@@ -4,6 +4,7 @@
 #include "engine/core/portfolio.h"
 #include "engine/mapf/fixed_makespan.h"
 #include "engine/mapf/infeasibility.h"
+#include "engine/mapf/observed_team.h"
 #include "engine/search/search.h"
 #include "engine/unroll/unroll.h"
 #include "problem/incumbent.h"
@@ -17,19 +18,15 @@ const char *team_refuses(const Problem *problem) {
     if (problem->model->kind != MODEL_GRID && problem->model->kind != MODEL_GRAPH)
         return "needs a grid or a graph";
     const Spec *spec = problem->spec;
-    if (spec->knowledge_count) return REFUSES_KNOWLEDGE;
+
     if (spec->binder_count < 2 || spec->binders[0].quantifier != EXISTS ||
         problem_leading_count(problem) < spec->binder_count)
         return "needs two or more traces, all of them existential";
     return spec->timing.present ? "needs traces that move in step" : NULL;
 }
 
-static bool is_decided(const TeamPlanner *planner) {
-    return planner->lower_bound >= planner->done || (planner->done != NEVER && !planner->problem->earliest);
-}
-
 static bool is_over(const TeamPlanner *planner) {
-    return is_decided(planner) || work_exhausted(planner->traces->work);
+    return planner_is_decided(planner) || work_exhausted(planner->traces->work);
 }
 
 /* Looks for a better plan than the best, above the lower bound. A failure here proves nothing. */
@@ -41,7 +38,7 @@ static void improve_upper_bound(TeamPlanner *planner) {
     while (bisection_is_open(&finishes) && !is_over(planner)) {
         const Time finish = (Time)bisection_probe(&finishes);
         if (solve_makespan(planner, finish) == OUTCOME_FOUND) {
-            if (!is_decided(planner)) incumbent_offer(planner->problem, planner->plan);
+            if (!planner_is_decided(planner)) incumbent_offer(planner->problem, planner->plan);
             bisection_holds_at(&finishes, planner->done);
         } else {
             bisection_fails_at(&finishes, finish);
@@ -65,7 +62,7 @@ static void raise_lower_bound(TeamPlanner *planner, size_t most_spurious) {
     for (unsigned failures = 1; planner->spurious_plans <= most_spurious; failures++) {
         const Nanoseconds allowance = planner_allowance(planner, work->tuning->team_hard_path_allowance);
         planner->lower_bound = first_possible_finish(planner->schedules, planner->lower_bound, allowance);
-        if (is_decided(planner)) return;
+        if (planner_is_decided(planner)) return;
         incumbent_raise(planner->problem, planner->lower_bound);
         if (planner->lower_bound)
             budget_note(work->budget, "no plan finishes before step %d", planner->lower_bound);
@@ -77,7 +74,7 @@ static void raise_lower_bound(TeamPlanner *planner, size_t most_spurious) {
             interner_remove_all(&planner->refuted);
         }
         if (proves_deadlock(planner, failures)) planner->lower_bound = NEVER;
-        if (is_decided(planner)) return;
+        if (planner_is_decided(planner)) return;
         const bool is_overdue = planner->done == NEVER &&
                                 work->spent > 2 * planner->improved_at + work->tuning->team_planless_work;
         if (outcome == OUTCOME_UNDECIDED || is_overdue) improve_upper_bound(planner);
@@ -121,7 +118,7 @@ static TurnEnd plan_apart(void *context, Nanoseconds allowance) {
     const Nanoseconds limit = work_narrow(work, allowance);
     turn->result->reason = plan(turn->planner);
     work->limit = limit;
-    return turn->result->reason || is_decided(turn->planner) ? TURN_SETTLED : TURN_PAUSED;
+    return turn->result->reason || planner_is_decided(turn->planner) ? TURN_SETTLED : TURN_PAUSED;
 }
 
 static TurnEnd plan_together(void *context, Nanoseconds allowance) {
@@ -147,10 +144,10 @@ static void conclude(const TeamPlanner *planner, Result *result) {
                               (result->reason && planner->traces->count > MOST_MEMBERS && !is_side_question);
     if (!planner->plan && planner->lower_bound == NEVER) result->verdict = VERDICT_VIOLATED;
     if (!planner->plan) return;
-    if (!is_decided(planner)) incumbent_offer(problem, planner->plan);
-    if (!is_decided(planner) && !is_last_word) return;
+    if (!planner_is_decided(planner)) incumbent_offer(problem, planner->plan);
+    if (!planner_is_decided(planner) && !is_last_word) return;
     result_copy_answer(result, planner->plan, planner->traces->count);
-    if (!is_decided(planner)) result->lower_bound = planner->lower_bound;
+    if (!planner_is_decided(planner)) result->lower_bound = planner->lower_bound;
 }
 
 void team_solve(const Problem *problem, Result *const *results) {
@@ -167,7 +164,9 @@ void team_solve(const Problem *problem, Result *const *results) {
                               {plan_together, &searched, .share = work.tuning->team_share_of_search},
                               {plan_together, &unrolled, .share = 1, .joins_from = rounds.first + 1}};
     const bool is_small = scope_of(planner.traces, problem->spec->body->support).count <= MOST_MEMBERS;
-    if (is_small && work.tuning->team_delegates)
+    if (problem->spec->knowledge_count)
+        result->reason = observed_team_plan(&planner, team_solve);
+    else if (is_small && work.tuning->team_delegates)
         portfolio_run(&work, contenders, G_N_ELEMENTS(contenders), rounds);
     else
         plan_apart(&apart, UNLIMITED);

@@ -9,7 +9,7 @@
 typedef struct Exposure {
     Arena *arena;
     EngineSolver *search;
-    Problem problem; /* with `spec` */
+    Problem problem; /* with `spec`, once that differs */
     Spec spec;       /* without the `knows` that are never true */
     Work work;
     Result *result;
@@ -62,10 +62,7 @@ static bool proves_verdict(Exposure *exposure, Frame frame, const GArray *run, N
     g_autoptr(Result) answer = work_ask(&exposure->work, exposure->search, &pinned, allowance);
     if (answer->verdict != (pinned.spec->binders[0].quantifier == EXISTS ? VERDICT_HOLDS : VERDICT_VIOLATED))
         return false;
-    Trace *trace = result_trace(answer, frame);
-    trace->machine = world;
-    for (size_t at = 0; at < trace->length; at++)
-        trace->steps[at] = machine_base_step(follower, trace->steps[at]);
+    trace_move_to_base(result_trace(answer, frame), world);
     result_swap(exposure->result, answer);
     return true;
 }
@@ -88,6 +85,7 @@ static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
                                                                                       : TURN_RETIRED;
     exposure->spec.body =
         formula_replace_states(exposure->spec.pool, exposure->spec.body, EVERY_STEP, state_without, sought);
+    exposure->problem.spec = &exposure->spec;
     return TURN_RETIRED;
 }
 
@@ -127,7 +125,7 @@ static void add_contenders(Exposure *exposure, GArray *contenders) {
 void exposure_solve_beside(EngineSolver *search, const Problem *problem, Result *result) {
     g_autoptr(Arena) arena = arena_new();
     Exposure exposure = {arena, search, *problem, *problem->spec, work_of(problem), result};
-    exposure.problem.spec = &exposure.spec;
+
     const Tuning *tuning = exposure.work.tuning;
     g_autoptr(GArray) contenders = g_array_new(false, false, sizeof(Contender));
     if (tuning->search_two_way) add_contenders(&exposure, contenders);

@@ -13,6 +13,8 @@ struct ObserverStates {
     VECTOR(Member) members;
     Interner tuples;
     Interner preferences; /* the shape of a residual -> a Preference for each variable of each member */
+    uint32_t last_shape;
+    const Preference *last_preferences; /* for that shape, or NULL */
     State *merged;
 };
 
@@ -52,9 +54,13 @@ static const Preference *preferences_of(ObserverStates *observers, Belief belief
     const Query *query = &observers->space->query;
     const Residuals *store = query->solver->store;
     const Residual residual = query->block_count == 1 ? belief : query->body;
+    const uint32_t shape = residual_shape(store, residual);
+    if (observers->last_preferences && observers->last_shape == shape) return observers->last_preferences;
     Preference *preferences;
-    if (interner_recall(&observers->preferences, WORDS(residual_shape(store, residual)), &preferences))
-        return preferences;
+    const bool is_known = interner_recall(&observers->preferences, &shape, 1, &preferences);
+    observers->last_shape = shape;
+    observers->last_preferences = preferences;
+    if (is_known) return preferences;
     VECTOR_EACH(const Member, member, &observers->members) {
         observed_preferences(store, residual, member->machine, query->blocks[0].frames[member->position],
                              preferences + member->first_preference);

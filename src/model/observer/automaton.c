@@ -180,6 +180,7 @@ static bool doubt_has(const ObserverAutomaton *automaton, const TaggedSet *set, 
 static ObserverState discharged(ObserverAutomaton *automaton, ObserverState state, State real,
                                 bool has_alibi) {
     const ObserverMemory *memory = memory_of(automaton, state);
+    if (!has_alibi && memory_doubts(memory) == memory_end(memory)) return state;
     if (has_alibi) *VECTOR_PUSH(&automaton->list) = (TaggedSet){TAG_ALIBI, NO_STATES};
     for (const TaggedSet *set = memory->sets; set < memory_end(memory); set++)
         if (tag_is_doubt(set->tag) ? !doubt_has(automaton, set, real) : !has_alibi)

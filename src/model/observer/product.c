@@ -3,7 +3,7 @@
 #include "base/vector.h"
 #include "model/observer/order.h"
 
-enum { STEP_NANOSECONDS = 32 };
+enum { STEP_NANOSECONDS = 192, COMPARISON_NANOSECONDS = 24 };
 
 /* A base that begins with a single run, as a given plan does, has that part read at once. Its states come
  * first, and keep only what was known, so a long plan takes no memory for its beliefs. */
@@ -163,6 +163,7 @@ bool observed_is_as_good(const Machine *machine, State state, State other, const
     const Product *product = product_of(machine);
     const uint32_t *own = key_of(product, state), *others = key_of(product, other);
     if (!own || !others) return state == other;
+    *product->observers.nanoseconds += COMPARISON_NANOSECONDS;
     for (size_t i = 0; i < product->observers.count; i++)
         if (!observer_is_as_good(product->automata[i], own[1 + i], others[1 + i], preferences[i]))
             return false;

@@ -13,6 +13,7 @@ enum { MOST_EFFORT = 300000 };
 
 typedef struct Tally {
     guint32 first, count;
+    bool is_observed;
     size_t plans, refutations, undecided;
 } Tally;
 
@@ -38,7 +39,12 @@ static void compare(const Problem *problem, guint32 seed, const RandomTeam *team
 }
 
 static void check_seed(guint32 seed, Budget *budget, Tally *tally) {
+    static const char *const secrets[] = {" while !knows(y_a, once(x = 1))",
+                                          " while !knows(x_b, y = 0, 1) & !knows(y_a, x = 2)",
+                                          " by [knows(changes(x_a), once(y = 1))]^[0,9]",
+                                          " while !knows(y_b & action_b = \"stay\", x > 1, ever)"};
     g_auto(RandomTeam) team = random_team(seed);
+    if (tally->is_observed) g_string_append(team.formula, secrets[seed / 3 % G_N_ELEMENTS(secrets)]);
     g_auto(Diagnostics) diagnostics = {0};
     const char *path = scratch_file("team.yaml", team.model->str);
     g_autoptr(Model) model = model_read(&path, 1, &(ReadOptions){0}, &diagnostics);
@@ -69,6 +75,8 @@ static void agrees_with_search(void **state) {
 
 int main(int argc, char **argv) {
     Tally tally = {.first = argc > 2 ? atoi(argv[1]) : 0, .count = argc > 2 ? atoi(argv[2]) : 150};
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(agrees_with_search, &tally)};
+    Tally observed = {tally.first, tally.count, .is_observed = true};
+    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(agrees_with_search, &tally),
+                                       cmocka_unit_test_prestate(agrees_with_search, &observed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

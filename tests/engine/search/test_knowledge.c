@@ -167,11 +167,14 @@ static void test_the_order_of_observer_states_foretells_what_they_know(G_GNUC_UN
     assert_true(ordered > 1000);
 }
 
+static Result *solve_without_rules(Problem problem) {
+    const Tuning plain = tuning_without_rules();
+    problem.most_effort = PLAIN_EFFORT;
+    return solve_by(&plain, &problem);
+}
+
 static Verdict verdict_without_rules(const Problem *problem) {
-    Tuning plain = tuning_without_rules();
-    Problem limited = *problem;
-    limited.most_effort = PLAIN_EFFORT;
-    g_autoptr(Result) result = solve_by(&plain, &limited);
+    g_autoptr(Result) result = solve_without_rules(*problem);
     return result->verdict;
 }
 
@@ -233,12 +236,39 @@ static void test_no_rule_changes_the_verdict_of_always(G_GNUC_UNUSED void **stat
     assert_true(verdicts[VERDICT_HOLDS] > 20 && verdicts[VERDICT_VIOLATED] > 20);
 }
 
+/* The merged search has the first turn, and a long one. */
+static void test_merged_visits_give_the_earliest_plan(G_GNUC_UNUSED void **state) {
+    static const char *const rules[] = {
+        "exists a. [p_a]^[0,12] * [y_a = $1]^[0,9] while !knows($W, $f$k)",
+        "exists a. [x_a > 3]^[0,12] * [x_a < 2]^[0,9] while !knows($W, $F$k) & !knows($w, x > $4$k)",
+        "exists a. [p_a]^[0,12] & [knows($W, $F$k)]^[0,12] while !knows($w, $f$k)"};
+    Tuning merging = STANDARD_TUNING;
+    merging.head_start_per_step = 0;
+    merging.search_abstraction = merging.search_two_way = false;
+    size_t plans = 0;
+    for (guint32 seed = 0; seed < grammar_case_count(300); seed++) {
+        g_auto(Case) drawn = case_of(rules[seed % G_N_ELEMENTS(rules)], seed);
+        Problem problem = *drawn.problem;
+        problem.earliest = true;
+        g_autoptr(Result) expected = solve_without_rules(problem);
+        if (!result_is_final(expected)) continue;
+        merging.longest_kept_countdown = seed % 2 ? 1 : 12;
+        g_autoptr(Result) result = solve_by(&merging, &problem);
+        REQUIRE(drawn, result->verdict == expected->verdict && result->done == expected->done);
+        check_answer(&problem, 0, result);
+        REQUIRE(drawn, !result->fault);
+        plans += result->verdict == VERDICT_HOLDS;
+    }
+    assert_true(plans > 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_observer_gives_the_least_lag),
         cmocka_unit_test(test_the_order_of_observer_states_foretells_what_they_know),
         cmocka_unit_test(test_the_two_way_observer_agrees_with_the_subset_construction),
         cmocka_unit_test(test_no_rule_changes_the_verdict_of_always),
+        cmocka_unit_test(test_merged_visits_give_the_earliest_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,6 +143,36 @@ static void test_any_plan_may_meet_the_lower_bound(G_GNUC_UNUSED void **state) {
                "exists a. H^300 ([T_a]^[0,40] & [x_a > 9]^[0,40])");
 }
 
+static void test_the_mission_alone_is_often_opaque(G_GNUC_UNUSED void **state) {
+    check_need(
+        WITHOUT(abstraction), true, VERDICT_HOLDS, "initial: [S, T]",
+        "exists a. ([x_a > 50 & y_a < 20]^[0,300] | [Q_a]^[0,300]) * [G_a]^[0,300] while !knows(y_a, G, 5)");
+}
+
+static void test_a_site_is_judged_from_its_secret_outwards(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(two_way), false, VERDICT_HOLDS, "initial: [S, T]",
+               "forall a. always !knows(zone_a, G, ever)");
+    check_need(WITHOUT(two_way), false, VERDICT_VIOLATED, "initial: [S, T]",
+               "forall a. H^300 !knows(y_a, P, 4)");
+}
+
+static void test_a_mirror_is_proved_opaque_for_all_time(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(simulation), false, VERDICT_HOLDS, "initial: [S, D]",
+               "forall a. always !knows(y_a, initially(S))");
+}
+
+static void test_a_limit_leaves_an_opaque_plan(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job =
+        pose("initial: [S, T]", "exists a. [x_a > 30 & x_a < 40 & y_a > 30 & y_a < 40]^[0,300] * "
+                                "[G_a]^[0,300] while !knows(zone_a, once(x > 20 & y > 8 & x < 50 & y < 60))");
+    Problem problem = *job_problem(job);
+    problem.earliest = true;
+    problem.most_effort = 2 * EFFORT;
+    g_autoptr(Result) result = solve_checked(&problem);
+    assert_int_equal(result->verdict, VERDICT_HOLDS);
+    assert_in_range(result->lower_bound, 114, result->done - 1);
+}
+
 static void test_a_limit_leaves_a_bound(G_GNUC_UNUSED void **state) {
     g_autoptr(Job) job =
         pose("initial: S", "exists a, b. ([P_a]^[0,99] & [Q_b]^[0,99]) * [pos_a = pos_b]^[0,99]");
@@ -207,7 +237,12 @@ int main(void) {
         cmocka_unit_test(test_an_escort_is_proved_by_a_near_simulation),
         cmocka_unit_test(test_a_long_hold_is_refuted_when_relaxed),
         cmocka_unit_test(test_any_plan_may_meet_the_lower_bound),
+        cmocka_unit_test(test_the_mission_alone_is_often_opaque),
+        cmocka_unit_test(test_a_site_is_judged_from_its_secret_outwards),
+        cmocka_unit_test(test_a_mirror_is_proved_opaque_for_all_time),
+        cmocka_unit_test(test_a_limit_leaves_an_opaque_plan),
         cmocka_unit_test(test_a_limit_leaves_a_bound),
+
         cmocka_unit_test(test_spare_time_is_spent_waiting),
         cmocka_unit_test(test_a_given_plan_shows_its_alibi_or_its_leak),
     };

@@ -8,6 +8,7 @@ enum {
     NODE_NANOSECONDS = 160,
     WORD_NANOSECONDS = 6,
     STATE_NANOSECONDS = 8,
+    WIDTH_GROWTH = 8,
     NEAR_STEPS = 16,
     NO_COMPANIONS = 0
 };
@@ -36,10 +37,15 @@ struct Escapes {
     ImageOperator *image;
     const int32_t *distances; /* from the initial states */
     BitSet initial;
-    Interner sets;
+    Interner sets;            /* -> how many states it has, once that is counted */
     Interner steps;           /* a Side, a set and a look -> the next set */
     EscapeTree trees[2];      /* by Side */
     BitSet moved, neighbours; /* scratch */
+
+    /* During a search: */
+    size_t kept;      /* how many nodes its tree had before */
+    size_t width;     /* how many it may add at one state */
+    bool has_dropped; /* a node, for that reason */
 };
 
 Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Bits barred,
@@ -60,7 +66,7 @@ Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowle
     bitset_init_in(arena, &escapes->moved, world->state_count);
     bitset_init_in(arena, &escapes->neighbours, world->state_count);
     for (size_t i = 0; i < world->initial_count; i++) bitset_add(&escapes->initial, world->initial[i]);
-    interner_init_in(arena, &escapes->sets, 0);
+    interner_init_in(arena, &escapes->sets, sizeof(uint32_t));
     interner_init_in(arena, &escapes->steps, sizeof(uint32_t));
     bitset_intern(&escapes->moved, &escapes->sets); /* NO_COMPANIONS */
     for (Side side = SIDE_PAST; side <= SIDE_FUTURE; side++) {
@@ -113,6 +119,12 @@ static uint32_t accompany(Escapes *escapes, Side side, uint32_t companions, Stat
     return *next = keep_alike(escapes, look);
 }
 
+static uint32_t size_of(const Escapes *escapes, uint32_t set) {
+    uint32_t *size = interner_value(&escapes->sets, set);
+    if (!*size) *size = (uint32_t)bits_count(bits_interned(&escapes->sets, set));
+    return *size;
+}
+
 static bool is_covered(Escapes *escapes, const EscapeTree *tree, const EscapeNode *node, Bits companions) {
     size_t left = escapes->work->tuning->compared_escapes;
     for (NodeId id = tree->newest[node->real]; id; id = tree->nodes.items[id].older, left -= left > 0) {
@@ -134,12 +146,26 @@ static bool has_escaped(Escapes *escapes, Side side, const EscapeNode *node, Bit
     return none_starts;
 }
 
+/* A node with fewer companions than all the others at its state is worth a place beyond the width. */
+static bool is_one_too_many(const Escapes *escapes, const EscapeTree *tree, const EscapeNode *node) {
+    size_t count = 0;
+    bool is_smallest = true;
+    for (NodeId id = tree->newest[node->real]; id >= escapes->kept; id = tree->nodes.items[id].older, count++)
+        is_smallest &=
+            size_of(escapes, node->companions) < size_of(escapes, tree->nodes.items[id].companions);
+    return count >= escapes->width && !is_smallest;
+}
+
 /* Adds the node if it is worth expanding. Returns whether it has escaped. */
 static bool visit(Escapes *escapes, Side side, EscapeNode node) {
     EscapeTree *tree = &escapes->trees[side];
     const Bits companions = bits_interned(&escapes->sets, node.companions);
     work_spend(escapes->work, NODE_NANOSECONDS);
     if (bits_has(companions, node.real) || is_covered(escapes, tree, &node, companions)) return false;
+    if (is_one_too_many(escapes, tree, &node)) {
+        escapes->has_dropped = true;
+        return false;
+    }
     node.older = tree->newest[node.real];
     tree->newest[node.real] = (NodeId)tree->nodes.count;
     *VECTOR_PUSH(&tree->nodes) = node;
@@ -194,20 +220,28 @@ static bool visit_origins(Escapes *escapes, Side side, Bits origins, Bits compan
     return false;
 }
 
-Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path) {
+static Outcome search(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path) {
     EscapeTree *tree = &escapes->trees[side];
-    const size_t kept = tree->nodes.count;
+    const size_t kept = escapes->kept = tree->nodes.count;
+    escapes->has_dropped = false;
     bool is_found = visit_origins(escapes, side, origins, companions);
     size_t next = kept;
     while (!is_found && next < tree->nodes.count && !work_exhausted(escapes->work))
         is_found = expand(escapes, side, (NodeId)next++);
-    if (!is_found && next == tree->nodes.count) return OUTCOME_NONE_EXISTS;
+    if (!is_found && next == tree->nodes.count && !escapes->has_dropped) return OUTCOME_NONE_EXISTS;
     if (is_found) write_path(escapes, side, path);
     while (tree->nodes.count > kept) {
         const EscapeNode *node = &tree->nodes.items[--tree->nodes.count];
         tree->newest[node->real] = node->older;
     }
     return is_found ? OUTCOME_FOUND : OUTCOME_UNDECIDED;
+}
+
+Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path) {
+    for (escapes->width = escapes->work->tuning->narrow_escape_width;; escapes->width *= WIDTH_GROWTH) {
+        const Outcome outcome = search(escapes, side, origins, companions, path);
+        if (outcome != OUTCOME_UNDECIDED || work_exhausted(escapes->work)) return outcome;
+    }
 }
 
 Bits escape_companions(Escapes *escapes, Side side, const GArray *path) {

@@ -3,7 +3,8 @@
  *
  * It is a breadth-first search over the real state and the set of its companions, with antichains. It gives
  * up on a path as soon as the companions include the real state, which they can then follow for good. That
- * mostly leaves only a narrow cone to search. What a failed search has visited is kept for later ones. */
+ * mostly leaves only a narrow cone to search. Where the sets are many, it keeps only a few at each state at
+ * first, and more each time that it fails. What a failed search has visited is kept for later ones. */
 #pragma once
 
 #include "engine/core/work.h"
