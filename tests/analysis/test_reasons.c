@@ -225,35 +225,35 @@ static void synth_plans_for_ltl(G_GNUC_UNUSED void **state) {
 static void the_reasons_read_knows(G_GNUC_UNUSED void **state) {
     g_auto(Run) phases =
         solve("synth", watched, "exists a. [knows(camera_a, initially(vault))]^[0,5] * [lobby_a]^[0,9]", "");
-    check_field(&phases, "phases/0/done", "2");
-    check_field(&phases, "phases/1/done", "6");
+    assert_json(&phases, "phases/0/done", "2");
+    assert_json(&phases, "phases/1/done", "6");
     g_auto(Run) late = solve("synth", watched, "exists a. [knows(camera_a, initially(vault))]^[0,1]", "");
-    check_field(&late, "shortfall/earliest", "2");
+    assert_json(&late, "shortfall/earliest", "2");
     g_auto(Run) relaxed =
         solve("synth", watched, "exists a. [knows(camera_a, initially(vault))]^[0,1]", "--relax");
-    check_field(&relaxed, "relaxation", "1");
+    assert_json(&relaxed, "relaxation", "1");
     g_auto(Run) never = solve("verify", watched, "forall a. H^1 knows(camera_a, vault) -> false", "");
-    check_field(&never, "vacuous", "true");
+    assert_json(&never, "vacuous", "true");
     g_auto(Run) alike = solve("synth", watched,
                               "exists a, b. knows(camera_a, vault) = knows(camera_b, vault) & "
                               "[knows(camera_a, x = 2)]^[0,5]",
                               "");
-    check_field(&alike, "checked", "\"answer\"");
-    check_field(&alike, "differences", NULL);
+    assert_json(&alike, "checked", "\"answer\"");
+    assert_json(&alike, "differences", NULL);
 }
 
 static void an_alibi_may_have_to_keep_a_secret(G_GNUC_UNUSED void **state) {
     g_auto(Run) run =
         solve("verify", watched,
               "forall a. exists b. H^5 (camera_a = camera_b & !knows(camera_b, initially(vault)))", "");
-    check_field(&run, "leak/step", "2");
-    check_field(&run, "leak/observed", "\"camera = east\"");
+    assert_json(&run, "leak/step", "2");
+    assert_json(&run, "leak/observed", "\"camera = east\"");
     g_auto(Run) compared = solve("verify", watched,
                                  "forall a. exists b. lobby_b & H^5 knows(camera_a, initially(vault)) = "
                                  "knows(camera_b, initially(vault))",
                                  "");
-    check_field(&compared, "leak/step", "2");
-    check_field(&compared, "leak/observed", NULL);
+    assert_json(&compared, "leak/step", "2");
+    assert_json(&compared, "leak/observed", NULL);
 }
 
 int main(void) {
