@@ -172,6 +172,8 @@ bool job_write_smt2(Job *job, const char *path) {
     const Problem *problem = &((Task *)job->tasks->pdata[0])->problem;
     if (job->tasks->len > 1 || problem->question != QUESTION_HYPER)
         return diag_error(&job->diagnostics, NO_SPAN, "--smt2 needs one HyperTWTL formula with a time bound");
+    if (problem->spec->knowledge_count)
+        return diag_error(&job->diagnostics, NO_SPAN, "--smt2 cannot write a formula with 'knows'");
     g_autoptr(GString) text = g_string_new(NULL);
     return budget_stopped(job->budget) || !unroll_write_smt2(problem, text) ||
            output_write(path, text->str, text->len, &job->diagnostics);

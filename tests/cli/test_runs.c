@@ -106,6 +106,7 @@ static void each_misuse_is_named(G_GNUC_UNUSED void **state) {
         {"-e true --given plan.csv", "--given takes TRACE=FILE"},
         {"--ctl true --relax", "--relax needs a HyperTWTL formula"},
         {"--ctl true --smt2 /dev/null", "--smt2 needs"},
+        {"-e 'knows(y, x > 0)' --smt2 /dev/null", "--smt2 cannot write a formula with 'knows'"},
         {"--never crash", "--never needs a network"},
         {"-e true --product /dev/null", "--product needs a network"},
         {"-e true --plot no/folder/p.png", "cannot write 'no/folder/p.png'"},
