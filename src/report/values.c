@@ -2,6 +2,7 @@
 
 #include "report/report.h"
 #include <math.h>
+#include <string.h>
 
 Verdict report_verdict(const Report *report) {
     Verdict verdict = VERDICT_HOLDS;
@@ -18,12 +19,18 @@ void append_variable(GString *out, const Model *model, VariableId variable, Valu
     append_value(out, model->grid, signature_variable(model->vocabulary.signature, variable)->sort, value);
 }
 
+/* An expression has brackets, which it does not need alone. */
+static void append_lone_value(GString *out, const char *value) {
+    const bool has_brackets = value[0] == '(' && g_str_has_suffix(value, ")");
+    g_string_append_len(out, value + has_brackets, (gssize)strlen(value) - (has_brackets ? 2 : 0));
+}
+
 void append_view(GString *out, const KnowledgeText *about) {
-    const bool needs_brackets = about->is_clockless && (about->view_count > 1 || about->view[0][0] != '(');
-    if (about->is_clockless) g_string_append(out, needs_brackets ? "changes(" : "changes");
-    for (size_t i = 0; i < about->view_count; i++)
+    if (about->is_clockless) g_string_append(out, "changes(");
+    if (about->view_count == 1) append_lone_value(out, about->view[0]);
+    for (size_t i = 0; about->view_count > 1 && i < about->view_count; i++)
         g_string_append(g_string_append(out, i ? " & " : ""), about->view[i]);
-    if (needs_brackets) g_string_append_c(out, ')');
+    if (about->is_clockless) g_string_append_c(out, ')');
 }
 
 void append_knowledge(GString *out, const KnowledgeText *about) {

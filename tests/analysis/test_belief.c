@@ -188,6 +188,17 @@ static void the_text_has_a_line_and_a_column(G_GNUC_UNUSED void **state) {
     assert_contains(run.out, "yes, 1 possible");
 }
 
+static void a_view_has_only_the_brackets_that_it_needs(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][2] = {{"cam_a = \"gate\"", "knows(cam = \"gate\", vault)"},
+                                           {"changes(x_a > 2)", "knows(changes(x > 2), vault)"},
+                                           {"(gate_a | door_a) & y_a", "knows((gate | door) & y, vault)"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *formula = g_strdup_printf("exists a. H^2 !knows(%s, vault)", cases[i][0]);
+        g_auto(Run) run = on_wings(formula, "");
+        assert_contains(run.out, cases[i][1]);
+    }
+}
+
 static void the_csv_has_columns_and_is_still_a_plan(G_GNUC_UNUSED void **state) {
     const char *formula = "exists a, b. [gate_a & office_b]^[0,9] while !knows(cam_a, vault, 2)";
     g_autofree char *write = g_strconcat("--csv ", scratch_path("plan.csv"), NULL);
@@ -211,6 +222,7 @@ int main(void) {
         cmocka_unit_test(only_what_the_formula_wants_unknown_is_a_secret),
         cmocka_unit_test(each_swept_value_has_its_own_belief),
         cmocka_unit_test(the_text_has_a_line_and_a_column),
+        cmocka_unit_test(a_view_has_only_the_brackets_that_it_needs),
         cmocka_unit_test(the_csv_has_columns_and_is_still_a_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
