@@ -15,6 +15,11 @@ Allowance allowance_for_proof(const Problem *problem, const Result *result);
 Allowance allowance_for_knowledge(const Problem *problem, const Result *result);
 /* For a claim that the checker must decide from nothing: 1 to 5 ms, since it mostly fails. */
 Allowance allowance_for_search(const Problem *problem, const Result *result);
+/* For the leaks of `opacity`, which take so many steps in all: a few passes over the states for each step,
+ * and 200 ms. */
+Allowance allowance_for_leaks(const Budget *budget, size_t step_count, size_t state_count);
+/* For its plans that are opaque, where all plans have so many steps: 8 ms, and a little for each step. */
+Allowance allowance_for_opaque_plans(const Budget *budget, size_t step_count);
 
 /* Once this is true, whatever was computed since it was last false is void. */
 static inline bool allowance_spent(const Allowance *allowance) {

@@ -27,9 +27,12 @@ static bool is_known(WordKnowledge *knowledge, const Trace *trace, VariableId va
     if (knowledge->is_void) return false;
     const Problem *problem = knowledge->problem;
     KnownRun **run;
-    if (!interner_recall(&knowledge->runs, WORDS(ADDRESS(trace), variable), &run))
-        *run = known_run_new(knowledge->arena, problem, knowledge->result, trace,
-                             &problem->spec->knowledge[knowledge_index(variable)], &knowledge->allowance);
+    if (!interner_recall(&knowledge->runs, WORDS(ADDRESS(trace), variable), &run)) {
+        *run =
+            known_run_new(knowledge->arena, problem_world(problem, trace->frame), trace,
+                          &problem->spec->knowledge[knowledge_index(variable)], NULL, &knowledge->allowance);
+        known_run_share(*run, knowledge->result);
+    }
     const Truth truth = known_run_value(*run, step);
     knowledge->is_void = truth == TRUTH_UNKNOWN;
     return truth == TRUTH_TRUE;

@@ -3,6 +3,16 @@
 const char *const notion_names[NOTION_COUNT] = {"initial-state", "current-state", "K-step", "infinite-step",
                                                 "strong"};
 
+Knowledge notion_knowledge(const Spec *secret, Notion notion, int32_t k) {
+    Knowledge knowledge = secret->knowledge[0];
+    if (notion == NOTION_INITIAL || notion == NOTION_STRONG)
+        knowledge.fact =
+            expr_apply(formula_pool_exprs(secret->pool),
+                       notion == NOTION_INITIAL ? EXPR_INITIALLY : EXPR_ONCE, &knowledge.fact, 1);
+    knowledge.look_back = notion == NOTION_K_STEP ? k : notion == NOTION_INFINITE ? EVER : 0;
+    return knowledge;
+}
+
 static Verdict worse(Verdict one, Verdict other) {
     return one == VERDICT_HOLDS || other == VERDICT_VIOLATED ? other : one;
 }
@@ -12,6 +22,17 @@ Verdict table_verdict(const OpacityTable *table, const NotionChoice *notions) {
     for (Notion notion = 0; notion < NOTION_COUNT; notion++)
         if (notions->has[notion]) verdict = worse(verdict, table->rows[notion].verdict);
     return verdict;
+}
+
+bool table_is_checked(const OpacityTable *table, const NotionChoice *notions) {
+    bool has_checked_leak = false, all_are_checked = true;
+    for (Notion notion = 0; notion < NOTION_COUNT; notion++) {
+        const NotionRow *row = &table->rows[notion];
+        if (!notions->has[notion]) continue;
+        has_checked_leak |= row->is_checked && row->verdict == VERDICT_VIOLATED;
+        all_are_checked &= row->is_checked;
+    }
+    return has_checked_leak || all_are_checked;
 }
 
 Verdict opacity_verdict(const OpacityAnswer *answer) {

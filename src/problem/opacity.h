@@ -33,6 +33,7 @@ typedef struct Disclosure {
 typedef struct NotionRow {
     Verdict verdict;
     Disclosure leak; /* of K-step with no K to test: at the least K known to fail */
+    bool is_checked; /* the checker has confirmed the verdict, and the step of a leak */
 } NotionRow;
 
 /* One observer, and one plan or else every run. */
@@ -87,8 +88,13 @@ static inline bool least_set_is_settled(const LeastSet *set) {
     return set->is_impossible || (set->members && set->size == set->lower_bound);
 }
 
+/* What must never be known for that notion. `secret` comes from spec_of_secret, and only K-step reads `k`. */
+Knowledge notion_knowledge(const Spec *secret, Notion notion, int32_t k);
+
 /* Over the chosen notions. Violated goes before unknown, and unknown before holds. */
 Verdict table_verdict(const OpacityTable *table, const NotionChoice *notions);
+/* Whether the checker has confirmed that verdict. */
+bool table_is_checked(const OpacityTable *table, const NotionChoice *notions);
 Verdict opacity_verdict(const OpacityAnswer *answer);
 /* Whether more work would leave it as it is. */
 bool opacity_is_final(const OpacityAnswer *answer);

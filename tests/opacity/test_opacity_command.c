@@ -19,15 +19,39 @@ static void the_logs_separate_the_notions(G_GNUC_UNUSED void **state) {
     assert_int_equal(run.status, 1);
     assert_json_described(run.json, "schema/opacity.schema.json");
     assert_json(&run, "tables/0/plan", "\"" LOGS "/fast.log\"");
-    assert_json(&run, "tables/0/notions/current-state", "{\"verdict\":\"holds\"}");
+    assert_json(&run, "tables/0/notions/current-state", "{\"verdict\":\"holds\",\"checked\":\"answer\"}");
     assert_json(&run, "tables/0/notions/K-step",
-                "{\"verdict\":\"violated\",\"greatest_k\":1,\"step\":6,\"observed\":\"camera = "
+                "{\"verdict\":\"violated\",\"checked\":\"answer\",\"greatest_k\":1,\"step\":6,\"observed\":"
+                "\"camera = "
                 "east\",\"revealed\":4}");
     assert_json(&run, "tables/1/notions/initial-state/step", "2");
     assert_json(&run, "tables/2/notions/K-step/greatest_k", "\"every\"");
     assert_json(&run, "tables/2/notions/strong/step", "7");
     assert_json(&run, "tables/3/notions/K-step/greatest_k", "\"none\"");
     assert_json(&run, "tables/4/verdict", "\"holds\"");
+}
+
+/* That no run ever leaks is not decided again. */
+static void the_answer_says_what_is_checked(G_GNUC_UNUSED void **state) {
+    g_auto(Run) site =
+        run_program("opacity " MAP " --secret dock --notion initial,strong --observer x --json");
+    assert_json(&site, "tables/0/checked", "\"answer\"");
+    assert_json(&site, "tables/0/notions/strong/checked", "\"answer\"");
+    assert_json(&site, "tables/0/notions/initial-state/checked", "\"nothing\"");
+    g_auto(Run) text = run_program("opacity " MAP " --secret dock --observer x");
+    assert_contains(text.out,
+                    "Checked apart from the engine: 4 of the 5 verdicts, and among them every leak.");
+    g_auto(Run) opaque = run_program("opacity " MAP " --secret dock --notion initial");
+    assert_contains(opaque.out, "Checked apart from the engine: nothing.");
+}
+
+static void a_secret_leaves_room_for_the_once_of_strong_opacity(G_GNUC_UNUSED void **state) {
+    g_autoptr(GString) secret = g_string_new("vault");
+    for (int x = 0; x < 29; x++) g_string_append_printf(secret, " | once(x = %d)", x);
+    g_auto(Run) most = run_program("opacity " MAP " --secret '%s'", secret->str);
+    assert_int_equal(most.status, 1);
+    g_auto(Run) more = run_program("opacity " MAP " --secret '%s | once(dock)'", secret->str);
+    assert_contains(more.err, "than the limit of 29");
 }
 
 static void the_status_is_of_the_chosen_notions(G_GNUC_UNUSED void **state) {
@@ -179,7 +203,6 @@ static void mistakes_point_at_the_users_text(G_GNUC_UNUSED void **state) {
         {"--secret vault --cameras --notion k", "needs --look-back K"},
         {"--secret vault --cameras -K 1 --no-clock", "K then counts changes"},
         {"--secret vault models/careful.log", "models/careful.log:"},
-
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(Run) run = run_program("opacity " MAP " %s --json", cases[i][0]);
@@ -244,6 +267,8 @@ static void the_library_gives_the_same(G_GNUC_UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_logs_separate_the_notions),
+                                       cmocka_unit_test(the_answer_says_what_is_checked),
+                                       cmocka_unit_test(a_secret_leaves_room_for_the_once_of_strong_opacity),
                                        cmocka_unit_test(the_status_is_of_the_chosen_notions),
                                        cmocka_unit_test(observers_pool_unless_they_are_named),
                                        cmocka_unit_test(the_greatest_k_is_not_that_of_the_first_leak),

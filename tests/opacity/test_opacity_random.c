@@ -174,6 +174,7 @@ static void check_row(const Sample *sample, json_t *table, const char *notion, j
     const int least_failing = *notion == 'K' ? check_greatest_k(sample, row, plan) : -1;
     tally->finite_k += least_failing > 0;
     if (!leaks) return;
+    assert_string_equal(json_string_value(json_at(row, "checked")), "answer");
     const int k = sample->k >= 0 ? sample->k : least_failing, step = integer_at(row, "step");
     g_autofree char *at = g_strdup_printf("%d", step), *before = g_strdup_printf("%d", step - 1);
     assert_true(notion_leaks(sample, notion, k, plan, at));

@@ -15,16 +15,6 @@ struct LeakFinder {
     Observer *observers[NOTION_COUNT]; /* that of K-step also serves current-state and infinite-step */
 };
 
-Knowledge notion_knowledge(const Spec *secret, Notion notion, int32_t k) {
-    Knowledge knowledge = secret->knowledge[0];
-    if (notion == NOTION_INITIAL || notion == NOTION_STRONG)
-        knowledge.fact =
-            expr_apply(formula_pool_exprs(secret->pool),
-                       notion == NOTION_INITIAL ? EXPR_INITIALLY : EXPR_ONCE, &knowledge.fact, 1);
-    knowledge.look_back = notion == NOTION_K_STEP ? k : notion == NOTION_INFINITE ? EVER : 0;
-    return knowledge;
-}
-
 bool fact_has_past(const Expr *fact) {
     g_autoptr(GPtrArray) parts = expr_parts(fact);
     for (guint i = 0; i < parts->len; i++)

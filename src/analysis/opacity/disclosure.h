@@ -1,11 +1,8 @@
-/* The notions of opacity as `knows`, and where each fails on one run. */
+/* Where each notion of opacity fails on one run. */
 #pragma once
 
 #include "model/observer/observer.h"
 #include "problem/opacity.h"
-
-/* What must never be known for that notion. `secret` comes from spec_of_secret, and only K-step reads `k`. */
-Knowledge notion_knowledge(const Spec *secret, Notion notion, int32_t k);
 
 /* Whether it has `initially` or `once`, so that one step does not give its value. */
 bool fact_has_past(const Expr *fact);

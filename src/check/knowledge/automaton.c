@@ -147,11 +147,3 @@ KnowledgeState knowledge_automaton_keep_only(KnowledgeAutomaton *automaton, Know
     add_start(automaton, every_run);
     return end_state(automaton);
 }
-
-Step step_in_world(const Machine *machine, const Machine *world, Step step) {
-    for (; machine != world; machine = machine->base) {
-        g_assert(machine->base);
-        step = machine_base_step(machine, step);
-    }
-    return step;
-}

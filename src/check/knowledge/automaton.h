@@ -20,6 +20,3 @@ bool knowledge_automaton_accepts(const KnowledgeAutomaton *automaton, KnowledgeS
 size_t knowledge_automaton_bytes(const KnowledgeAutomaton *automaton);
 /* Forgets every other state. Returns the new number of this one. */
 KnowledgeState knowledge_automaton_keep_only(KnowledgeAutomaton *automaton, KnowledgeState state);
-
-/* A step of a machine that is the world or follows it, as a step of the world. */
-Step step_in_world(const Machine *machine, const Machine *world, Step step);

@@ -1,6 +1,5 @@
 #include "check/knowledge/known_run.h"
 
-#include "check/knowledge/automaton.h"
 #include "check/knowledge/past_formula.h"
 
 enum { MOST_BYTES = 4 << 20 }; /* of the automaton's earlier states */
@@ -20,6 +19,7 @@ struct KnownRun {
     const Result *result;
     Allowance *allowance;
     KnownPrefix prefix; /* with all the run's steps, and room for their values */
+    size_t length;      /* of the run */
     bool *values;
     bool *may_know;                /* by step; false where the real run is an alibi for the whole look-back */
     KnowledgeAutomaton *automaton; /* made when first needed */
@@ -28,27 +28,27 @@ struct KnownRun {
     bool has_news;
 };
 
-static void mark_where_it_may_know(KnownRun *run, size_t length) {
+static void mark_where_it_may_know(KnownRun *run) {
     const Knowledge *knowledge = run->prefix.knowledge;
     const PastFormula *fact = past_formula_new(run->arena, knowledge->fact);
     /* A change may take any number of steps. */
     const size_t reach =
         knowledge->is_clockless && knowledge->look_back ? EVER : (size_t)knowledge->look_back;
     FactReading reading = {.past = BEFORE_THE_START};
-    for (size_t step = 0, end = 0; step < length; step++) {
+    for (size_t step = 0, end = 0; step < run->length; step++) {
         reading = past_formula_read(fact, run->prefix.world, run->prefix.steps[step], reading.past);
         if (reading.is_true) end = step + 1 + reach;
         run->may_know[step] = step < end;
     }
 }
 
-static void recall_values(KnownRun *run, size_t length) {
+static void recall_values(KnownRun *run) {
     KnownPrefix *own = &run->prefix;
     for (guint i = 0; i < run->result->known_prefixes->len; i++) {
         const KnownPrefix *old = run->result->known_prefixes->pdata[i];
         if (old->knowledge != own->knowledge || old->world != own->world) continue;
         size_t shared = 0;
-        while (shared < MIN(length, old->length) &&
+        while (shared < MIN(run->length, old->length) &&
                memcmp(&old->steps[shared], &own->steps[shared], sizeof(Step)) == 0)
             shared++;
         if (shared < own->length) continue;
@@ -68,23 +68,28 @@ static void remember_values(void *context) {
     g_ptr_array_add(run->result->known_prefixes, kept);
 }
 
-KnownRun *known_run_new(Arena *arena, const Problem *problem, const Result *result, const Trace *trace,
-                        const Knowledge *knowledge, Allowance *allowance) {
-    const Machine *world = problem_world(problem, trace->frame);
+KnownRun *known_run_new(Arena *arena, const Machine *world, const Trace *trace, const Knowledge *knowledge,
+                        KnowledgeAutomaton *automaton, Allowance *allowance) {
     Step *steps = ARENA_NEW(arena, Step, trace->length);
     for (size_t i = 0; i < trace->length; i++)
-        steps[i] = step_in_world(trace->machine, world, trace->steps[i]);
+        steps[i] = machine_step_in(trace->machine, trace->steps[i], world);
     KnownRun *run = ARENA_NEW(arena, KnownRun, 1);
     *run = (KnownRun){.arena = arena,
-                      .result = result,
+                      .length = trace->length,
+                      .automaton = automaton,
                       .allowance = allowance,
                       .prefix = {.knowledge = knowledge, .world = world, .steps = steps},
                       .values = ARENA_NEW(arena, bool, trace->length),
                       .may_know = ARENA_NEW(arena, bool, trace->length),
                       .state = KNOWLEDGE_START};
-    mark_where_it_may_know(run, trace->length);
-    recall_values(run, trace->length);
-    return arena_adopt(arena, run, remember_values);
+    mark_where_it_may_know(run);
+    return run;
+}
+
+void known_run_share(KnownRun *run, const Result *result) {
+    run->result = result;
+    recall_values(run);
+    arena_adopt(run->arena, run, remember_values);
 }
 
 static void read_next_step(KnownRun *run) {

@@ -56,7 +56,7 @@ State watched_trace_machine_state(const WatchedTrace *trace, State state) {
 
 static State successor(WatchedTrace *trace, State state, Step move) {
     const uint32_t *before = trace->states.sequences[state]->words;
-    const Step step = step_in_world(trace->machine, trace->world, move);
+    const Step step = machine_step_in(trace->machine, move, trace->world);
     size_t bytes = 0;
     trace->words[0] = move.to;
     for (guint i = 0; i < trace->automata->len; i++) {

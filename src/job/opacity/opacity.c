@@ -1,7 +1,7 @@
 #include "job/opacity/opacity.h"
 
 #include "analysis/belief.h"
-#include "analysis/opacity/disclosure.h"
+#include "check/opacity.h"
 #include "job/opacity/cameras.h"
 #include "job/opacity/tables.h"
 
@@ -10,9 +10,46 @@ void opacity_free(OpacityJob *opacity) {
     g_free(opacity);
 }
 
+typedef enum CheckedRows { LEAKING_ROWS, OPAQUE_ROWS } CheckedRows;
+
+/* `first` is the first subject of an observer. */
+static void check_observer(Job *job, const Subject *first, CheckedRows rows, Allowance *allowance) {
+    const OpacityJob *opacity = job->opacity;
+    g_autoptr(Arena) arena = arena_new();
+    OpacityChecker *checker = opacity_checker_new(arena, first->observer->spec, subject_world(first),
+                                                  &opacity->answer.notions, allowance);
+    for (const Subject *subject = first; subject < first + opacity->subjects_per_observer; subject++) {
+        if (opacity->store->fault || allowance_spent(allowance)) return;
+        if (rows == OPAQUE_ROWS && !subject->is_one_run) continue;
+        OpacityTable table = *subject->table;
+        const char *fault = rows == LEAKING_ROWS ? check_leaks(checker, &table)
+                                                 : check_opaque_rows(checker, subject->plan, &table);
+        if (fault) opacity_set_fault(job, "opacity", fault);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+        *subject->table = table;
+    }
+}
+
+static void check_tables(Job *job) {
+    const Subject *first = job->opacity->subjects;
+    const size_t count = job->opacity->answer.table_count, each = job->opacity->subjects_per_observer;
+    if (!count) return;
+    size_t steps_to_leaks = 0, steps_of_plans = 0;
+    for (const Subject *subject = first; subject < first + count; subject++) {
+        if (subject->is_one_run) steps_of_plans += subject->plan->length;
+        for (const NotionRow *row = subject->table->rows; row < subject->table->rows + NOTION_COUNT; row++)
+            if (row->leak.run) steps_to_leaks += (size_t)row->leak.step + 1;
+    }
+    Allowance allowance = allowance_for_leaks(job->budget, steps_to_leaks, subject_world(first)->state_count);
+    for (size_t i = 0; i < count; i += each) check_observer(job, &first[i], LEAKING_ROWS, &allowance);
+    allowance = allowance_for_opaque_plans(job->budget, steps_of_plans);
+    for (size_t i = 0; i < count; i += each) check_observer(job, &first[i], OPAQUE_ROWS, &allowance);
+}
+
 void opacity_solve(Job *job) {
     if (job->opacity->is_solved) return;
     tables_solve(job);
+    check_tables(job);
     cameras_solve(job);
     job->opacity->is_solved = true;
 }

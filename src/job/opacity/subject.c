@@ -33,17 +33,17 @@ KnowsTask *knows_task_new(const Subject *subject, Notion notion, const Knowledge
 
 void knows_task_free(KnowsTask *task) { task_free(&task->task); }
 
-void opacity_set_fault(Job *job, const Result *result, const char *fault) {
+void opacity_set_fault(Job *job, const char *engine, const char *fault) {
     Result *store = job->opacity->store;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
-    store->engine = result->engine;
+    store->engine = engine;
     store->fault = result_text(store, "%s", fault);
 }
 
 const Trace *knows_task_conclude(Job *job, const KnowsTask *task, const Result *result) {
     Result *store = job->opacity->store;
     if (result->fault) {
-        opacity_set_fault(job, result, result->fault);
+        opacity_set_fault(job, result->engine, result->fault);
         return NULL;
     }
     if (result->verdict == VERDICT_UNKNOWN) {

@@ -50,5 +50,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnowsTask, knows_task_free)
 /* Takes in the result of such a task: its fault, or why it is unknown. Returns a copy of its counterexample,
  * which goes on to the end of a plan; or NULL. */
 const Trace *knows_task_conclude(Job *job, const KnowsTask *task, const Result *result);
-/* For an answer that the observer contradicts on a run. */
-void opacity_set_fault(Job *job, const Result *result, const char *fault);
+/* For an answer that an observer contradicts on a run. */
+void opacity_set_fault(Job *job, const char *engine, const char *fault);

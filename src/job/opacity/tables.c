@@ -23,26 +23,32 @@ static size_t index_of_subject(const TableSolver *solver, const Subject *subject
     return (size_t)(subject - solver->job->opacity->subjects);
 }
 
-static void prove_look_back(OpacityTable *table, int32_t look_back, int32_t tested_k) {
-    table->k_holds = MAX(table->k_holds, look_back);
-    table->rows[NOTION_CURRENT].verdict = VERDICT_HOLDS;
-    if (look_back >= (tested_k == ABSENT ? EVER : tested_k))
-        table->rows[NOTION_K_STEP].verdict = VERDICT_HOLDS;
-    if (look_back == EVER) table->rows[NOTION_INFINITE].verdict = VERDICT_HOLDS;
+/* Whether that proof shows a notion opaque. Without a clock, infinite-step opacity speaks of the whole first
+ * stretch, and not of step 0. */
+static bool proof_covers(const KnowsTask *task, Notion notion, int32_t tested_k) {
+    const Knowledge *proved = &task->knows.knowledge;
+    if (task->notion == NOTION_STRONG) return true;
+    if (task->notion == NOTION_INITIAL) return notion == NOTION_INITIAL;
+    switch (notion) {
+    case NOTION_INITIAL: return proved->look_back == EVER && !proved->is_clockless;
+    case NOTION_CURRENT: return true;
+    case NOTION_K_STEP: return proved->look_back >= (tested_k == ABSENT ? EVER : tested_k);
+    case NOTION_INFINITE: return proved->look_back == EVER;
+    default: return false;
+    }
 }
 
-/* Without a clock, infinite-step opacity speaks of the whole first stretch, and not of step 0. */
-static void record_proof(TableSolver *solver, const KnowsTask *task) {
+static void record_proof(TableSolver *solver, const KnowsTask *task, Checked checked) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&solver->job->lock);
     OpacityTable *table = task->subject->table;
-    const Knowledge *knowledge = &task->knows.knowledge;
-    const bool is_strong = task->notion == NOTION_STRONG;
-    if (is_strong) table->rows[NOTION_STRONG].verdict = VERDICT_HOLDS;
-    if (is_strong || task->notion == NOTION_INITIAL ||
-        (knowledge->look_back == EVER && !knowledge->is_clockless))
-        table->rows[NOTION_INITIAL].verdict = VERDICT_HOLDS;
     if (task->notion != NOTION_INITIAL)
-        prove_look_back(table, is_strong ? EVER : knowledge->look_back, solver->notions->k);
+        table->k_holds =
+            task->notion == NOTION_STRONG ? EVER : MAX(table->k_holds, task->knows.knowledge.look_back);
+    for (Notion notion = 0; notion < NOTION_COUNT; notion++) {
+        if (!proof_covers(task, notion, solver->notions->k)) continue;
+        table->rows[notion].verdict = VERDICT_HOLDS;
+        table->rows[notion].is_checked |= checked == CHECKED_ANSWER;
+    }
 }
 
 static void record_leaks(TableSolver *solver, const Subject *subject, const Disclosures *found) {
@@ -56,7 +62,8 @@ static void record_leaks(TableSolver *solver, const Subject *subject, const Disc
         const bool goes_by_lag =
             notion == NOTION_K_STEP && solver->notions->k == ABSENT && leak->lag != row->leak.lag;
         const bool is_better = goes_by_lag ? leak->lag < row->leak.lag : leak->step < row->leak.step;
-        if (leak->run && (!row->leak.run || is_better)) *row = (NotionRow){VERDICT_VIOLATED, *leak};
+        if (leak->run && (!row->leak.run || is_better))
+            *row = (NotionRow){.verdict = VERDICT_VIOLATED, .leak = *leak};
         if (!leak->run && subject->is_one_run) row->verdict = VERDICT_HOLDS;
     }
 }
@@ -130,13 +137,13 @@ static bool contradicts_proof(const OpacityTable *table, const Disclosures *foun
 
 static void take_in(TableSolver *solver, const KnowsTask *task, const Result *result) {
     const Trace *run = knows_task_conclude(solver->job, task, result);
-    if (result->verdict == VERDICT_HOLDS && !result->fault) record_proof(solver, task);
+    if (result->verdict == VERDICT_HOLDS && !result->fault) record_proof(solver, task, result->checked);
     Disclosures found;
     if (!run || !pass_over(solver, task->subject, run, &found)) return;
     if (contradicts_proof(task->subject->table, &found))
-        opacity_set_fault(solver->job, result, "a run leaks what was proved opaque");
+        opacity_set_fault(solver->job, result->engine, "a run leaks what was proved opaque");
     record_leaks(solver, task->subject, &found);
-    if (is_open(task)) opacity_set_fault(solver->job, result, "its counterexample does not leak");
+    if (is_open(task)) opacity_set_fault(solver->job, result->engine, "its counterexample does not leak");
 }
 
 static void ask_in_turns(TableSolver *solver) {

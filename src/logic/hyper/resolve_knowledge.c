@@ -55,7 +55,8 @@ static const Expr *resolve_fact(Resolver *resolver, ScopedSyntax use, Frame fram
     for (guint i = 0; i < parts->len; i++) past += expr_is_past(parts->pdata[i]);
     if (past > LIMIT_PAST_OPERATORS)
         diag_error(resolver->diagnostics, use.node->at,
-                   "this fact has more 'once' and 'initially' than the limit of %d", LIMIT_PAST_OPERATORS);
+                   "this fact has more 'once' and 'initially' than the limit of %d",
+                   LIMIT_PAST_OPERATORS - resolver->options->is_secret); /* a notion adds one to a secret */
     return fact;
 }
 

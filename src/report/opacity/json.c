@@ -16,11 +16,17 @@ static void put_greatest_k(JsonWriter *json, const OpacityTable *table) {
     }
 }
 
+static void put_verdict(JsonWriter *json, Verdict verdict, bool is_checked) {
+    put_string(json, "verdict", verdict_name(verdict));
+    if (verdict != VERDICT_UNKNOWN)
+        put_string(json, "checked", checked_name(is_checked ? CHECKED_ANSWER : CHECKED_NOTHING));
+}
+
 static void put_notion(JsonWriter *json, const OpacityAnswer *answer, const OpacityTable *table,
                        Notion notion, const LeakingRuns *leaks) {
     const NotionRow *row = &table->rows[notion];
     open_line(json, notion_names[notion], '{');
-    put_string(json, "verdict", verdict_name(row->verdict));
+    put_verdict(json, row->verdict, row->is_checked);
     if (notion == NOTION_K_STEP && answer->notions.k != ABSENT) put_integer(json, "k", answer->notions.k);
     if (notion == NOTION_K_STEP) put_greatest_k(json, table);
     if (row->leak.run) {
@@ -38,7 +44,7 @@ static void put_table(JsonWriter *json, const OpacityAnswer *answer, const Opaci
     put_string(json, "observer", table->observer);
     put_string(json, "plan", table->plan);
     if (table->plan) put_integer(json, "last_step", table->last_step);
-    put_string(json, "verdict", verdict_name(table_verdict(table, &answer->notions)));
+    put_verdict(json, table_verdict(table, &answer->notions), table_is_checked(table, &answer->notions));
     if (table->notes->len) {
         open_line(json, "notes", '[');
         for (size_t i = 0; i < table->notes->len; i++) put_string(json, NULL, table->notes->pdata[i]);

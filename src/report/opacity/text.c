@@ -24,6 +24,27 @@ static void write_tally(GString *out, const OpacityAnswer *answer) {
                            counts[VERDICT_UNKNOWN]);
 }
 
+static void write_check(GString *out, const OpacityAnswer *answer) {
+    size_t rows[3] = {0}, checked[3] = {0}; /* by verdict */
+    for (const OpacityTable *table = answer->tables; table < answer->tables + answer->table_count; table++)
+        for (Notion notion = 0; notion < NOTION_COUNT; notion++) {
+            if (!answer->notions.has[notion]) continue;
+            rows[table->rows[notion].verdict]++;
+            checked[table->rows[notion].verdict] += table->rows[notion].is_checked;
+        }
+    const size_t leaks = rows[VERDICT_VIOLATED], settled = leaks + rows[VERDICT_HOLDS];
+    const size_t confirmed = checked[VERDICT_VIOLATED] + checked[VERDICT_HOLDS];
+    if (!settled) return;
+    g_string_append(out, "Checked apart from the engine: ");
+    if (confirmed == settled || !confirmed)
+        g_string_append(out, confirmed ? "every verdict" : "nothing");
+    else
+        g_string_append_printf(out, "%zu of the %zu verdicts%s", confirmed, settled,
+                               leaks && checked[VERDICT_VIOLATED] == leaks ? ", and among them every leak"
+                                                                           : "");
+    g_string_append(out, ".\n");
+}
+
 static void write_opening(GString *out, const OpacityAnswer *answer) {
     const Verdict verdict = opacity_verdict(answer);
     const bool tells_reason = answer->table_count <= 1 && verdict == VERDICT_UNKNOWN;
@@ -43,6 +64,7 @@ static void write_opening(GString *out, const OpacityAnswer *answer) {
     if (answer->agent) g_string_append_printf(out, "Agent: %s\n", answer->agent);
     if (has_one_observer(answer)) g_string_append_printf(out, "Observer: %s\n", answer->tables[0].observer);
     if (answer->note) g_string_append_printf(out, "%s\n", answer->note);
+    write_check(out, answer);
 }
 
 static void append_notion(GString *out, Notion notion, const NotionChoice *notions) {
