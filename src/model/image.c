@@ -1,5 +1,6 @@
 #include "model/image.h"
 
+#include "base/vector.h"
 #include "model/edges.h"
 
 /* The states of `from` have a step to the state whose number is `offset` higher. */
@@ -22,7 +23,8 @@ struct ImageOperator {
     Step *steps;
     /* Each is made when it is first needed. */
     const Shift *backwards;
-    Edges sources; /* off a terrain */
+    BitWord *waiting; /* all 0 between calls */
+    Edges sources;    /* off a terrain */
 };
 
 ImageOperator *image_new(Arena *arena, const Machine *machine) {
@@ -152,4 +154,53 @@ void image_add_sources(ImageOperator *image, Bits to, BitSet *from) {
     for (size_t i = to.first; i < to.end; i++)
         for (BitWord stuck = bits_word(to, i) & ~moving[i]; stuck; stuck &= stuck - 1)
             bitset_add(from, 64 * i + __builtin_ctzll(stuck));
+}
+
+/* Words that have members whose steps are yet to be taken. */
+typedef struct Flood {
+    BitSet *states;
+    Bits through;
+    BitWord *waiting; /* those members, by word */
+    VECTOR(uint32_t) queue;
+} Flood;
+
+static void flood_add(Flood *flood, size_t index, BitWord members) {
+    if (!members) return; /* and then the word may not exist */
+    const BitWord added = members & ~flood->states->words[index];
+    if (!added) return;
+    bitset_unite(flood->states, (Bits){&added, (uint32_t)index, (uint32_t)index + 1});
+    const BitWord sources = added & bits_word(flood->through, index);
+    if (sources && !flood->waiting[index]) *VECTOR_PUSH(&flood->queue) = (uint32_t)index;
+    flood->waiting[index] |= sources;
+}
+
+/* A word is done with before its neighbours, so that they get whole rows at once. */
+static size_t flood_word(Flood *flood, const Shift *shifts, size_t index) {
+    size_t rounds = 0;
+    for (BitWord sources; (sources = flood->waiting[index]); rounds++) {
+        for (const Shift *shift = shifts; shift; shift = shift->next) {
+            const unsigned rise = shift->offset & 63;
+            const size_t low = index + (shift->offset - rise) / 64;
+            const BitWord moving = sources & shift->from[index];
+            flood_add(flood, low, moving << rise);
+            flood_add(flood, low + 1, moving >> 1 >> (63 - rise));
+        }
+        flood->waiting[index] &= ~sources;
+    }
+    return rounds;
+}
+
+size_t image_saturate(ImageOperator *image, BitSet *states, Bits through) {
+    if (!image->waiting) image->waiting = ARENA_NEW(image->arena, BitWord, image->words);
+    Flood flood = {states, through, image->waiting, {0}};
+    for (uint32_t i = states->first; i < states->end; i++) {
+        flood.waiting[i] = states->words[i] & bits_word(through, i);
+        if (flood.waiting[i]) *VECTOR_PUSH(&flood.queue) = i;
+    }
+    const Shift *shifts = relation_of(image, ANY_MOVE)->shifts;
+    size_t words = 0;
+    for (size_t at = 0; at < flood.queue.count; at++)
+        words += flood_word(&flood, shifts, flood.queue.items[at]);
+    vector_clear(&flood.queue);
+    return words;
 }

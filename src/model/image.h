@@ -13,6 +13,10 @@ void image_add(ImageOperator *image, Bits from, BitSet *to);
 /* Adds the states from which a step leads into the set. */
 void image_add_sources(ImageOperator *image, Bits to, BitSet *from);
 
+/* On a terrain: adds where any number of steps lead, each of them from a state in `through`. Returns how many
+ * words it has looked at. */
+size_t image_saturate(ImageOperator *image, BitSet *states, Bits through);
+
 /* On a terrain, `move` is the index of a transition in each mode, or this. */
 enum { ANY_MOVE = MOST_GRID_MOVES };
 /* The states that can take it. */

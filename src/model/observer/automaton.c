@@ -91,6 +91,25 @@ static void move_set(Update *update, SetTag tag, Bits states) {
         estimator_advance(estimator, states, gesture, to_new_doubt, update);
 }
 
+/* A LetterFilter. */
+static bool keeps_tag(void *context, FactLetter letter) {
+    const Update *update = context;
+    return tag_is_doubt(update->tag) ||
+           fact_step(update->automaton->fact, update->tag, letter).past == update->tag;
+}
+
+/* Spares `linger` most of its rounds, as a set mostly spreads without changing its tag. */
+static void spread(Update *update, PendingSet *set, Bits alike) {
+    ObserverAutomaton *automaton = update->automaton;
+    BitSet *through = &automaton->spare;
+    bitset_unite(through, alike);
+    bitset_subtract(through, bitset_bits(pending_set(automaton, &automaton->reached, set->tag)));
+    bitset_unite_common(through, alike, bitset_bits(&set->states));
+    update->tag = set->tag;
+    estimator_saturate(automaton->estimator, &set->states, through, keeps_tag, update);
+    bitset_remove_all(through);
+}
+
 /* Without a clock: from the frontier, any number of steps that look the same, and one at least. */
 static void linger(Update *update) {
     ObserverAutomaton *automaton = update->automaton;
@@ -99,6 +118,7 @@ static void linger(Update *update) {
     while (automaton->frontier.count) {
         for (size_t i = 0; i < automaton->frontier.count; i++) {
             PendingSet *set = pending_at(&automaton->frontier, i);
+            spread(update, set, alike);
             bitset_intersect(&set->states, alike);
             move_set(update, set->tag, bitset_bits(&set->states));
         }

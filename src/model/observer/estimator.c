@@ -232,3 +232,14 @@ void estimator_advance(StateEstimator *estimator, Bits from, uint32_t gesture, S
     const Bits others = bitset_bits(&estimator->part);
     FOR_EACH_BIT(state, others) advance_state(estimator, state, gesture, sort, context);
 }
+
+void estimator_saturate(StateEstimator *estimator, BitSet *states, BitSet *through, LetterFilter *passes,
+                        void *context) {
+    if (estimator->reads_action || !estimator->world->terrain) return;
+    StepFamily *all = estimator->families;
+    for (uint32_t class = 0; class < all->partition.classes.values.count; class ++)
+        if (!passes(context, all->letters[class]))
+            bitset_subtract(through, partition_mask(estimator, &all->partition, class));
+    *estimator->nanoseconds +=
+        image_saturate(estimator->image, states, bitset_bits(through)) * STATE_NANOSECONDS;
+}

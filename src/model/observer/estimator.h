@@ -33,3 +33,9 @@ typedef BitSet *StepSorter(void *context, FactLetter letter, Bits sources);
 /* Sorts the steps from `from` that have the gesture. */
 void estimator_advance(StateEstimator *estimator, Bits from, uint32_t gesture, StepSorter *sort,
                        void *context);
+
+typedef bool LetterFilter(void *context, FactLetter letter);
+/* A shortcut, which may do nothing. Adds where any number of steps lead that have such letters and leave from
+ * states in `through`. It changes that set too. */
+void estimator_saturate(StateEstimator *estimator, BitSet *states, BitSet *through, LetterFilter *passes,
+                        void *context);
