@@ -11,9 +11,7 @@ Result *inquire(Inquiry *inquiry, SideQuestion question) {
     Problem problem = *inquiry->problem;
     if (inquiry->left <= 0 || budget_stopped(problem.budget)) return result_new();
     Spec spec = *problem.spec;
-    g_autofree Binder *binders = g_memdup2(spec.binders, spec.binder_count * sizeof *binders);
-    for (size_t frame = 0; frame < spec.binder_count; frame++)
-        binders[frame].quantifier = question.quantifier;
+    g_autofree Binder *binders = spec_binders_all(&spec, question.quantifier);
     spec.binders = binders;
     spec.timing = (Timing){spec.timing.present && !question.in_step, question.quantifier, spec.timing.drift};
     spec.body = question.body;

@@ -12,8 +12,7 @@ static const Formula *violation_of(const Spec *spec) {
 
 void always_solve_by(EngineSolver *planner, const Problem *problem, Result *result) {
     Spec spec = *problem->spec;
-    g_autofree Binder *binders = g_memdup2(spec.binders, spec.binder_count * sizeof *binders);
-    for (size_t frame = 0; frame < spec.binder_count; frame++) binders[frame].quantifier = EXISTS;
+    g_autofree Binder *binders = spec_binders_all(&spec, EXISTS);
     spec.binders = binders;
     spec.body = violation_of(&spec);
     Problem planning = *problem;

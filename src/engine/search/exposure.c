@@ -19,7 +19,8 @@ typedef struct Exposure {
 typedef struct Sought {
     Exposure *exposure;
     const Expr *variable;
-    TwoWayObserver *observer; /* from its first turn */
+    bool looks_both_ways;
+    TwoWayObserver *observer; /* then, from its first turn */
 } Sought;
 
 /* Whether the result, which replaces the last, is final. */
@@ -67,22 +68,48 @@ static bool proves_verdict(Exposure *exposure, Frame frame, const GArray *run, N
     return true;
 }
 
+/* Each of these looks for a run at whose last step the `knows` is true. With OUTCOME_UNDECIDED it has been
+ * cut short, or has done what it can. */
+static Outcome expose_both_ways(Sought *sought, GArray *run) {
+    Exposure *exposure = sought->exposure;
+    if (!sought->observer)
+        sought->observer = two_way_new(exposure->arena, exposure->problem.machines[sought->variable->frame],
+                                       spec_knowledge_of(&exposure->spec, sought->variable), &exposure->work);
+    return two_way_run(sought->observer, run);
+}
+
+static Outcome expose_by_search(const Sought *sought, GArray *run) {
+    Exposure *exposure = sought->exposure;
+    Spec spec = exposure->spec;
+    g_autofree Binder *binders = spec_binders_all(&spec, EXISTS);
+    spec.binders = binders;
+    spec.timing.present = false;
+    spec.body = formula_within(spec.pool, formula_state(spec.pool, sought->variable), 0, spec.body->bound);
+    Problem problem = exposure->problem;
+    problem.spec = &spec;
+    problem.earliest = false;
+    g_autoptr(Result) answer = work_ask(&exposure->work, exposure->search, &problem, UNLIMITED);
+    if (answer->verdict != VERDICT_HOLDS)
+        return answer->verdict == VERDICT_VIOLATED ? OUTCOME_NONE_EXISTS : OUTCOME_UNDECIDED;
+    const Trace *trace = result_trace(answer, sought->variable->frame);
+    g_array_append_vals(run, trace->steps, (guint)trace->length);
+    return OUTCOME_FOUND;
+}
+
 static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
     Sought *sought = context;
     Exposure *exposure = sought->exposure;
-    const Frame frame = sought->variable->frame;
-    if (!sought->observer)
-        sought->observer = two_way_new(exposure->arena, exposure->problem.machines[frame],
-                                       spec_knowledge_of(&exposure->spec, sought->variable), &exposure->work);
     g_autoptr(GArray) run = g_array_new(false, false, sizeof(Step));
     const Nanoseconds limit = work_narrow(&exposure->work, allowance);
-    const Outcome outcome = two_way_run(sought->observer, run);
-    const bool is_cut_short = work_exhausted(&exposure->work);
+    const Outcome outcome =
+        sought->looks_both_ways ? expose_both_ways(sought, run) : expose_by_search(sought, run);
+    const bool is_cut_short = !sought->looks_both_ways || work_exhausted(&exposure->work);
     exposure->work.limit = limit;
     if (outcome == OUTCOME_UNDECIDED) return is_cut_short ? TURN_PAUSED : TURN_RETIRED;
     if (outcome == OUTCOME_FOUND)
-        return proves_verdict(exposure, frame, run, allowance + exposure->work.spent) ? TURN_SETTLED
-                                                                                      : TURN_RETIRED;
+        return proves_verdict(exposure, sought->variable->frame, run, allowance + exposure->work.spent)
+                   ? TURN_SETTLED
+                   : TURN_RETIRED;
     exposure->spec.body =
         formula_replace_states(exposure->spec.pool, exposure->spec.body, EVERY_STEP, state_without, sought);
     exposure->problem.spec = &exposure->spec;
@@ -110,11 +137,12 @@ static void add_contenders(Exposure *exposure, GArray *contenders) {
     Seeking seeking = {problem->spec->binders[0].quantifier == EXISTS ? TRUTH_FALSE : TRUTH_TRUE, variables};
     residual_each_polarity(store, residual_of(store, problem->spec->body), note_sought, &seeking);
     for (guint i = 0; i < variables->len; i++) {
-        const Sought sought = {.exposure = exposure, .variable = variables->pdata[i]};
-        const Frame frame = sought.variable->frame;
-        if (problem->machines[frame] != problem_world(problem, frame) ||
-            !two_way_applies(spec_knowledge_of(problem->spec, sought.variable)))
-            continue;
+        const Expr *variable = variables->pdata[i];
+        const Sought sought = {exposure, variable,
+                               two_way_applies(spec_knowledge_of(problem->spec, variable)), NULL};
+        if (problem->machines[variable->frame] != problem_world(problem, variable->frame)) continue;
+        /* A search for the only atom would be the same search twice. */
+        if (!sought.looks_both_ways && residuals_atom_count(store) == 1) continue;
         const Contender contender = {.take_turn = observer_takes_turn,
                                      .context = arena_copy(exposure->arena, &sought, sizeof sought),
                                      .share = exposure->work.tuning->share_of_two_way};

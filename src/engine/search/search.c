@@ -73,7 +73,7 @@ static void search_as_given(const Problem *problem, Result *const *results) {
     Result *result = results[0];
     g_autoptr(Arena) arena = arena_new();
     Solver *solver = solver_new(arena, problem);
-    solver->anytime.solve = search_as_given;
+    solver->anytime.solve = search_solve;
     const Deadline deadline = decide_body(solver);
     if (solver->anytime.is_settled)
         result_copy_answer(result, solver->anytime.answer, solver->trace_count);

@@ -44,6 +44,13 @@ typedef struct Spec {
     const char *hypersym_pattern; /* the name of the formula of HyperSYM that was rewritten, or NULL */
 } Spec;
 
+/* Its binders, all with that quantifier. The caller frees them. */
+static inline Binder *spec_binders_all(const Spec *spec, Quantifier quantifier) {
+    Binder *binders = g_memdup2(spec->binders, spec->binder_count * sizeof *binders);
+    for (size_t frame = 0; frame < spec->binder_count; frame++) binders[frame].quantifier = quantifier;
+    return binders;
+}
+
 /* A name and its number: a `-D`, or the last step of the plan given for a trace. */
 typedef struct NamedNumber {
     const char *name;
