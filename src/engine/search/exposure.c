@@ -38,6 +38,12 @@ static TurnEnd search_takes_turn(void *exposure, Nanoseconds allowance) {
     return search_within(exposure, allowance) ? TURN_SETTLED : TURN_PAUSED;
 }
 
+/* On a small model the search is done at once, and its runs are the shortest. */
+static TurnEnd search_glances(void *context, G_GNUC_UNUSED Nanoseconds allowance) {
+    Exposure *exposure = context;
+    return search_within(exposure, exposure->work.tuning->two_way_first_search) ? TURN_SETTLED : TURN_RETIRED;
+}
+
 /* An ExprReplacer, and a StateReplacer. */
 static const Expr *false_variable(void *context, const Expr *expr) {
     const Sought *sought = context;
@@ -157,6 +163,8 @@ void exposure_solve_beside(EngineSolver *search, const Problem *problem, Result 
     const Tuning *tuning = exposure.work.tuning;
     g_autoptr(GArray) contenders = g_array_new(false, false, sizeof(Contender));
     if (tuning->search_two_way) add_contenders(&exposure, contenders);
+    const Contender first = {.take_turn = search_glances, .context = &exposure, .share = 1};
+    if (contenders->len) g_array_prepend_val(contenders, first);
     const Contender last = {.take_turn = search_takes_turn, .context = &exposure, .share = 1};
     g_array_append_val(contenders, last);
     portfolio_run(&exposure.work, (Contender *)contenders->data, contenders->len,

@@ -12,8 +12,8 @@ typedef struct MergedNode {
     Time time;
     Residual residual;
     ObservedTuple observed;
-    NodeId beside; /* at the same place and step, with observers that cannot be merged with these */
-    WayId way;     /* the latest way in */
+    NodeId older; /* at the same place */
+    WayId way;    /* the latest way in */
 } MergedNode;
 
 typedef struct WayIn {
@@ -31,7 +31,7 @@ struct MergedSearch {
     VECTOR(MergedNode) nodes;
     VECTOR(WayIn) ways;
     VECTOR(Step) moves; /* for each way, `width` steps of the problem's machines */
-    Interner places;    /* of the next step: the states and the residual -> the latest NodeId */
+    Interner places;    /* the states and the residual -> the latest NodeId */
     NodeId current;
     bool is_started, is_done, is_stuck;
     uint32_t *key;
@@ -79,16 +79,21 @@ static NodeId add_node(MergedSearch *search, MergedNode node) {
     return (NodeId)search->nodes.count - 1;
 }
 
+/* 0 if a visit at an earlier step is as good. */
 static NodeId merge_visit(MergedSearch *search, Residual residual, Time time) {
     const ObservedTuple observed = observers_after_move(search, residual);
     search->key[search->width] = residual;
     NodeId *latest;
     interner_recall(&search->places, search->key, search->width + 1, &latest);
     size_t left = solver_tuning(search->query->solver)->compared_beliefs + 1;
-    for (NodeId id = *latest; id && left--; id = node_at(search, id)->beside)
+    NodeId id = *latest;
+    for (; id && left && node_at(search, id)->time == time; id = node_at(search, id)->older, left--)
         if (observer_states_merge(search->observers, &node_at(search, id)->observed, observed, residual))
             return id;
-    return *latest = add_node(search, (MergedNode){time, residual, observed, .beside = *latest});
+    if (id && node_at(search, id)->time < time &&
+        observer_states_dominate(search->observers, node_at(search, id)->observed, observed, residual))
+        return 0;
+    return *latest = add_node(search, (MergedNode){time, residual, observed, .older = *latest});
 }
 
 static void add_way(MergedSearch *search, NodeId to) {
@@ -120,13 +125,13 @@ static bool try_move(void *context) {
         return true;
     }
     work_spend(&space->query.solver->work, VISIT_NANOSECONDS);
-    add_way(search, merge_visit(search, residual, time));
+    const NodeId node = merge_visit(search, residual, time);
+    if (node) add_way(search, node);
     return true;
 }
 
 static void expand(MergedSearch *search, NodeId id) {
-    if (!id || node_at(search, id)->time > node_at(search, id - 1)->time)
-        interner_remove_all(&search->places);
+
     search->current = id;
     const State *states = id ? observer_states_of(search->observers, node_at(search, id)->observed) : NULL;
     joint_move_each(search->space->move, &search->query->blocks[0], states, RESIDUAL_NOW, try_move, search);
@@ -137,6 +142,7 @@ static void start(MergedSearch *search, Time least) {
     search->stride = 2 * search->stride + 1;
     search->beyond = FOREVER;
     search->nodes.count = search->ways.count = search->moves.count = 0;
+    interner_remove_all(&search->places);
     add_node(search, (MergedNode){.time = -1});
     add_way(search, 0); /* no way has the id 0 */
     search->is_started = true;

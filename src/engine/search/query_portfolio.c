@@ -249,11 +249,13 @@ static void start_searches(Portfolio *portfolio) {
     const bool counts_time =
         (uint64_t)residual_longest_countdown(portfolio->solver->store, portfolio->abstracted.body) >
         tuning->longest_kept_countdown;
-    if (!counts_time) start_formations(portfolio);
+    /* A leak is the earliest if A* finds it. */
+    const bool astar_leads = counts_time || (!query->earliest && query_observes_block(query, 0));
+    if (!astar_leads) start_formations(portfolio);
     start_astar(portfolio, query, STRATEGY_ASTAR);
     if (tuning->search_depth_first && !query->earliest && !query_is_endless(query))
         start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
-    if (counts_time) start_formations(portfolio);
+    if (astar_leads) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
     if (tuning->search_sweep && query->block_count == 1 && leading > 1) start_sweep(portfolio);
     const bool has_many_visits = query->block_count > 1 || leading > 1;

@@ -262,12 +262,24 @@ static void test_merged_visits_give_the_earliest_plan(G_GNUC_UNUSED void **state
     assert_true(plans > 50);
 }
 
+static void test_a_leak_on_a_small_map_is_the_earliest(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job =
+        prepared_job("model.yaml",
+                     "size: [2, 3]\nmoves: eight\ninitial: [[1, 1], [0, 2]]\nregions: {p: [[1, 0], [1, 2]], "
+                     "q: [0, 1]}\nobserve: {cam: {z0: [[1, 0], [0, 2]], z1: [[0, 1], [0, 2]]}}",
+                     "forall a. always (p_a | !knows(cam_a & x_a, once(q & !once(p))))");
+    g_autoptr(Result) result = solve_by(&STANDARD_TUNING, job_problem(job));
+    assert_int_equal(result->verdict, VERDICT_VIOLATED);
+    assert_int_equal(result_trace(result, 0)->length, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_observer_gives_the_least_lag),
         cmocka_unit_test(test_the_order_of_observer_states_foretells_what_they_know),
         cmocka_unit_test(test_the_two_way_observer_agrees_with_the_subset_construction),
         cmocka_unit_test(test_no_rule_changes_the_verdict_of_always),
+        cmocka_unit_test(test_a_leak_on_a_small_map_is_the_earliest),
         cmocka_unit_test(test_merged_visits_give_the_earliest_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
