@@ -13,6 +13,7 @@ BODIES = {
     "hand-over": "(all r: mission(r)) & ([first_r0]^[0,T] & [first_r1]^[0,T]) * [dist(r0, r1) = 1]^[0,T]",
     "any-order": "(all r: ([first_r]^[0,T+T] & [second_r]^[0,T+T])) & [dist(r0, r1) <= 1]^[20,T+T]",
     "two-phases": "(all r: [first_r]^[0,T]) * [all r: second_r]^[0,T]",
+    "observed": "(all r: mission(r)) while !knows(y_r0, once(x > 20 & x < 50 & y > 8))",
 }
 
 

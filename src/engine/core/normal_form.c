@@ -4,6 +4,7 @@
 #include "engine/progression/residual.h"
 #include "expr/normal.h"
 #include "logic/hyper/entailment.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "model/joint_step.h"
 #include "model/waiting.h"
 
@@ -92,6 +93,26 @@ static void drop_needless_alternations(NormalForm *normal) {
             normal->binders[frame].quantifier = normal->binders[frame - 1].quantifier;
 }
 
+/* A `knows` cannot be true until the trace has been where its fact is, or was once. The heuristic needs to be
+ * told. */
+static void require_known_facts(NormalForm *normal) {
+    Spec *spec = &normal->spec;
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(spec);
+    g_autoptr(Residuals) store = residuals_new();
+    for (guint i = 0; i < uses->len && spec->binders[0].quantifier == EXISTS; i++) {
+        const Expr *variable = uses->pdata[i],
+                   *condition = knowledge_condition(spec_knowledge_of(spec, variable));
+        if (!condition || variable->frame >= normal->shown ||
+            residual_of(store, formula_with_false(spec->pool, spec->body, variable)) != RESIDUAL_FAILED)
+            continue;
+        const Expr *visit = normal_state(
+            &normal->problem, expr_reframe(formula_pool_exprs(spec->pool), condition, &variable->frame));
+        spec->body = formula_binary(
+            spec->pool, FORMULA_AND, spec->body,
+            formula_within(spec->pool, formula_state(spec->pool, visit), 0, spec->body->bound));
+    }
+}
+
 NormalForm *normal_form_new(const Problem *problem) {
     NormalForm *normal = g_new(NormalForm, 1);
     *normal = (NormalForm){.problem = *problem, .given = problem->spec};
@@ -112,6 +133,7 @@ NormalForm *normal_form_new(const Problem *problem) {
         substitute_copies(normal);
     spec->body =
         formula_replace_states(spec->pool, spec->body, FIRST_STEP_ONLY, state_at_start, &normal->problem);
+    if (spec->knowledge_count) require_known_facts(normal);
     if (!spec->timing.present && normal->shown < spec->binder_count) drop_needless_alternations(normal);
     return normal;
 }

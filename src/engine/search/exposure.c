@@ -44,18 +44,6 @@ static TurnEnd search_glances(void *context, G_GNUC_UNUSED Nanoseconds allowance
     return search_within(exposure, exposure->work.tuning->two_way_first_search) ? TURN_SETTLED : TURN_RETIRED;
 }
 
-/* An ExprReplacer, and a StateReplacer. */
-static const Expr *false_variable(void *context, const Expr *expr) {
-    const Sought *sought = context;
-    return expr == sought->variable ? expr_bool(formula_pool_exprs(sought->exposure->spec.pool), false)
-                                    : NULL;
-}
-
-static const Expr *state_without(void *context, const Expr *state) {
-    const Sought *sought = context;
-    return expr_replace(formula_pool_exprs(sought->exposure->spec.pool), state, false_variable, context);
-}
-
 /* Whether some leading runs that begin so prove a verdict. */
 static bool proves_verdict(Exposure *exposure, Frame frame, const GArray *run, Nanoseconds allowance) {
     Problem pinned = exposure->problem;
@@ -116,8 +104,7 @@ static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
         return proves_verdict(exposure, sought->variable->frame, run, allowance + exposure->work.spent)
                    ? TURN_SETTLED
                    : TURN_RETIRED;
-    exposure->spec.body =
-        formula_replace_states(exposure->spec.pool, exposure->spec.body, EVERY_STEP, state_without, sought);
+    exposure->spec.body = formula_with_false(exposure->spec.pool, exposure->spec.body, sought->variable);
     exposure->problem.spec = &exposure->spec;
     return TURN_RETIRED;
 }

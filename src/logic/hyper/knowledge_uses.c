@@ -29,3 +29,31 @@ GPtrArray *spec_knowledge_uses(const Spec *spec) {
     collect_in_state(spec->always.goal, seen, uses);
     return uses;
 }
+
+typedef struct Falsifying {
+    ExprPool *pool;
+    const Expr *variable;
+} Falsifying;
+
+/* An ExprReplacer, and a StateReplacer. */
+static const Expr *false_variable(void *context, const Expr *expr) {
+    const Falsifying *job = context;
+    return expr == job->variable ? expr_bool(job->pool, false) : NULL;
+}
+
+static const Expr *state_with_false(void *context, const Expr *state) {
+    return expr_replace(((const Falsifying *)context)->pool, state, false_variable, context);
+}
+
+const Formula *formula_with_false(FormulaPool *pool, const Formula *formula, const Expr *variable) {
+    return formula_replace_states(pool, formula, EVERY_STEP, state_with_false,
+                                  &(Falsifying){formula_pool_exprs(pool), variable});
+}
+
+const Expr *knowledge_condition(const Knowledge *knowledge) {
+    const Expr *condition = knowledge->fact->op == EXPR_ONCE ? knowledge->fact->args[0] : knowledge->fact;
+    g_autoptr(GPtrArray) parts = expr_parts(condition);
+    for (guint i = 0; i < parts->len; i++)
+        if (expr_is_past(parts->pdata[i])) return NULL;
+    return condition;
+}

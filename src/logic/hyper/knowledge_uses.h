@@ -8,6 +8,11 @@
 GPtrArray *spec_knowledge_uses(const Spec *spec);
 GPtrArray *formula_knowledge_uses(const Formula *formula);
 
+/* The formula with that variable false. */
+const Formula *formula_with_false(FormulaPool *pool, const Formula *formula, const Expr *variable);
+/* `s`, if the fact is `s` or `once(s)` and `s` has no past operator; else NULL. */
+const Expr *knowledge_condition(const Knowledge *knowledge);
+
 static inline const Knowledge *spec_knowledge_of(const Spec *spec, const Expr *variable) {
     return &spec->knowledge[knowledge_index(variable->variable)];
 }

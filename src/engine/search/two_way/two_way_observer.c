@@ -2,6 +2,7 @@
 
 #include "engine/core/distance_cache.h"
 #include "engine/search/two_way/escape.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "model/waiting.h"
 
 struct TwoWayObserver {
@@ -15,30 +16,20 @@ struct TwoWayObserver {
     GArray *run;     /* the caller's */
 };
 
-static bool reads_only_the_state(const Expr *expr) {
-    g_autoptr(GPtrArray) parts = expr_parts(expr);
-    for (guint i = 0; i < parts->len; i++)
-        if (expr_is_past(parts->pdata[i])) return false;
-    return !expr->support->acting;
-}
-
-static const Expr *condition_of(const Knowledge *knowledge) {
-    return knowledge->fact->op == EXPR_ONCE ? knowledge->fact->args[0] : knowledge->fact;
-}
-
 bool two_way_applies(const Knowledge *knowledge) {
     for (size_t i = 0; i < knowledge->view_count; i++)
-        if (!reads_only_the_state(knowledge->view[i])) return false;
-    return !knowledge->is_clockless && reads_only_the_state(condition_of(knowledge));
+        if (knowledge->view[i]->support->acting) return false;
+    const Expr *condition = knowledge_condition(knowledge);
+    return !knowledge->is_clockless && condition && !condition->support->acting;
 }
 
 TwoWayObserver *two_way_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Work *work) {
     DistanceCache *sets = distance_cache_new(arena, work);
     TwoWayObserver *observer = ARENA_NEW(arena, TwoWayObserver, 1);
-    *observer =
-        (TwoWayObserver){.world = world,
-                         .facts = state_set_bits(sets, state_set_where(sets, world, condition_of(knowledge))),
-                         .is_once = knowledge->fact->op == EXPR_ONCE};
+    *observer = (TwoWayObserver){
+        .world = world,
+        .facts = state_set_bits(sets, state_set_where(sets, world, knowledge_condition(knowledge))),
+        .is_once = knowledge->fact->op == EXPR_ONCE};
     Knowledge lasting = *knowledge;
     if (observer->is_once) lasting.look_back = EVER;
     observer->looks_back = lasting.look_back > 0;
