@@ -39,3 +39,29 @@ const Formula *formula_abstract(FormulaPool *pool, const Formula *body, AtomFilt
     residual_each_polarity(store, residual_of(store, body), note_helpful_value, &job);
     return formula_replace_states(pool, body, EVERY_STEP, easier_state, &job);
 }
+
+/* Whether the whole is done no later if that argument is. */
+static bool may_end_sooner(const Formula *formula, size_t arg) {
+    if (formula->op == FORMULA_CONCAT) return arg + 1 == formula->count;
+    if (formula->op == FORMULA_BY || formula->op == FORMULA_BEFORE) return arg == 0;
+    return formula->op != FORMULA_NOT;
+}
+
+static const Formula *without_unread_parts(FormulaPool *pool, const Formula *formula, Frame frame) {
+    if (!support_has(formula->support, frame))
+        return formula_state(pool, expr_bool(formula_pool_exprs(pool), true));
+    g_autofree const Formula **args = g_new(const Formula *, formula->count);
+    for (size_t i = 0; i < formula->count; i++)
+        args[i] = may_end_sooner(formula, i) ? without_unread_parts(pool, formula->args[i], frame)
+                                             : formula->args[i];
+    return formula_rebuild(pool, formula, args);
+}
+
+/* An AtomFilter. */
+static bool reads_another_trace(const void *frame, const Atom *atom) {
+    return !support_is_only(atom->expr->support, *(const Frame *)frame);
+}
+
+const Formula *formula_abstract_others(FormulaPool *pool, const Formula *body, Frame frame) {
+    return formula_abstract(pool, without_unread_parts(pool, body, frame), reads_another_trace, &frame);
+}

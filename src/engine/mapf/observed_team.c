@@ -20,13 +20,9 @@ typedef struct ObservedTeam {
     ObservedMachines *observed;
 } ObservedTeam;
 
-/* These two are AtomFilters. */
+/* An AtomFilter. */
 static bool reads_knowledge(G_GNUC_UNUSED const void *context, const Atom *atom) {
     return atom->reads_knowledge;
-}
-
-static bool reads_another_trace(const void *frame, const Atom *atom) {
-    return !support_is_only(atom->expr->support, *(const Frame *)frame);
 }
 
 /* With the best plan so far, if it is cut short. */
@@ -80,7 +76,7 @@ static Outcome plan_alone(ObservedTeam *job, Frame frame, const Result *plan, Na
     const Problem *problem = job->planner->problem;
     if (job->machines[frame] != problem->machines[frame]) return OUTCOME_NONE_EXISTS;
     Spec alone = *problem->spec;
-    alone.body = formula_abstract(alone.pool, alone.body, reads_another_trace, &frame);
+    alone.body = formula_abstract_others(alone.pool, alone.body, frame);
     if (done_on_plan(job, alone.body, plan) != NEVER) return OUTCOME_NONE_EXISTS;
     g_autoptr(Result) answer = ask(job, search_solve, &alone, problem->machines, allowance);
     raise_bound(job->planner, answer);
