@@ -205,6 +205,8 @@ static void knows_is_a_state_formula(G_GNUC_UNUSED void **state) {
     reads("exists agents. all r: knows(cam_r, home)", "exists agents. all r: knows(cam_r, home)");
     reads("forall a. exists timing. knows(pos_a, x < bound(H^3 p_a))",
           "forall a. exists timing drift 2. knows(pos_a, x < 3)");
+    reads_on(ON_NO_MODEL, "knows(x, \"rear-cam\" = \"east\")",
+             "forall run. knows(x_run, \"rear-cam\"[run] = \"east\")");
     reads("knows(cam, p)", "forall run. knows(cam_run, p)");
     reads_on(ON_NO_MODEL, "knows(mic + 1, door = \"open\")",
              "forall run. knows(mic_run + 1, door = \"open\")");

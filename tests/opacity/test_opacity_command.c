@@ -86,6 +86,30 @@ static void observers_pool_unless_they_are_named(G_GNUC_UNUSED void **state) {
     assert_contains(apart.out, "Holds: of 2 observers, 2 opaque");
 }
 
+/* As two symbols the first would be unequal, and the secret opaque for being never true. */
+static void a_name_in_quotes_can_be_compared(G_GNUC_UNUSED void **state) {
+    const char *model = scratch_file(
+        "quoted.yaml",
+        "map: S.V\ninitial: S\nobserve: {rear-cam: {east: [2, 0]}, cam: {east: [2, 0]}, col-umn: x}\n");
+    static const char *const tests[] = {"\"rear-cam\" = \"east\"", "\"east\" = \"rear-cam\"",
+                                        "\"cam\" = \"east\"",      "\"col-umn\" > 1",
+                                        "2 = \"col-umn\"",         "\"col-umn\" + 1 = 3"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
+        g_auto(Run) run =
+            run_program("opacity %s --secret '%s' --observer '%s' --json", model, tests[i], tests[i]);
+        assert_json(&run, "tables/0/notions/current-state/step", "2");
+        g_auto(Run) fact =
+            run_program("synth %s -e 'exists a. [knows(x_a, %s)]^[0,3]' --json", model, tests[i]);
+        assert_json(&fact, "done", "2");
+    }
+    g_auto(Run) plain = run_program("synth %s -e 'let E = \"east\"; [\"rear-cam\" = E]^[0,3]' --json", model);
+    assert_json(&plain, "done", "2");
+    g_auto(Run) prefixed = run_program("synth %s -e 'exists a. %s'", model, tests[0]);
+    assert_contains(prefixed.err, "needs a trace, as in \"rear-cam\"[a]");
+    g_auto(Run) constants = run_program("synth %s -e 'let M = \"cam\"; exists a. M = \"cam\"'", model);
+    assert_int_equal(constants.status, 0);
+}
+
 /* The near door is passed soon and gives the vault away three steps late; the far one, after one. */
 static void the_greatest_k_is_not_that_of_the_first_leak(G_GNUC_UNUSED void **state) {
     const char *model =
@@ -271,6 +295,7 @@ int main(void) {
                                        cmocka_unit_test(a_secret_leaves_room_for_the_once_of_strong_opacity),
                                        cmocka_unit_test(the_status_is_of_the_chosen_notions),
                                        cmocka_unit_test(observers_pool_unless_they_are_named),
+                                       cmocka_unit_test(a_name_in_quotes_can_be_compared),
                                        cmocka_unit_test(the_greatest_k_is_not_that_of_the_first_leak),
                                        cmocka_unit_test(a_leaking_run_can_be_given_back),
                                        cmocka_unit_test(the_csv_has_a_row_for_each_notion),

@@ -8,7 +8,7 @@ static bool is_whole_state(const Resolver *resolver, const char *name) {
     return resolver->spelling->vocabulary.is_symbolic && g_str_equal(name, "pos");
 }
 
-static bool model_has(const Resolver *resolver, const char *name) {
+bool resolver_model_has(const Resolver *resolver, const char *name) {
     VariableId variable;
     return signature_find(resolver->spelling->vocabulary.signature, name, &variable) ||
            is_whole_state(resolver, name);
@@ -41,9 +41,11 @@ static void unknown_name(Resolver *resolver, const char *name, Span at, bool or_
 static void missing_trace(Resolver *resolver, ScopedSyntax use) {
     const char *word = use.node->text, *last = strrchr(word, '_');
     const Span at = use.node->at;
-    if (model_has(resolver, word)) {
-        diag_error(resolver->diagnostics, at, "'%s' needs a trace, as in %s_%s", word, word,
-                   use.scope ? use.scope->aliases->name : resolver->spec->binders[0].name);
+    if (resolver_model_has(resolver, word)) {
+        diag_error(resolver->diagnostics, at,
+                   lexer_is_bare_name(word) ? "'%s' needs a trace, as in %s_%s"
+                                            : "'%s' needs a trace, as in \"%s\"[%s]",
+                   word, word, use.scope ? use.scope->aliases->name : resolver->spec->binders[0].name);
         return;
     }
     if (!last || !last[1]) {
@@ -52,22 +54,21 @@ static void missing_trace(Resolver *resolver, ScopedSyntax use) {
     }
     for (const char *cut = strchr(word, '_'); cut; cut = strchr(cut + 1, '_')) {
         g_autofree char *name = g_strndup(word, (gsize)(cut - word));
-        if (model_has(resolver, name) && cut[1]) last = cut;
+        if (resolver_model_has(resolver, name) && cut[1]) last = cut;
     }
     const uint32_t skipped = MIN((uint32_t)(last + 1 - word), at.length);
     resolver_unknown_trace(resolver, use.scope, last + 1,
                            span_at(at.source, at.offset + skipped, at.length - skipped));
 }
 
-/* A name that needs quotes may keep the observed trace, since "front-cam" alone is a symbol in a comparison.
- */
+/* A name that needs quotes may keep the observed trace, which tells it from a symbol. */
 static void refuse_suffix(Resolver *resolver, ScopedSyntax use) {
     const char *word = use.node->text, *suffix = NULL;
     Frame frame;
     if (use.node->count) {
         frame = resolve_trace(resolver, scoped_arg(use, 0));
         if (lexer_is_bare_name(word) || frame != resolver->context.observed) suffix = word + strlen(word);
-    } else if (use.node->kind == SYNTAX_NAME && !model_has(resolver, word)) {
+    } else if (use.node->kind == SYNTAX_NAME && !resolver_model_has(resolver, word)) {
         for (const char *cut = strchr(word, '_'); cut && !suffix; cut = strchr(cut + 1, '_'))
             if (cut > word && resolver_find_trace(resolver, use.scope, cut + 1, &frame)) suffix = cut;
     }
@@ -85,9 +86,9 @@ static size_t split_name(Resolver *resolver, ScopedSyntax use, Frame *frame) {
         *frame = resolver->context.observed;
         return strlen(word);
     }
-    const bool plain_twtl = !resolver->file->binder_count;
+    const bool plain_twtl = !resolver->file->binder_count || resolver->options->is_secret;
     *frame = use.node->count ? resolve_trace(resolver, scoped_arg(use, 0)) : 0;
-    if (use.node->count || (plain_twtl && model_has(resolver, word))) return strlen(word);
+    if (use.node->count || (plain_twtl && resolver_model_has(resolver, word))) return strlen(word);
     for (const char *cut = strchr(word, '_'); cut; cut = strchr(cut + 1, '_'))
         if (cut > word && resolver_find_trace(resolver, use.scope, cut + 1, frame))
             return (size_t)(cut - word);

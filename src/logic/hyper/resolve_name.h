@@ -3,7 +3,8 @@
 
 #include "logic/hyper/resolver.h"
 
-/* A SYNTAX_NAME, as the model's variable on a trace. */
+bool resolver_model_has(const Resolver *resolver, const char *name);
+/* A SYNTAX_NAME or a name in quotes, as the model's variable on a trace. */
 const Expr *resolve_variable(Resolver *resolver, ScopedSyntax use);
 const Expr *resolve_position(Resolver *resolver, Frame frame);
 /* A symbol in quotes, as a value that `other` can have. */

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "expr/exact.h"
+#include "logic/hyper/lexer.h"
 #include "logic/hyper/resolve_name.h"
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,18 @@ static const Expr *total(Resolver *resolver, const GPtrArray *terms, const Expr 
     return expr_apply(resolver->exprs, EXPR_ADD, (void *)terms->pdata, terms->len);
 }
 
+/* Whether it is a text in quotes that can be read as a value of the model, such as "rear-cam". */
+static bool is_quoted_name(const Resolver *resolver, const Syntax *node) {
+    return node->kind == SYNTAX_SYMBOL && (resolver_model_has(resolver, node->text) ||
+                                           (resolver->spelling->guessed && !lexer_is_bare_name(node->text)));
+}
+
+/* For a place where a symbol would make no sense. */
+static ResolvedTerm resolve_name_or_term(Resolver *resolver, ScopedSyntax use) {
+    return is_quoted_name(resolver, use.node) ? (ResolvedTerm){resolve_variable(resolver, use), 0}
+                                              : resolve_term(resolver, use);
+}
+
 /* One EXPR_ADD of the added terms minus one of the subtracted terms, so that a long sum stays shallow. */
 static ResolvedTerm sum(Resolver *resolver, ScopedSyntax use) {
     g_autoptr(GPtrArray) added = g_ptr_array_new(), subtracted = g_ptr_array_new();
@@ -81,7 +94,7 @@ static ResolvedTerm sum(Resolver *resolver, ScopedSyntax use) {
     for (size_t i = 0; i < use.node->count && !resolver_failed(resolver); i++) {
         const bool minus = use.node->args[i]->kind == SYNTAX_MINUS;
         const ScopedSyntax operand = minus ? scoped_arg(scoped_arg(use, i), 0) : scoped_arg(use, i);
-        const ResolvedTerm term = resolve_term(resolver, operand);
+        const ResolvedTerm term = resolve_name_or_term(resolver, operand);
         const Expr *expr = guess_sort(resolver, term.expr, SORT(SORT_INT));
         if (!is_arithmetic(expr->sort))
             diag_error(resolver->diagnostics, operand.node->at, "'+' and '-' take numbers, and this is %s",
@@ -150,19 +163,33 @@ static void check_durations(Resolver *resolver, ScopedSyntax use) {
                    "both sides of '%s' need the same duration, not %d and %d", use.node->text, left, right);
 }
 
+/* As in `"rear-cam" = "east"`. A plain word beside a `let` stays a symbol: that compares two constants. */
+static bool is_name_beside_symbol(const Resolver *resolver, const Syntax *comparison, size_t side) {
+    const Syntax *node = comparison->args[side];
+    return is_quoted_name(resolver, node) &&
+           (comparison->args[!side]->kind == SYNTAX_SYMBOL || !lexer_is_bare_name(node->text));
+}
+
 /* A symbol takes its meaning from the other side, which is therefore resolved first. */
 static void resolve_sides(Resolver *resolver, ScopedSyntax use, const Expr *sides[2]) {
     const ScopedSyntax uses[] = {resolver_unfold(resolver, scoped_arg(use, 0)),
                                  resolver_unfold(resolver, scoped_arg(use, 1))};
-    const size_t first = uses[0].node->kind == SYNTAX_SYMBOL, second = !first;
-    sides[first] = resolve_term(resolver, uses[first]).expr;
-    if (uses[second].node->kind == SYNTAX_SYMBOL) {
-        sides[first] = guess_sort(resolver, sides[first], SORT(SORT_SYMBOL));
+    const bool ordered = strchr("<>", *use.node->text);
+    const size_t first =
+        uses[0].node->kind == SYNTAX_SYMBOL &&
+        (uses[1].node->kind != SYNTAX_SYMBOL || !is_name_beside_symbol(resolver, use.node, 0));
+    const size_t second = !first;
+    const bool is_name = is_name_beside_symbol(resolver, use.node, first);
+    sides[first] =
+        is_name ? resolve_variable(resolver, uses[first]) : resolve_term(resolver, uses[first]).expr;
+    const bool is_quoted = uses[second].node->kind == SYNTAX_SYMBOL;
+    if (is_quoted) sides[first] = guess_sort(resolver, sides[first], SORT(SORT_SYMBOL));
+    const bool takes_symbol = sides[first]->sort.kind == SORT_SYMBOL || sides[first]->sort.kind == SORT_CELL;
+    if (is_quoted && (takes_symbol || !is_quoted_name(resolver, uses[second].node))) {
         sides[second] = resolve_symbol(resolver, uses[second].node, sides[first]);
         return;
     }
-    sides[second] = resolve_term(resolver, uses[second]).expr;
-    const bool ordered = strchr("<>", *use.node->text);
+    sides[second] = resolve_name_or_term(resolver, uses[second]).expr;
     for (size_t i = 0; i < 2; i++)
         sides[i] = guess_sort(resolver, sides[i], ordered ? SORT(SORT_INT) : sides[!i]->sort);
 }
@@ -293,8 +320,8 @@ static ResolvedTerm resolve_term(Resolver *resolver, ScopedSyntax use) {
 const Expr *resolve_value(Resolver *resolver, ScopedSyntax use) { return resolve_term(resolver, use).expr; }
 
 const Expr *resolve_condition(Resolver *resolver, ScopedSyntax use) {
-    const bool is_quoted_name = resolver->context.place == IN_FACT && use.node->kind == SYNTAX_SYMBOL;
-    const Expr *value = is_quoted_name ? resolve_variable(resolver, use) : resolve_value(resolver, use);
+    const bool is_name = resolver->context.place == IN_FACT && use.node->kind == SYNTAX_SYMBOL;
+    const Expr *value = is_name ? resolve_variable(resolver, use) : resolve_value(resolver, use);
     const Expr *expr = guess_sort(resolver, value, SORT(SORT_BOOL));
     if (expr->sort.kind != SORT_BOOL)
         diag_error(resolver->diagnostics, use.node->at,
