@@ -95,9 +95,10 @@ static Deadline decide(Solver *solver, Subproblem problem, bool is_whole) {
     g_autoptr(Arena) arena = arena_new();
     const Prefix prefix = prefix_of(arena, solver, problem);
     if (!prefix.universal) {
-        const Query plan = {.body = problem.body,
-                            .earliest = problem.exact,
-                            .progress = is_whole ? "no plan finishes" : NULL};
+        const bool is_always = solver->problem->spec->body->bound >= FOREVER; /* see always.h */
+        const char *progress = is_always ? "no counterexample ends" : "no plan finishes";
+        const Query plan = {
+            .body = problem.body, .earliest = problem.exact, .progress = is_whole ? progress : NULL};
         const Time done = ask(solver, &prefix, plan);
         return (Deadline){.done = done, .length = done != NEVER ? done + 1 : 0};
     }

@@ -27,10 +27,10 @@ ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowl
     bitset_init_in(arena, &automaton->spare, world->state_count);
     arena_adopt(arena, &automaton->list, vector_clear);
     arena_adopt(arena, &automaton->words, vector_clear);
-    interner_init_in(arena, &automaton->sets, sizeof(uint32_t));
+    set_table_init_in(arena, &automaton->sets);
     interner_init_in(arena, &automaton->memories, 0);
     interner_init_in(arena, &automaton->steps, sizeof(ObserverState));
-    store_reset(automaton);
+
     return automaton;
 }
 
@@ -201,7 +201,7 @@ static ObserverState discharged(ObserverAutomaton *automaton, ObserverState stat
                                 bool has_alibi) {
     const ObserverMemory *memory = memory_of(automaton, state);
     if (!has_alibi && memory_doubts(memory) == memory_end(memory)) return state;
-    if (has_alibi) *VECTOR_PUSH(&automaton->list) = (TaggedSet){TAG_ALIBI, NO_STATES};
+    if (has_alibi) *VECTOR_PUSH(&automaton->list) = (TaggedSet){TAG_ALIBI, EMPTY_SET};
     for (const TaggedSet *set = memory->sets; set < memory_end(memory); set++)
         if (tag_is_doubt(set->tag) ? !doubt_has(automaton, set, real) : !has_alibi)
             *VECTOR_PUSH(&automaton->list) = *set;
@@ -266,13 +266,15 @@ void automaton_add_possible(ObserverAutomaton *automaton, ObserverState before, 
 
 ObserverState automaton_collect(ObserverAutomaton *automaton, ObserverState state) {
     if (automaton->bytes < MOST_KEPT_BYTES + automaton->kept_bytes) return state;
-    g_auto(Interner) sets = automaton->sets, memories = automaton->memories;
-    automaton->sets = interner_new(sets.value_size);
+    g_auto(SetTable) sets = automaton->sets;
+    g_auto(Interner) memories = automaton->memories;
+    automaton->sets = set_table_new();
     automaton->memories = interner_new(0);
-    store_reset(automaton);
+    interner_remove_all(&automaton->steps);
+    automaton->bytes = 0;
     const ObserverMemory *memory = (const ObserverMemory *)memories.sequences[state]->words;
     for (const TaggedSet *set = memory->sets; set < memory_end(memory); set++) {
-        bitset_unite(&automaton->spare, bits_interned(&sets, set->states));
+        bitset_unite(&automaton->spare, set_table_bits(&sets, set->states));
         const uint32_t states = store_add_set(automaton, &automaton->spare);
         *VECTOR_PUSH(&automaton->list) = (TaggedSet){set->tag, states};
     }

@@ -41,7 +41,7 @@ static void list_all(ObserverAutomaton *automaton, const TaggedSet *set, const T
 
 static void list_spare(ObserverAutomaton *automaton, SetTag tag) {
     const uint32_t states = store_add_set(automaton, &automaton->spare);
-    if (states != NO_STATES) *VECTOR_PUSH(&automaton->list) = (TaggedSet){tag, states};
+    if (states != EMPTY_SET) *VECTOR_PUSH(&automaton->list) = (TaggedSet){tag, states};
 }
 
 static void list_common_layers(ObserverAutomaton *automaton, const ObserverMemory *a,
@@ -85,7 +85,7 @@ ObserverState automaton_join(ObserverAutomaton *automaton, ObserverState a, Obse
     const ObserverMemory *left = memory_of(automaton, a), *right = memory_of(automaton, b);
     if (!are_comparable(left, right)) return NO_OBSERVER_STATE;
     if (memory_has_alibi(left) || memory_has_alibi(right))
-        *VECTOR_PUSH(&automaton->list) = (TaggedSet){TAG_ALIBI, NO_STATES};
+        *VECTOR_PUSH(&automaton->list) = (TaggedSet){TAG_ALIBI, EMPTY_SET};
     else
         list_all_layers(automaton, left, right);
     for (const TaggedSet *doubt = memory_doubts(left); doubt < memory_end(left); doubt++)
@@ -99,10 +99,7 @@ size_t automaton_size(ObserverAutomaton *automaton, ObserverState state) {
     const ObserverMemory *memory = memory_of(automaton, state);
     if (memory_has_alibi(memory)) return automaton->world->state_count + 1;
     size_t size = 0;
-    for (const TaggedSet *set = memory->sets; set < memory_doubts(memory); set++) {
-        uint32_t *count = interner_value(&automaton->sets, set->states);
-        if (!*count) *count = (uint32_t)bits_count(store_bits(automaton, set->states));
-        size += *count;
-    }
+    for (const TaggedSet *set = memory->sets; set < memory_doubts(memory); set++)
+        size += set_table_size(&automaton->sets, set->states);
     return size;
 }

@@ -4,29 +4,23 @@
 
 enum { WORD_NANOSECONDS = 2, STATE_NANOSECONDS = 48, ENTRY_BYTES = 64 };
 
-void store_reset(ObserverAutomaton *automaton) {
-    interner_remove_all(&automaton->sets);
-    interner_remove_all(&automaton->memories);
-    interner_remove_all(&automaton->steps);
-    automaton->bytes = 0;
-    const uint32_t empty = store_add_set(automaton, &automaton->spare);
-    g_assert(empty == NO_STATES);
+static void count_work(ObserverAutomaton *automaton) {
+    *automaton->nanoseconds += automaton->sets.words_read * WORD_NANOSECONDS;
+    automaton->sets.words_read = 0;
 }
 
 uint32_t store_add_set(ObserverAutomaton *automaton, BitSet *states) {
-    const uint32_t known = automaton->sets.count, set = bitset_intern(states, &automaton->sets);
     const size_t words = states->end - states->first;
+    const uint32_t known = automaton->sets.sets.count, set = set_table_take(&automaton->sets, states);
     if (set == known) automaton->bytes += words * sizeof(BitWord) + ENTRY_BYTES;
-    *automaton->nanoseconds += words * WORD_NANOSECONDS;
-    bitset_remove_all(states);
+    count_work(automaton);
     return set;
 }
 
 bool store_set_within(ObserverAutomaton *automaton, uint32_t part, uint32_t whole) {
-    if (part == whole) return true;
-    const Bits bits = store_bits(automaton, part);
-    *automaton->nanoseconds += (bits.end - bits.first) / 8;
-    return bits_within(bits, store_bits(automaton, whole));
+    const bool is_within = set_table_within(&automaton->sets, part, whole);
+    count_work(automaton);
+    return is_within;
 }
 
 static int compare_tagged(const void *left, const void *right) {
@@ -47,7 +41,7 @@ static bool doubt_is_covered(ObserverAutomaton *automaton, const TaggedSet *doub
 
 static bool is_needless(ObserverAutomaton *automaton, const TaggedSet *set) {
     if (tag_is_doubt(set->tag)) return doubt_is_covered(automaton, set);
-    return set->states == NO_STATES && set->tag != TAG_ALIBI;
+    return set->states == EMPTY_SET && set->tag != TAG_ALIBI;
 }
 
 ObserverState store_add_state(ObserverAutomaton *automaton, int32_t lag, Observation last) {
@@ -64,7 +58,7 @@ ObserverState store_add_state(ObserverAutomaton *automaton, int32_t lag, Observa
     VECTOR_EACH(const TaggedSet, set, &automaton->list) {
         /* With no layer it knows the fact at every step, as it does with an empty doubt that never expires.
          */
-        if (set->tag == TAG_DOUBT && set->states == NO_STATES && automaton->knowledge.look_back == EVER) {
+        if (set->tag == TAG_DOUBT && set->states == EMPTY_SET && automaton->knowledge.look_back == EVER) {
             memory->count = 0;
             break;
         }

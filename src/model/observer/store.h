@@ -1,6 +1,7 @@
 /* The inside of an ObserverAutomaton: its states as lists of interned sets. */
 #pragma once
 
+#include "base/set_table.h"
 #include "base/vector.h"
 #include "model/observer/estimator.h"
 #include "model/observer/observer_state.h"
@@ -12,8 +13,6 @@ typedef uint32_t SetTag;
     (BEFORE_THE_RUN + 1U) /* in place of all layers: the fact is in doubt at every later step                \
                            */
 #define TAG_DOUBT (1U << 31)
-
-enum { NO_STATES = 0 }; /* the number of the empty set */
 
 typedef struct TaggedSet {
     SetTag tag;
@@ -46,7 +45,7 @@ struct ObserverAutomaton {
     bool has_fact;
     FactMonitor *fact;
     StateEstimator *estimator;
-    Interner sets;     /* -> how many states it has, once that is counted */
+    SetTable sets;
     Interner memories; /* numbered by ObserverState */
     Interner steps;    /* an ObserverState and what it reads -> the next */
     size_t bytes;      /* about as many as those three take */
@@ -67,7 +66,7 @@ static inline const ObserverMemory *memory_of(const ObserverAutomaton *automaton
 }
 
 static inline Bits store_bits(const ObserverAutomaton *automaton, uint32_t set) {
-    return bits_interned(&automaton->sets, set);
+    return set_table_bits(&automaton->sets, set);
 }
 
 static inline const TaggedSet *memory_end(const ObserverMemory *memory) {
@@ -85,8 +84,6 @@ static inline bool memory_has_alibi(const ObserverMemory *memory) {
     return memory->count && memory->sets[0].tag == TAG_ALIBI;
 }
 
-/* Starts with no sets and no states, and forgets any earlier ones. */
-void store_reset(ObserverAutomaton *automaton);
 /* Leaves the BitSet empty. */
 uint32_t store_add_set(ObserverAutomaton *automaton, BitSet *states);
 bool store_set_within(ObserverAutomaton *automaton, uint32_t part, uint32_t whole);

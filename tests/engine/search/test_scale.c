@@ -173,6 +173,16 @@ static void test_a_limit_leaves_an_opaque_plan(G_GNUC_UNUSED void **state) {
     assert_in_range(result->lower_bound, 114, result->done - 1);
 }
 
+static void test_a_limit_says_how_long_a_secret_is_kept(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job = pose("initial: [S, D]", "forall a. always !knows(y_a, initially(S))");
+    Problem problem = *job_problem(job);
+    problem.most_effort = 5000;
+    g_autoptr(Result) result = solve_by(&STANDARD_TUNING, &problem);
+    g_autofree char *known = budget_known(problem.budget);
+    assert_int_equal(result->verdict, VERDICT_UNKNOWN);
+    assert_contains(known, "no counterexample ends before step ");
+}
+
 static void test_a_limit_leaves_a_bound(G_GNUC_UNUSED void **state) {
     g_autoptr(Job) job =
         pose("initial: S", "exists a, b. ([P_a]^[0,99] & [Q_b]^[0,99]) * [pos_a = pos_b]^[0,99]");
@@ -241,6 +251,7 @@ int main(void) {
         cmocka_unit_test(test_a_site_is_judged_from_its_secret_outwards),
         cmocka_unit_test(test_a_mirror_is_proved_opaque_for_all_time),
         cmocka_unit_test(test_a_limit_leaves_an_opaque_plan),
+        cmocka_unit_test(test_a_limit_says_how_long_a_secret_is_kept),
         cmocka_unit_test(test_a_limit_leaves_a_bound),
 
         cmocka_unit_test(test_spare_time_is_spent_waiting),

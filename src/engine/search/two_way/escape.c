@@ -1,5 +1,6 @@
 #include "engine/search/two_way/escape.h"
 
+#include "base/set_table.h"
 #include "model/distance.h"
 #include "model/image.h"
 #include "model/observer/estimator.h"
@@ -9,8 +10,7 @@ enum {
     WORD_NANOSECONDS = 6,
     STATE_NANOSECONDS = 8,
     WIDTH_GROWTH = 8,
-    NEAR_STEPS = 16,
-    NO_COMPANIONS = 0
+    NEAR_STEPS = 16
 };
 
 typedef uint32_t NodeId; /* from 1 */
@@ -37,7 +37,7 @@ struct Escapes {
     ImageOperator *image;
     const int32_t *distances; /* from the initial states */
     BitSet initial;
-    Interner sets;            /* -> how many states it has, once that is counted */
+    SetTable sets;
     Interner steps;           /* a Side, a set and a look -> the next set */
     EscapeTree trees[2];      /* by Side */
     BitSet moved, neighbours; /* scratch */
@@ -66,9 +66,9 @@ Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowle
     bitset_init_in(arena, &escapes->moved, world->state_count);
     bitset_init_in(arena, &escapes->neighbours, world->state_count);
     for (size_t i = 0; i < world->initial_count; i++) bitset_add(&escapes->initial, world->initial[i]);
-    interner_init_in(arena, &escapes->sets, sizeof(uint32_t));
+    set_table_init_in(arena, &escapes->sets);
     interner_init_in(arena, &escapes->steps, sizeof(uint32_t));
-    bitset_intern(&escapes->moved, &escapes->sets); /* NO_COMPANIONS */
+
     for (Side side = SIDE_PAST; side <= SIDE_FUTURE; side++) {
         EscapeTree *tree = &escapes->trees[side];
         tree->newest = arena_adopt(arena, g_new0(NodeId, world->state_count), g_free);
@@ -100,9 +100,7 @@ static Bits neighbours_of(Escapes *escapes, Side side, State state) {
 static uint32_t keep_alike(Escapes *escapes, uint32_t look) {
     bitset_intersect(&escapes->moved, estimator_states_with(escapes->estimator, look));
     bitset_subtract(&escapes->moved, escapes->barred);
-    const uint32_t set = bitset_intern(&escapes->moved, &escapes->sets);
-    bitset_remove_all(&escapes->moved);
-    return set;
+    return set_table_take(&escapes->sets, &escapes->moved);
 }
 
 static uint32_t those_like(Escapes *escapes, Bits states, State real) {
@@ -115,30 +113,24 @@ static uint32_t accompany(Escapes *escapes, Side side, uint32_t companions, Stat
     const uint32_t look = estimator_look(escapes->estimator, real);
     uint32_t *next;
     if (interner_recall(&escapes->steps, WORDS(side, companions, look), &next)) return *next;
-    add_moved(escapes, side, bits_interned(&escapes->sets, companions), &escapes->moved);
+    add_moved(escapes, side, set_table_bits(&escapes->sets, companions), &escapes->moved);
     return *next = keep_alike(escapes, look);
 }
 
-static uint32_t size_of(const Escapes *escapes, uint32_t set) {
-    uint32_t *size = interner_value(&escapes->sets, set);
-    if (!*size) *size = (uint32_t)bits_count(bits_interned(&escapes->sets, set));
-    return *size;
-}
-
-static bool is_covered(Escapes *escapes, const EscapeTree *tree, const EscapeNode *node, Bits companions) {
+static bool is_covered(Escapes *escapes, const EscapeTree *tree, const EscapeNode *node) {
     size_t left = escapes->work->tuning->compared_escapes;
     for (NodeId id = tree->newest[node->real]; id; id = tree->nodes.items[id].older, left -= left > 0) {
         const EscapeNode *other = &tree->nodes.items[id];
         work_spend(escapes->work, STATE_NANOSECONDS);
         if (other->depth > node->depth) continue;
         if (other->companions == node->companions) return true;
-        if (left && bits_within(bits_interned(&escapes->sets, other->companions), companions)) return true;
+        if (left && set_table_within(&escapes->sets, other->companions, node->companions)) return true;
     }
     return false;
 }
 
 static bool has_escaped(Escapes *escapes, Side side, const EscapeNode *node, Bits companions) {
-    if (node->companions == NO_COMPANIONS) return true;
+    if (node->companions == EMPTY_SET) return true;
     if (side == SIDE_FUTURE || escapes->distances[node->real] > 0) return false;
     bitset_unite_common(&escapes->moved, companions, bitset_bits(&escapes->initial));
     const bool none_starts = bitset_is_empty(&escapes->moved);
@@ -147,21 +139,22 @@ static bool has_escaped(Escapes *escapes, Side side, const EscapeNode *node, Bit
 }
 
 /* A node with fewer companions than all the others at its state is worth a place beyond the width. */
-static bool is_one_too_many(const Escapes *escapes, const EscapeTree *tree, const EscapeNode *node) {
+static bool is_one_too_many(Escapes *escapes, const EscapeTree *tree, const EscapeNode *node) {
     size_t count = 0;
     bool is_smallest = true;
     for (NodeId id = tree->newest[node->real]; id >= escapes->kept; id = tree->nodes.items[id].older, count++)
-        is_smallest &=
-            size_of(escapes, node->companions) < size_of(escapes, tree->nodes.items[id].companions);
+        is_smallest &= set_table_size(&escapes->sets, node->companions) <
+                       set_table_size(&escapes->sets, tree->nodes.items[id].companions);
     return count >= escapes->width && !is_smallest;
 }
 
 /* Adds the node if it is worth expanding. Returns whether it has escaped. */
 static bool visit(Escapes *escapes, Side side, EscapeNode node) {
     EscapeTree *tree = &escapes->trees[side];
-    const Bits companions = bits_interned(&escapes->sets, node.companions);
-    work_spend(escapes->work, NODE_NANOSECONDS);
-    if (bits_has(companions, node.real) || is_covered(escapes, tree, &node, companions)) return false;
+    const Bits companions = set_table_bits(&escapes->sets, node.companions);
+    work_spend(escapes->work, NODE_NANOSECONDS + escapes->sets.words_read);
+    escapes->sets.words_read = 0;
+    if (bits_has(companions, node.real) || is_covered(escapes, tree, &node)) return false;
     if (is_one_too_many(escapes, tree, &node)) {
         escapes->has_dropped = true;
         return false;
@@ -253,7 +246,7 @@ Bits escape_companions(Escapes *escapes, Side side, const GArray *path) {
     for (guint at = path->len - 1; at-- > 0;)
         set = accompany(escapes, side == SIDE_PAST ? SIDE_FUTURE : SIDE_PAST, set, states[at]);
     work_spend(escapes->work, path->len * NODE_NANOSECONDS);
-    return bits_interned(&escapes->sets, set);
+    return set_table_bits(&escapes->sets, set);
 }
 
 State escapes_nearest(Escapes *escapes, State state, Bits states) {
