@@ -182,7 +182,8 @@ Outcome astar_run(AStar *search, Quota quota, Time *done) {
     if (!search->found) return OUTCOME_UNDECIDED;
     *done = search->from.time;
     /* No bound on the way was above the step at which the plan is done: the heuristic is admissible. */
-    const bool gave_bounds = search->strategy == STRATEGY_ASTAR && query->earliest && query->progress;
+    const bool gave_bounds =
+        search->strategy == STRATEGY_ASTAR && query->earliest && query->progress && !query->is_relaxed;
     g_assert(!gave_bounds || search->lowest <= *done || solver_stopped(query->solver));
     return OUTCOME_FOUND;
 }

@@ -18,7 +18,8 @@ typedef struct Query {
     const char *progress; /* words for "… before step N", or NULL to keep quiet */
     bool sweeps;          /* the second block is one more existential trace, kept as a bit belief */
     bool keeps_near;      /* a bit belief keeps only the cases nearest to the first trace; see simulation.h */
-    bool seeks_alibis;    /* it may fill the solver's `alibis` */
+    bool is_relaxed;   /* a `!f` in its body may have lost its clock, and be done before the heuristic says */
+    bool seeks_alibis; /* it may fill the solver's `alibis` */
 } Query;
 
 static inline bool block_is_universal(size_t depth) { return depth % 2; }

@@ -339,6 +339,7 @@ Time query_solve(const Query *query) {
                            .fallback = ARENA_NEW(arena, GArray *, leading->count)};
     portfolio.relaxed.body =
         residual_relax(solver->store, query->body, (Time)solver_tuning(solver)->longest_kept_countdown);
+    portfolio.relaxed.is_relaxed = portfolio.relaxed.body != query->body;
     portfolio.abstracted = without_knowledge(without_fixed_traces(arena, portfolio.relaxed));
     save_runs(&portfolio, NEVER);
     start_searches(&portfolio);

@@ -249,6 +249,21 @@ static void test_a_pause_keeps_a_trace_in_its_region(G_GNUC_UNUSED void **state)
     assert_int_equal(result->done, 3);
 }
 
+/* Without its clock the negation is done at step 0, where the heuristic says step 1. */
+static void test_a_relaxed_negation_may_be_done_before_its_bound(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job = prepared_job(
+        "model.yaml", "map: |\n  Sq..\n  S.p.\n  .qS.\ninitial: S\nmoves: [left, right, down, stay]",
+        "exists a, b in crash. !([H^1 q_a]^[0,2] before [p_b]^[0,6]) while action_a != \"down\"");
+    Tuning tuning = eager_tuning();
+    tuning.longest_kept_countdown = 3;
+    tuning.search_formations = tuning.search_any_plan = false;
+    Problem problem = *job_problem(job);
+    problem.earliest = true;
+    g_autoptr(Result) result = solve_by(&tuning, &problem);
+    assert_int_equal(result->verdict, VERDICT_HOLDS);
+    assert_int_equal(result->done, 6);
+}
+
 static size_t length_of_counterexample(const char *formula) {
     g_autoptr(Job) job = prepared_job("model.yaml",
                                       "size: [4, 4]\ninitial: [0, 0]\nregions: {q: [1, 0]}\nagents: {guard: "
@@ -294,6 +309,7 @@ int main(void) {
         cmocka_unit_test(test_three_traces),
         cmocka_unit_test(test_traces_that_repeat_others),
         cmocka_unit_test(test_timings),
+        cmocka_unit_test(test_a_relaxed_negation_may_be_done_before_its_bound),
         cmocka_unit_test(test_what_observers_know),
         cmocka_unit_test(test_copies_and_guards_leave_counterexamples_short),
         cmocka_unit_test(test_a_pause_keeps_a_trace_in_its_region),
