@@ -33,9 +33,9 @@ static Result *slow_crossing(const Problem *problem, size_t length) {
 /* These runs are long enough for the checker to forget its early beliefs on the way. */
 static void it_agrees_with_the_observer_of_the_engines(G_GNUC_UNUSED void **state) {
     enum { SIDE = 400, STEPS = 600 };
-    static const char *const formulas[] = {"knows(x, y < 300, 20)", "knows(x, !once(y > 250))",
-                                           "knows(x & cam, x > 150 & y < 399, ever)",
-                                           "knows(changes(cam), x < 42, 1)"};
+    static const char *const formulas[] = {
+        "knows(x, y < 300, 20)", "knows(x, !once(y > 250))", "knows(x & cam, x > 150 & y < 399, ever)",
+        "knows(changes(cam), x < 42, 1)", "knows(changes(cam), once(vault) & !initially(dock))"};
     for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
         g_autoptr(Job) job = job_on_floor(SIDE, "[0, 0]", formulas[i]);
         const Problem *problem = job_problem(job);

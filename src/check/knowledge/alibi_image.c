@@ -5,7 +5,12 @@
 #include "model/image.h"
 #include "model/joint_step.h"
 
-enum { OPERATOR_NANOSECONDS = 12, MOVE_NANOSECONDS = 8, STATES_PER_NANOSECOND = 24 };
+enum {
+    OPERATOR_NANOSECONDS = 12,
+    MOVE_NANOSECONDS = 8,
+    STATES_PER_NANOSECOND = 24,
+    FLOODED_WORD_NANOSECONDS = 24
+};
 enum { MOST_MASK_BYTES = 32 << 20 }; /* past this, the states are sorted anew */
 
 /* The states that show the observation, and at which the fact reads so. */
@@ -211,4 +216,20 @@ void alibi_image_add(AlibiImage *image, PastValues past, Bits from, Observation 
     bitset_unite(&image->chosen, from);
     bitset_subtract(&image->chosen, image_domain(image->moves, ANY_MOVE));
     add_one_by_one(image, bitset_bits(&image->chosen), test, to);
+}
+
+void alibi_image_saturate(AlibiImage *image, AlibiGroup *group, Observation seen, Bits done) {
+    if (image->reads_action || !image->world->terrain || bitset_is_empty(&group->states)) return;
+    const Bits moving = image_domain(image->moves, ANY_MOVE);
+    if (!allowance_take_passes(image->allowance, moving, 4)) return;
+    const StepTest test = {seen, group->past, ANY_FACT};
+    Partition *partition = partition_for(image, test, ANY_MOVE);
+    sort_states(image, partition, moving, test, 0);
+    bitset_remove_all(&image->chosen);
+    for (const StateClass *class = partition->classes; class; class = class->next)
+        if (class->reading.past == group->past)
+            bitset_unite_common(&image->chosen, moving, (Bits){class->members, 0, moving.end});
+    bitset_subtract(&image->chosen, done);
+    const size_t words = image_saturate(image->moves, &group->states, bitset_bits(&image->chosen));
+    allowance_take(image->allowance, words * FLOODED_WORD_NANOSECONDS);
 }

@@ -27,6 +27,9 @@ Observation alibi_image_observe(AlibiImage *image, Step step);
 /* Adds where those runs go by the steps that show `seen` and pass the filter. `from` is no part of `to`. */
 void alibi_image_add(AlibiImage *image, PastValues past, Bits from, Observation seen, FactFilter filter,
                      AlibiGroups *to);
+/* A shortcut, which may do nothing. Adds where those runs go by any number of steps that show `seen`, keep
+ * their past, and leave from no state in `done`. */
+void alibi_image_saturate(AlibiImage *image, AlibiGroup *group, Observation seen, Bits done);
 /* The states of the group with that past, which is made if there is none. They last as long as the image. */
 BitSet *alibi_image_group(AlibiImage *image, AlibiGroups *groups, PastValues past);
 

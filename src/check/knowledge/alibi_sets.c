@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 enum { LOOKUP_NANOSECONDS = 40, STORING_PASSES = 6, ENTRY_BYTES = 48 };
+/* Saturation looks at every state, so it is not worth it in a small zone. */
+enum { ROUNDS_BEFORE_SATURATION = 24 };
 
 /* A set is a Sequence of these, in the order of their pasts. */
 typedef struct StoredGroup {
@@ -88,10 +90,13 @@ static void add_successors(AlibiSets *sets, AlibiSet set, Observation seen, Fact
 
 /* Moves the frontier into `made`, with all that it leads to by steps that show `seen`. */
 static void flood(AlibiSets *sets, Observation seen) {
-    for (bool grew = true; grew;) {
+    bool grew = true;
+    for (size_t round = 0; grew; round++) {
         grew = false;
         VECTOR_EACH(AlibiGroup, group, &sets->frontier) {
             BitSet *reached = alibi_image_group(sets->image, &sets->made, group->past);
+            if (round >= ROUNDS_BEFORE_SATURATION)
+                alibi_image_saturate(sets->image, group, seen, bitset_bits(reached));
             bitset_subtract(&group->states, bitset_bits(reached));
             const Bits fresh = bitset_bits(&group->states);
             allowance_take_passes(sets->allowance, fresh, 3);
