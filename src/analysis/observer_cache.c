@@ -12,12 +12,17 @@ typedef struct KeptObserver {
 } KeptObserver;
 
 struct ObserverCache {
+    const Budget *budget;
     ExprPool *pool; /* of the copies of all expressions, which `==` therefore compares */
     KeptObserver kept[MOST_KEPT];
     size_t oldest;
 };
 
-ObserverCache *observer_cache_new(void) { return g_new0(ObserverCache, 1); }
+ObserverCache *observer_cache_new(const Budget *budget) {
+    ObserverCache *cache = g_new0(ObserverCache, 1);
+    cache->budget = budget;
+    return cache;
+}
 
 void observer_cache_free(ObserverCache *cache) {
     if (!cache) return;
@@ -39,7 +44,7 @@ static KeptObserver *find_or_make(ObserverCache *cache, const Machine *world, Kn
     g_clear_pointer(&kept->arena, arena_free);
     Arena *arena = arena_new();
     knowledge.view = arena_copy(arena, knowledge.view, knowledge.view_count * sizeof *knowledge.view);
-    *kept = (KeptObserver){arena, world, knowledge, observer_new(arena, world, &knowledge)};
+    *kept = (KeptObserver){arena, world, knowledge, observer_new(arena, world, &knowledge, cache->budget)};
     return kept;
 }
 

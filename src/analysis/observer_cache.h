@@ -6,7 +6,7 @@
 
 typedef struct ObserverCache ObserverCache;
 
-ObserverCache *observer_cache_new(void);
+ObserverCache *observer_cache_new(const Budget *budget);
 void observer_cache_free(ObserverCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObserverCache, observer_cache_free)
 

@@ -8,11 +8,12 @@
 
 HypertwtlJob *hypertwtl_new(const HypertwtlRequest *request) {
     Job *job = g_new(Job, 1);
+    Budget *budget = budget_new(request->timeout, request->memory);
     *job = (Job){.request = *request,
-                 .budget = budget_new(request->timeout, request->memory),
+                 .budget = budget,
                  .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
                  .given = g_ptr_array_new_with_free_func((GDestroyNotify)given_free),
-                 .observers = observer_cache_new(),
+                 .observers = observer_cache_new(budget),
                  .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
                  .results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free)};
     g_mutex_init(&job->lock);

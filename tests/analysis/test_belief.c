@@ -87,7 +87,7 @@ static size_t check_formula(GRand *random, const Model *model, const char *formu
     const Machine *machine = model_machine(model, WHOLE_MODEL, budget);
     const Problem problem = {.model = model, .spec = spec, .machines = &machine, .budget = budget};
     g_autoptr(Result) result = result_new();
-    g_autoptr(ObserverCache) observers = observer_cache_new();
+    g_autoptr(ObserverCache) observers = observer_cache_new(budget);
     for (int run = 0; run < 3; run++) add_random_run(random, &problem, result);
     add_beliefs(&problem, observers, result);
     assert_int_equal(result->beliefs->len, 3);

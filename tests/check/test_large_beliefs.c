@@ -44,7 +44,7 @@ static void it_agrees_with_the_observer_of_the_engines(G_GNUC_UNUSED void **stat
         const Trace *trace = result_trace(result, 0);
         g_autoptr(TraceWord) word = trace_word_new(problem, result, ROLE_WITNESS, ROLE_WITNESS);
         g_autoptr(Arena) arena = arena_new();
-        Observer *observer = observer_new(arena, trace->machine, problem->spec->knowledge);
+        Observer *observer = observer_new(arena, trace->machine, problem->spec->knowledge, problem->budget);
         size_t known = 0;
         for (size_t at = 0; at < STEPS; at++) {
             const bool knows = observer_read(observer, trace->machine, trace->steps[at]) != NOT_KNOWN;

@@ -93,10 +93,7 @@ static bool is_secrecy(const Expr *state) {
 }
 
 static bool speaks_of_now(const Knowledge *knowledge) {
-    g_autoptr(GPtrArray) parts = expr_parts(knowledge->fact);
-    for (guint i = 0; i < parts->len; i++)
-        if (expr_is_past(parts->pdata[i])) return false;
-    return !knowledge->look_back;
+    return !knowledge->look_back && !fact_past_count(knowledge->fact);
 }
 
 static void put_secrecy(const Spec *spec, const Expr *knows, Knowledge knowledge, GString *out) {

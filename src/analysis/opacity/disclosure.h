@@ -4,9 +4,6 @@
 #include "model/observer/observer.h"
 #include "problem/opacity.h"
 
-/* Whether it has `initially` or `once`, so that one step does not give its value. */
-bool fact_has_past(const Expr *fact);
-
 typedef struct Disclosures {
     Disclosure of[NOTION_COUNT]; /* the first on the run */
     int32_t least_lag;           /* the least K that fails, or EVER; sought only for K-step */
@@ -17,9 +14,9 @@ typedef struct LeakFinder LeakFinder;
 
 /* It lives as long as the arena, and puts its text in `store`. */
 LeakFinder *leak_finder_new(Arena *arena, const Spec *secret, const Machine *world,
-                            const NotionChoice *notions, Result *store);
+                            const NotionChoice *notions, Result *store, const Budget *budget);
 /* A notion that is not chosen may be left out. False if the budget has stopped. */
-bool find_disclosures(LeakFinder *finder, const Trace *run, const Budget *budget, Disclosures *found);
+bool find_disclosures(LeakFinder *finder, const Trace *run, Disclosures *found);
 
 /* The first step of the run at which the observer knows its fact. ABSENT if there is none, or once the budget
  * has stopped. */

@@ -106,7 +106,7 @@ static Truth some_run_leaks(CameraSearch *search, size_t count) {
     const Budget *budget = search->job->budget;
     if (!count) return TRUTH_FALSE;
     g_autoptr(Arena) arena = arena_new();
-    Observer *observer = observer_new(arena, search->world, &search->knowledge);
+    Observer *observer = observer_new(arena, search->world, &search->knowledge, budget);
     for (guint i = 0; i < count; i++) {
         if (first_known_step(observer, search->runs->pdata[i], budget) == ABSENT) continue;
         g_ptr_array_insert(search->runs, 0, g_ptr_array_steal_index(search->runs, i));

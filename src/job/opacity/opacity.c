@@ -80,7 +80,7 @@ static Result *illustrate(const Job *job, const Subject *subject, Notion notion,
     KnowsProblem knows;
     knows_problem_init(&knows, subject, &knowledge);
     knows.problem.budget = budget;
-    g_autoptr(ObserverCache) observers = observer_cache_new();
+    g_autoptr(ObserverCache) observers = observer_cache_new(budget);
     add_beliefs(&knows.problem, observers, result);
     return result;
 }

@@ -59,7 +59,7 @@ static bool runs_look_alike(const Trace *plan, const Knowledge *knowledge) {
 }
 
 static bool is_never_true(const Expr *fact, const Trace *plan) {
-    if (fact_has_past(fact)) return false;
+    if (fact_past_count(fact)) return false;
     for (size_t step = 0; step < plan->length; step++)
         if (machine_evaluate(plan->machine, fact, plan->steps[step])) return false;
     return runs_look_alike(plan, &(Knowledge){.view = &fact, .view_count = 1});

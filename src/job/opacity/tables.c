@@ -70,7 +70,7 @@ static void record_leaks(TableSolver *solver, const Subject *subject, const Disc
 
 static bool pass_over(TableSolver *solver, const Subject *subject, const Trace *run, Disclosures *found) {
     const size_t observer = index_of_subject(solver, subject) / solver->job->opacity->subjects_per_observer;
-    return find_disclosures(solver->finders[observer], run, solver->job->budget, found);
+    return find_disclosures(solver->finders[observer], run, found);
 }
 
 static bool is_open(const KnowsTask *task) {
@@ -91,7 +91,7 @@ static KnowsTask *ask_notion(TableSolver *solver, const Subject *subject, Notion
 static bool may_start_in_secret(const Subject *subject) {
     const Machine *machine = subject->plan ? subject->plan->machine : subject_world(subject);
     const Expr *fact = subject->observer->spec->knowledge[0].fact;
-    if (fact_has_past(fact)) return true;
+    if (fact_past_count(fact)) return true;
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     for (size_t i = 0; i < machine->initial_count; i++)
         for (size_t move = machine_moves(machine, machine->initial[i], moves); move-- > 0;)
@@ -164,7 +164,7 @@ static void ask_in_turns(TableSolver *solver) {
 static void note_vacuity(Job *job, const Subject *subject) {
     Spec spec = *subject->observer->spec;
     const Expr *fact = spec.knowledge[0].fact;
-    if (fact_has_past(fact)) return;
+    if (fact_past_count(fact)) return;
     spec.knowledge_count = 0;
     spec.always.goal = expr_not(formula_pool_exprs(spec.pool), fact);
     Problem problem = subject->observer->problem;
@@ -191,7 +191,7 @@ void tables_solve(Job *job) {
         const Subject *subject = &subjects[i];
         if (i % each == 0)
             solver.finders[i / each] = leak_finder_new(arena, subject->observer->spec, subject_world(subject),
-                                                       solver.notions, opacity->store);
+                                                       solver.notions, opacity->store, job->budget);
         if (subject->plan) budget_note(job->budget, "%s", subject->table->plan);
         Disclosures found;
         if (!subject->is_one_run)

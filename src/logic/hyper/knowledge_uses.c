@@ -52,8 +52,5 @@ const Formula *formula_with_false(FormulaPool *pool, const Formula *formula, con
 
 const Expr *knowledge_condition(const Knowledge *knowledge) {
     const Expr *condition = knowledge->fact->op == EXPR_ONCE ? knowledge->fact->args[0] : knowledge->fact;
-    g_autoptr(GPtrArray) parts = expr_parts(condition);
-    for (guint i = 0; i < parts->len; i++)
-        if (expr_is_past(parts->pdata[i])) return NULL;
-    return condition;
+    return fact_past_count(condition) ? NULL : condition;
 }

@@ -50,10 +50,7 @@ static void add_values(Resolver *resolver, View *view, ScopedSyntax written) {
 static const Expr *resolve_fact(Resolver *resolver, ScopedSyntax use, Frame frame) {
     resolver->context = (NameContext){IN_FACT, frame};
     const Expr *fact = resolve_state(resolver, use, "the fact of 'knows'");
-    g_autoptr(GPtrArray) parts = expr_parts(fact);
-    size_t past = 0;
-    for (guint i = 0; i < parts->len; i++) past += expr_is_past(parts->pdata[i]);
-    if (past > LIMIT_PAST_OPERATORS)
+    if (fact_past_count(fact) > LIMIT_PAST_OPERATORS)
         diag_error(resolver->diagnostics, use.node->at,
                    "this fact has more 'once' and 'initially' than the limit of %d",
                    LIMIT_PAST_OPERATORS - resolver->options->is_secret); /* a notion adds one to a secret */

@@ -7,7 +7,7 @@ enum { LOOKUP_NANOSECONDS = 64, MOST_KEPT_BYTES = 8 << 20 };
 static const Observation NOTHING_SEEN = {UINT32_MAX, UINT32_MAX};
 
 ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
-                                 uint64_t *nanoseconds) {
+                                 const Budget *budget, uint64_t *nanoseconds) {
     ObserverAutomaton *automaton = ARENA_NEW(arena, ObserverAutomaton, 1);
     *automaton = (ObserverAutomaton){.arena = arena,
                                      .world = world,
@@ -23,7 +23,7 @@ ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowl
         automaton->knowledge.look_back = 0;
     }
     automaton->fact = fact_monitor_new(arena, automaton->knowledge.fact);
-    automaton->estimator = estimator_new(arena, world, knowledge, automaton->fact, nanoseconds);
+    automaton->estimator = estimator_new(arena, world, knowledge, automaton->fact, budget, nanoseconds);
     bitset_init_in(arena, &automaton->spare, world->state_count);
     arena_adopt(arena, &automaton->list, vector_clear);
     arena_adopt(arena, &automaton->words, vector_clear);

@@ -9,14 +9,16 @@
  * a doubt is dropped, and such a layer in which the fact stays false replaces all layers. */
 #pragma once
 
+#include "base/budget.h"
 #include "expr/knowledge.h"
 #include "model/machine.h"
 #include "model/observer/observer_state.h"
 
 /* It copies the Knowledge, borrows its expressions, and lives as long as the arena. With no fact, it never
- * knows anything and keeps all states in one layer. It adds an estimate of its work to `nanoseconds`. */
+ * knows anything and keeps all states in one layer. It adds an estimate of its work to `nanoseconds`. Once
+ * the budget has stopped, its answers are void. */
 ObserverAutomaton *automaton_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
-                                 uint64_t *nanoseconds);
+                                 const Budget *budget, uint64_t *nanoseconds);
 
 /* Steps and states are the world's. */
 ObserverState automaton_start(ObserverAutomaton *automaton, State real);

@@ -35,6 +35,7 @@ struct StateEstimator {
     Interner gestures;
     StepFamily families[MOST_GRID_MOVES];
     size_t family_count;
+    const Budget *budget;
     uint64_t *nanoseconds;
 
     /* Scratch. */
@@ -44,11 +45,19 @@ struct StateEstimator {
     Step *moves;
 };
 
+/* An EvaluationMeter. */
+static bool budget_lasts(void *context, size_t evaluations) {
+    (void)evaluations;
+    return !budget_stopped(((const StateEstimator *)context)->budget);
+}
+
 static void partition_init(StateEstimator *estimator, Partition *partition, const GPtrArray *exprs) {
     Arena *arena = estimator->arena;
     AtomClasses *classes = &partition->classes;
     atom_classes_find(classes, estimator->world, (const Expr *const *)exprs->pdata, exprs->len, SIZE_MAX,
-                      NULL, NULL);
+                      budget_lasts, estimator);
+    /* If that was cut short, every state still needs some class. */
+    classes->intervals.items[classes->intervals.count - 1].end = (State)estimator->world->state_count;
     arena_adopt(arena, classes, (GDestroyNotify)atom_classes_clear);
     const size_t count = classes->values.count;
     partition->last = memset(ARENA_NEW(arena, uint32_t, count), 0xFF, count * sizeof(uint32_t));
@@ -133,13 +142,14 @@ static void add_families(StateEstimator *estimator) {
 }
 
 StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
-                              FactMonitor *fact, uint64_t *nanoseconds) {
+                              FactMonitor *fact, const Budget *budget, uint64_t *nanoseconds) {
     size_t condition_count;
     const Expr *const *conditions = fact_conditions(fact, &condition_count);
     StateEstimator *estimator = ARENA_NEW(arena, StateEstimator, 1);
     *estimator = (StateEstimator){.arena = arena,
                                   .world = world,
                                   .fact = fact,
+                                  .budget = budget,
                                   .nanoseconds = nanoseconds,
                                   .image = image_new(arena, world),
                                   .read = arena_pointers(arena),

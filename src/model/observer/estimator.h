@@ -4,6 +4,7 @@
  * Of a view, the values that depend on the state alone are its *look*, and the others its *gesture*. */
 #pragma once
 
+#include "base/budget.h"
 #include "model/machine.h"
 #include "model/observer/fact.h"
 
@@ -17,9 +18,10 @@ static inline bool observations_equal(Observation a, Observation b) {
 
 typedef struct StateEstimator StateEstimator;
 
-/* It lives as long as the arena, borrows the rest, and adds an estimate of its work to `nanoseconds`. */
+/* It lives as long as the arena, borrows the rest, and adds an estimate of its work to `nanoseconds`. Once
+ * the budget has stopped, its answers are void. */
 StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
-                              FactMonitor *fact, uint64_t *nanoseconds);
+                              FactMonitor *fact, const Budget *budget, uint64_t *nanoseconds);
 
 uint32_t estimator_look(const StateEstimator *estimator, State state);
 Observation estimator_observe(StateEstimator *estimator, Step step);

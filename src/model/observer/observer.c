@@ -8,15 +8,16 @@ struct Observer {
     BitSet possible;
 };
 
-Observer *observer_new(Arena *arena, const Machine *world, const Knowledge *knowledge) {
+Observer *observer_new(Arena *arena, const Machine *world, const Knowledge *knowledge, const Budget *budget) {
     /* No run is this long, and with a finite look-back the doubts keep their ages. */
     Knowledge aged = *knowledge;
     aged.look_back = MIN(aged.look_back, EVER - 1);
     Observer *observer = ARENA_NEW(arena, Observer, 1);
-    *observer = (Observer){.world = world,
-                           .automaton = automaton_new(arena, world, &aged, ARENA_NEW(arena, uint64_t, 1)),
-                           .state = NO_OBSERVER_STATE,
-                           .has_fact = knowledge->fact};
+    *observer =
+        (Observer){.world = world,
+                   .automaton = automaton_new(arena, world, &aged, budget, ARENA_NEW(arena, uint64_t, 1)),
+                   .state = NO_OBSERVER_STATE,
+                   .has_fact = knowledge->fact};
     bitset_init_in(arena, &observer->possible, world->state_count);
     return observer;
 }

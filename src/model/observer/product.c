@@ -139,7 +139,8 @@ const Machine *observed_machine_new(Arena *arena, const Machine *base, const Obs
     for (size_t i = 0; i < observers->count; i++) {
         Knowledge knowledge = observers->knowledge[knowledge_index(observers->variables[i])];
         if ((size_t)knowledge.look_back >= observers->horizon) knowledge.look_back = EVER;
-        product->automata[i] = automaton_new(arena, observers->world, &knowledge, observers->nanoseconds);
+        product->automata[i] =
+            automaton_new(arena, observers->world, &knowledge, observers->budget, observers->nanoseconds);
     }
     if (base->initial_count == 1) read_prefix(product);
     for (size_t i = 0; i < base->initial_count; i++)

@@ -37,7 +37,8 @@ static Observer *observer_of(const Plot *plot, const Machine *world, const Knowl
     }
     return observer_new(
         plot->arena, world,
-        &(Knowledge){.view = view, .view_count = about->view_count, .is_clockless = about->is_clockless});
+        &(Knowledge){.view = view, .view_count = about->view_count, .is_clockless = about->is_clockless},
+        plot->budget);
 }
 
 Replay *replay_new(const Plot *plot, Diagnostics *diagnostics) {

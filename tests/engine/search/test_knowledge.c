@@ -99,7 +99,7 @@ static void test_an_observer_gives_the_least_lag(G_GNUC_UNUSED void **state) {
         const Machine *world = drawn.problem->machines[0];
         const Knowledge *knowledge = drawn.problem->spec->knowledge;
         g_autoptr(Arena) arena = arena_new();
-        Observer *observer = observer_new(arena, world, knowledge);
+        Observer *observer = observer_new(arena, world, knowledge, drawn.problem->budget);
         for (size_t run = 0; run < 3; run++, observer_restart(observer)) {
             Step walk[WALK];
             Value seen[WALK * MOST_VIEW];
@@ -150,7 +150,8 @@ static void test_the_order_of_observer_states_foretells_what_they_know(G_GNUC_UN
         const Machine *world = drawn.problem->machines[0];
         g_autoptr(Arena) arena = arena_new();
         uint64_t work = 0;
-        ObserverAutomaton *automaton = automaton_new(arena, world, drawn.problem->spec->knowledge, &work);
+        ObserverAutomaton *automaton =
+            automaton_new(arena, world, drawn.problem->spec->knowledge, drawn.problem->budget, &work);
         ObserverState *latest = ARENA_NEW(arena, ObserverState, world->state_count); /* plus one */
         for (size_t run = 0; run < 12; run++) {
             Step walk[WALK];
@@ -196,7 +197,7 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
         g_autoptr(Arena) arena = arena_new();
         Work work = work_unlimited(drawn.problem->budget);
         assert_true(two_way_applies(knowledge));
-        TwoWayObserver *observer = two_way_new(arena, world, knowledge, &work);
+        TwoWayObserver *observer = two_way_new(arena, world, knowledge, drawn.problem->budget, &work);
         GArray *run = arena_array(arena, sizeof(Step));
         Outcome outcome;
         Nanoseconds allowance = MICROSECOND;
@@ -273,6 +274,18 @@ static void test_a_leak_on_a_small_map_is_the_earliest(G_GNUC_UNUSED void **stat
     assert_int_equal(result_trace(result, 0)->length, 2);
 }
 
+static void test_a_stopped_budget_cuts_short_the_making_of_an_observer(G_GNUC_UNUSED void **state) {
+    g_autoptr(HypertwtlJob) job = prepared_job("model.yaml", "size: [64, 64]\ninitial: [[0, 0], [9, 9]]",
+                                               "forall a. always !knows(pos_a, x_a > 30)");
+    const Problem *problem = job_problem(job);
+    g_autoptr(Arena) arena = arena_new();
+    uint64_t whole = 0, cut = 0;
+    automaton_new(arena, problem->machines[0], problem->spec->knowledge, problem->budget, &whole);
+    budget_stop(problem->budget, STOP_TIME);
+    automaton_new(arena, problem->machines[0], problem->spec->knowledge, problem->budget, &cut);
+    assert_true(cut < whole / 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_observer_gives_the_least_lag),
@@ -281,6 +294,7 @@ int main(void) {
         cmocka_unit_test(test_no_rule_changes_the_verdict_of_always),
         cmocka_unit_test(test_a_leak_on_a_small_map_is_the_earliest),
         cmocka_unit_test(test_merged_visits_give_the_earliest_plan),
+        cmocka_unit_test(test_a_stopped_budget_cuts_short_the_making_of_an_observer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,8 +56,8 @@ Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowle
         .work = work,
         .look_back = knowledge->look_back,
         .barred = barred,
-        .estimator =
-            estimator_new(arena, world, knowledge, fact_monitor_new(arena, knowledge->fact), &work->spent),
+        .estimator = estimator_new(arena, world, knowledge, fact_monitor_new(arena, knowledge->fact),
+                                   work->budget, &work->spent),
         .image = image_new(arena, world),
         .distances =
             arena_adopt(arena, distances_from(world, world->initial, world->initial_count, NULL), g_free)};
