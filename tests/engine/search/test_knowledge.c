@@ -197,7 +197,7 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
         g_autoptr(Arena) arena = arena_new();
         Work work = work_unlimited(drawn.problem->budget);
         assert_true(two_way_applies(knowledge));
-        TwoWayObserver *observer = two_way_new(arena, world, knowledge, drawn.problem->budget, &work);
+        TwoWayObserver *observer = two_way_new(arena, world, knowledge, &work);
         GArray *run = arena_array(arena, sizeof(Step));
         Outcome outcome;
         Nanoseconds allowance = MICROSECOND;
@@ -275,8 +275,8 @@ static void test_a_leak_on_a_small_map_is_the_earliest(G_GNUC_UNUSED void **stat
 }
 
 static void test_a_stopped_budget_cuts_short_the_making_of_an_observer(G_GNUC_UNUSED void **state) {
-    g_autoptr(HypertwtlJob) job = prepared_job("model.yaml", "size: [64, 64]\ninitial: [[0, 0], [9, 9]]",
-                                               "forall a. always !knows(pos_a, x_a > 30)");
+    g_autoptr(Job) job = prepared_job("model.yaml", "size: [64, 64]\ninitial: [[0, 0], [9, 9]]",
+                                      "forall a. always !knows(pos_a, x > 30)");
     const Problem *problem = job_problem(job);
     g_autoptr(Arena) arena = arena_new();
     uint64_t whole = 0, cut = 0;
