@@ -8,6 +8,7 @@ enum {
     LIMIT_NODES = 1000000, /* after expanding lets or YAML aliases */
     LIMIT_TRACES = 2000,
     LIMIT_PAST_OPERATORS = 30, /* `initially` and `once` in one fact */
+    LIMIT_OBJECTIVES = 8,
     LIMIT_FILE_BYTES = 256 << 20,
     LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
     LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */

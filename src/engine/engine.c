@@ -129,7 +129,9 @@ static void auto_solve(const Problem *problem, Result *const *results) {
 }
 
 Result *engine_ask(const Problem *problem) {
-    g_autoptr(NormalForm) normal = normal_form_new(problem);
+    Problem side = *problem;
+    side.ranking = RANKING_NONE;
+    g_autoptr(NormalForm) normal = normal_form_new(&side);
     Result *result = result_new();
     budget_hush(problem->budget, true);
     auto_solve(&normal->problem, &result);

@@ -29,6 +29,7 @@ enum {
     VAR_X,
     VAR_Y,
     VAR_CRASHED,
+    FIRST_COST_VARIABLE = 1 << 29, /* the cost of a step, which like the action is more than a state tells */
     FIRST_KNOWLEDGE_VARIABLE = 1 << 30, /* see knowledge.h */
 };
 

@@ -53,7 +53,7 @@ static const Support *support_of(Arena *arena, const Expr *expr) {
     if (expr->op == EXPR_VAR)
         return support_of_frame(arena, expr->frame,
                                 expr->variable == VAR_ACTION || expr->variable == VAR_PASSAGE ||
-                                    expr_is_knowledge(expr));
+                                    expr->variable >= FIRST_COST_VARIABLE);
     g_auto(SupportUnion) parts = {0};
     for (size_t i = 0; i < expr->count; i++) support_union_add(&parts, expr->args[i]->support);
     return support_union_finish(&parts, arena, expr->op == EXPR_APART);

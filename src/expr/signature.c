@@ -5,13 +5,13 @@
 
 struct Signature {
     Arena *arena;
-    GPtrArray *variables, *names;
+    GPtrArray *variables, *costs, *names;
     GHashTable *ids;
 };
 
 Signature *signature_new(void) {
     Signature *signature = g_new(Signature, 1);
-    *signature = (Signature){arena_new(), g_ptr_array_new(), g_ptr_array_new(),
+    *signature = (Signature){arena_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
                              g_hash_table_new(g_str_hash, g_str_equal)};
     return signature;
 }
@@ -20,6 +20,7 @@ void signature_free(Signature *signature) {
     if (!signature) return;
     g_hash_table_unref(signature->ids);
     g_ptr_array_unref(signature->names);
+    g_ptr_array_unref(signature->costs);
     g_ptr_array_unref(signature->variables);
     arena_free(signature->arena);
     g_free(signature);
@@ -33,10 +34,11 @@ static const char *bind_name(Signature *signature, const char *name, VariableId 
 }
 
 VariableId signature_add(Signature *signature, Variable variable) {
-    const VariableId id = signature->variables->len;
+    GPtrArray *list = variable.is_cost ? signature->costs : signature->variables;
+    const VariableId id = (variable.is_cost ? FIRST_COST_VARIABLE : 0) + list->len;
     if (variable.name) variable.name = bind_name(signature, variable.name, id);
     variable.symbols = arena_copy(signature->arena, variable.symbols, variable.symbol_count * sizeof(Symbol));
-    g_ptr_array_add(signature->variables, arena_copy(signature->arena, &variable, sizeof variable));
+    g_ptr_array_add(list, arena_copy(signature->arena, &variable, sizeof variable));
     return id;
 }
 
@@ -52,10 +54,13 @@ bool signature_find(const Signature *signature, const char *name, VariableId *va
 }
 
 const Variable *signature_variable(const Signature *signature, VariableId variable) {
-    return signature->variables->pdata[variable];
+    return variable_is_cost(variable) ? signature->costs->pdata[variable - FIRST_COST_VARIABLE]
+                                      : signature->variables->pdata[variable];
 }
 
 size_t signature_size(const Signature *signature) { return signature->variables->len; }
+
+size_t signature_cost_count(const Signature *signature) { return signature->costs->len; }
 
 const char *const *signature_names(const Signature *signature, size_t *count) {
     *count = signature->names->len;

@@ -19,11 +19,11 @@ void atom_mark_changes(const Machine *machine, const Expr *expr, Frame frame, Bi
 }
 
 bool atom_classes_find(AtomClasses *classes, const Machine *machine, const Expr *const *exprs, size_t count,
-                       size_t most, EvaluationMeter *meter, void *context) {
+                       Symbol action, size_t most, EvaluationMeter *meter, void *context) {
     *classes = (AtomClasses){.values = interner_new(0)};
     g_auto(BitSet) marks = bitset_new(machine->state_count + 1);
     for (size_t i = 0; i < count; i++) {
-        g_assert(exprs[i]->support->count <= 1 && !exprs[i]->support->acting);
+        g_assert(exprs[i]->support->count <= 1);
         atom_mark_changes(machine, exprs[i], exprs[i]->support->count ? exprs[i]->support->frames[0] : 0,
                           &marks);
     }
@@ -32,7 +32,7 @@ bool atom_classes_find(AtomClasses *classes, const Machine *machine, const Expr 
     for (State state = 0; state < machine->state_count;) {
         bool changed = state == 0;
         for (size_t i = 0; i < count; i++) {
-            const Value value = machine_evaluate(machine, exprs[i], (Step){.state = state});
+            const Value value = machine_evaluate(machine, exprs[i], (Step){state, action, state});
             changed |= value != values[i];
             values[i] = value;
         }

@@ -22,10 +22,11 @@ typedef struct AtomClasses {
 /* Counts that many evaluations, and returns whether to go on. */
 typedef bool EvaluationMeter(void *context, size_t evaluations);
 
-/* Each expression reads one trace, as this machine, and none of its moves. False if there are more than
+/* Each expression reads one trace, as this machine. Of its moves it may read the action, which is taken to be
+ * `action`, and on a grid the costs. False if there are more than
  * `most` classes, or the meter, which may be NULL, stops it. It must be cleared either way. */
 bool atom_classes_find(AtomClasses *classes, const Machine *machine, const Expr *const *exprs, size_t count,
-                       size_t most, EvaluationMeter *meter, void *context);
+                       Symbol action, size_t most, EvaluationMeter *meter, void *context);
 void atom_classes_clear(AtomClasses *classes);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AtomClasses, atom_classes_clear)
 

@@ -66,6 +66,7 @@ static char *keep_name(GridModel *model, const char *name) {
 GridAgent *grid_model_add_agent(GridModel *model, const char *name) {
     GridAgent *agent = ARENA_NEW(model->arena, GridAgent, 1);
     *agent = (GridAgent){.terrain = model->whole.terrain,
+                         .robot = model->whole.robot,
                          .initial = model->whole.initial,
                          .first_region = model->regions->len};
     g_ptr_array_add(model->agents, agent);

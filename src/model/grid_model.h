@@ -3,11 +3,13 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/robot.h"
 #include "model/zones.h"
 
 /* The model itself, or one of its agents. */
 typedef struct GridAgent {
     Terrain terrain;
+    Robot robot;
     CellSet initial;  /* of free cells */
     const Step *path; /* its only run, or NULL */
     size_t path_length;

@@ -18,6 +18,13 @@ typedef enum Question {
  * counts so that a unit is roughly a microsecond. */
 typedef uint64_t Effort;
 
+/* What becomes of the objectives of `spec`. */
+typedef enum Ranking {
+    RANKING_NONE,          /* they are ignored, as by `verify` and by side questions */
+    RANKING_LEXICOGRAPHIC, /* the plan with the least Score */
+    RANKING_PARETO,        /* of two: a plan for each pair of values that no plan beats; see incumbent.h */
+} Ranking;
+
 typedef struct Incumbent Incumbent;
 typedef struct Tuning Tuning;
 
@@ -33,8 +40,9 @@ typedef struct Problem {
     Symbol event;
     const char *const *assumptions; /* NULL, or each --assume and then NULL */
 
-    bool earliest;      /* synth: `done` must be the least deadline */
-    int depth;          /* how far bmc and kind go; negative: until the budget stops */
+    bool earliest;   /* synth: `done` must be the least deadline */
+    Ranking ranking; /* only with `earliest` and an incumbent; `done` is then the least for the plan found */
+    int depth;       /* how far bmc and kind go; negative: until the budget stops */
     Effort most_effort; /* past it the engine gives up with VERDICT_UNKNOWN; 0: no limit */
     Budget *budget;
     const Tuning *tuning; /* the constants that steer the engines, or NULL for the standard ones */

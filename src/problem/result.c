@@ -101,9 +101,19 @@ void result_copy_timing(Result *result, const Result *from, size_t binder_count)
     result->advance_steps = from->advance_steps;
 }
 
+Score result_score(const Result *result) {
+    Score score = {0};
+    memcpy(score.of, result->costs, result->cost_count * sizeof(Cost));
+    score.of[result->cost_count] = result->done;
+    return score;
+}
+
 void result_copy_answer(Result *result, const Result *from, size_t binder_count) {
     result->verdict = from->verdict;
     result->done = from->done;
+    result->cost_count = from->cost_count;
+    memcpy(result->costs, from->costs, sizeof result->costs);
+    result->is_also_earliest = from->is_also_earliest;
     g_ptr_array_set_size(result->traces, 0);
     for (size_t i = 0; i < from->traces->len; i++) result_copy_trace(result, result_trace(from, i));
     result_copy_timing(result, from, binder_count);

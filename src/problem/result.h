@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "problem/problem.h"
+#include "problem/score.h"
 
 typedef enum Verdict { VERDICT_UNKNOWN, VERDICT_HOLDS, VERDICT_VIOLATED } Verdict;
 
@@ -114,6 +115,11 @@ typedef struct Result {
     Verdict verdict;
     Time done;        /* if a bounded formula holds: a deadline, the least if the problem asks; else ABSENT */
     Time lower_bound; /* at a limit, with a plan that is not proved earliest: no plan is done sooner */
+    size_t cost_count; /* the number of objectives, if a plan was ranked by them; else 0 */
+    Cost costs[LIMIT_OBJECTIVES];
+    bool has_cost_bounds;               /* at a limit, the plan is not proved optimal */
+    Cost cost_bounds[LIMIT_OBJECTIVES]; /* then: the optimal plan has no less */
+    bool is_also_earliest;              /* of a ranked plan: no plan at all is done sooner */
     GPtrArray *traces;
     bool *advances; /* under a timing that belongs to the traces: [step * binder_count + frame], or NULL */
     size_t advance_steps;
@@ -175,7 +181,7 @@ void trace_move_to_base(Trace *trace, const Machine *ancestor);
 Trace *result_copy_trace(Result *result, const Trace *trace);
 /* Copies the timing of a problem with that many traces. */
 void result_copy_timing(Result *result, const Result *from, size_t binder_count);
-/* Replaces the verdict, the deadline, the traces and the timing. */
+/* Replaces the verdict, the deadline, the costs, the traces and the timing. */
 void result_copy_answer(Result *result, const Result *from, size_t binder_count);
 
 static inline void result_swap(Result *a, Result *b) {
@@ -186,8 +192,12 @@ static inline void result_swap(Result *a, Result *b) {
 
 /* Whether more work would leave the answer as it is. */
 static inline bool result_is_final(const Result *result) {
-    return result->fault || (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT);
+    return result->fault ||
+           (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT && !result->has_cost_bounds);
 }
+
+/* Of a plan. */
+Score result_score(const Result *result);
 
 static inline Trace *result_trace(const Result *result, size_t index) { return result->traces->pdata[index]; }
 

@@ -17,6 +17,8 @@ typedef const char *EngineRefusal(const Problem *problem);
  * length, ending as soon as failure is certain. Under a timing the steps are those of the traces themselves,
  * not re-timed; `advances` is set when every binder is shown and the timing's quantifier is theirs.
  *
+ * With a ranking, a plan comes with its `costs` and is the optimal one. Others go to the incumbent.
+ *
  * An engine that cannot tell leaves VERDICT_UNKNOWN: the budget stopped, `most_effort` is spent, or `reason`
  * says why more effort would not help. It always reports its `effort`. */
 typedef void EngineSolver(const Problem *problem, Result *const *results);

@@ -11,6 +11,7 @@ Result *work_ask(Work *work, EngineSolver *engine, const Problem *problem, Nanos
     Result *result = result_new();
     if (work_exhausted(work)) return result;
     Problem side = *problem;
+    side.ranking = RANKING_NONE;
     side.most_effort = work_effort_within(work, allowance);
     budget_hush(work->budget, true);
     engine(&side, &result);

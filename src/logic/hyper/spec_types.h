@@ -3,7 +3,7 @@
 
 #include "expr/knowledge.h"
 #include "expr/vocabulary.h"
-#include "logic/hyper/formula.h"
+#include "logic/hyper/objective.h"
 
 typedef enum Quantifier { EXISTS, FORALL } Quantifier;
 
@@ -34,6 +34,8 @@ typedef struct Spec {
     Timing timing;
     const Formula *body; /* NULL for `always` */
     Always always;
+    const Objective *objectives; /* of `minimize`, the most important first */
+    size_t objective_count;
     const Knowledge *knowledge; /* each different `knows` once, whichever traces it speaks of */
     size_t knowledge_count;
     const Formula *premise, *conclusion; /* where the body was written as an implication, else NULL */

@@ -51,11 +51,12 @@ static bool budget_lasts(void *context, size_t evaluations) {
     return !budget_stopped(((const StateEstimator *)context)->budget);
 }
 
-static void partition_init(StateEstimator *estimator, Partition *partition, const GPtrArray *exprs) {
+static void partition_init(StateEstimator *estimator, Partition *partition, const GPtrArray *exprs,
+                           Symbol action) {
     Arena *arena = estimator->arena;
     AtomClasses *classes = &partition->classes;
-    atom_classes_find(classes, estimator->world, (const Expr *const *)exprs->pdata, exprs->len, SIZE_MAX,
-                      budget_lasts, estimator);
+    atom_classes_find(classes, estimator->world, (const Expr *const *)exprs->pdata, exprs->len, action,
+                      SIZE_MAX, budget_lasts, estimator);
     /* If that was cut short, every state still needs some class. */
     classes->intervals.items[classes->intervals.count - 1].end = (State)estimator->world->state_count;
     arena_adopt(arena, classes, (GDestroyNotify)atom_classes_clear);
@@ -101,10 +102,11 @@ static void read_step(StateEstimator *estimator, Step step, size_t first, size_t
         estimator->values[i] = machine_evaluate(estimator->world, estimator->read->pdata[i], step);
 }
 
-static void add_family(StateEstimator *estimator, size_t move, const GPtrArray *read) {
+static void add_family(StateEstimator *estimator, size_t move, Symbol action) {
+    const GPtrArray *read = estimator->read;
     StepFamily *family = &estimator->families[estimator->family_count++];
     family->move = move;
-    partition_init(estimator, &family->partition, read);
+    partition_init(estimator, &family->partition, read, action);
     const AtomClasses *classes = &family->partition.classes;
     family->gestures = ARENA_NEW(estimator->arena, uint32_t, classes->values.count);
     family->letters = ARENA_NEW(estimator->arena, FactLetter, classes->values.count);
@@ -115,30 +117,11 @@ static void add_family(StateEstimator *estimator, size_t move, const GPtrArray *
     }
 }
 
-typedef struct FixedAction {
-    ExprPool *pool;
-    Symbol action;
-} FixedAction;
-
-/* An ExprReplacer. */
-static const Expr *with_fixed_action(void *context, const Expr *expr) {
-    const FixedAction *fixed = context;
-    const bool is_action = expr->op == EXPR_VAR && expr->variable == VAR_ACTION;
-    return is_action ? expr_const(fixed->pool, expr->sort, fixed->action) : NULL;
-}
-
 static void add_families(StateEstimator *estimator) {
     const Terrain *terrain = estimator->world->terrain;
-    if (!estimator->reads_action) add_family(estimator, ANY_MOVE, estimator->read);
-    for (size_t move = 0; estimator->reads_action && terrain && move < terrain->move_count; move++) {
-        g_autoptr(ExprPool) pool = expr_pool_new();
-        g_autoptr(GPtrArray) read = g_ptr_array_new();
-        FixedAction fixed = {pool, terrain->moves[move].action};
-        for (size_t i = 0; i < estimator->read->len; i++)
-            g_ptr_array_add(read,
-                            (void *)expr_replace(pool, estimator->read->pdata[i], with_fixed_action, &fixed));
-        add_family(estimator, move, read);
-    }
+    if (!estimator->reads_action) add_family(estimator, ANY_MOVE, 0);
+    for (size_t move = 0; estimator->reads_action && terrain && move < terrain->move_count; move++)
+        add_family(estimator, move, terrain->moves[move].action);
 }
 
 StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
@@ -170,7 +153,7 @@ StateEstimator *estimator_new(Arena *arena, const Machine *world, const Knowledg
         g_ptr_array_add(estimator->read, (void *)conditions[i]);
         estimator->reads_action |= conditions[i]->support->acting != 0;
     }
-    partition_init(estimator, &estimator->looks, look);
+    partition_init(estimator, &estimator->looks, look, 0);
     add_families(estimator);
     return estimator;
 }
