@@ -3,7 +3,6 @@
 
 #include "base/arena.h"
 #include "expr/exact.h"
-#include "expr/knowledge.h"
 #include <string.h>
 
 enum {
