@@ -9,6 +9,9 @@ enum {
     LIMIT_TRACES = 2000,
     LIMIT_PAST_OPERATORS = 30, /* `initially` and `once` in one fact */
     LIMIT_OBJECTIVES = 8,
+    LIMIT_ROBOT_ACTIONS = 32,         /* in `actions` */
+    LIMIT_ROBOT_VALUATIONS_LOG2 = 36, /* of the combinations of one robot's values */
+    LIMIT_ROBOT_STARTS = 1 << 24,     /* initial cells times initial combinations */
     LIMIT_FILE_BYTES = 256 << 20,
     LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
     LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */

@@ -136,13 +136,13 @@ static void bfs_terrain(Bfs *bfs, const Terrain *terrain, int direction) {
 static int32_t *on_terrain(const Machine *machine, const State *seeds, size_t count, const uint8_t *allowed,
                            int direction) {
     const Terrain *terrain = machine->terrain;
-    g_assert(terrain->mode_count <= MODE_CRASHED + 1);
+    g_assert(terrain->is_plain);
     Bfs bfs = bfs_start(machine, terrain->grid->cell_count, allowed);
     for (size_t i = 0; i < count; i++)
-        if (terrain_mode(terrain, seeds[i]) == MODE_MOVING) bfs_enter(&bfs, seeds[i]);
+        if (!terrain_has_crashed(terrain, seeds[i])) bfs_enter(&bfs, seeds[i]);
     bfs_advance(&bfs, 0);
     for (size_t i = 0; i < count; i++) {
-        if (terrain_mode(terrain, seeds[i]) == MODE_MOVING || (allowed && !allowed[seeds[i]])) continue;
+        if (!terrain_has_crashed(terrain, seeds[i]) || (allowed && !allowed[seeds[i]])) continue;
         const Cell cell = terrain_cell(terrain, seeds[i]);
         bfs.distances[seeds[i]] = 0;
         if (direction < 0 && terrain->open[cell] && can_crash(terrain, cell)) bfs_enter(&bfs, cell);
@@ -151,7 +151,7 @@ static int32_t *on_terrain(const Machine *machine, const State *seeds, size_t co
     int32_t *distances = bfs_finish(&bfs);
     if (direction < 0 || terrain->mode_count == 1) return distances;
     for (Cell cell = 0; cell < terrain->grid->cell_count; cell++) {
-        const State crash = terrain_state(terrain, cell, MODE_CRASHED);
+        const State crash = terrain_state(terrain, cell, 1);
         if (distances[cell] != UNREACHABLE && (!allowed || allowed[crash]) && can_crash(terrain, cell))
             distances[crash] = MIN(distances[crash], distances[cell] + 1);
     }

@@ -30,13 +30,7 @@ ZoneMap zone_map_of(Arena *arena, const Zone *zones, size_t count, Symbol elsewh
 
 static size_t grid_moves(const Machine *machine, State state, Step *out) {
     const GridMachine *self = (const GridMachine *)machine;
-    const Terrain *terrain = &self->terrain;
-    const GridMode mode = terrain_mode(terrain, state);
-    const Cell cell = terrain_cell(terrain, state);
-    const Transition *transitions = terrain_transitions(terrain, mode);
-    size_t count = 0;
-    for (size_t i = 0; i < terrain->move_count && terrain->open[cell]; i++)
-        count += terrain_take(terrain, state, cell, &transitions[i], &out[count]);
+    size_t count = terrain_steps(&self->terrain, state, out);
     if (!count) out[count++] = (Step){state, self->stay, state};
     return count;
 }
@@ -44,6 +38,13 @@ static size_t grid_moves(const Machine *machine, State state, Step *out) {
 /* Twice the middle of the move, on a grid of twice the size. */
 static Value passage(const Grid *grid, Cell from, Cell to) {
     return (Value)from + to + (Value)(from / grid->stride + to / grid->stride) * grid->stride;
+}
+
+/* A cost is 0, like a region that only other agents have. */
+static const CellReading *reading_of(const Machine *machine, VariableId variable) {
+    static const CellSet nowhere = {0};
+    static const CellReading nothing = {.region = &nowhere};
+    return variable_is_cost(variable) ? &nothing : &((const GridMachine *)machine)->readings[variable];
 }
 
 static Value grid_value(const Machine *machine, VariableId variable, Step step) {
@@ -57,18 +58,17 @@ static Value grid_value(const Machine *machine, VariableId variable, Step step) 
     case VAR_PASSAGE: return passage(grid, cell, terrain_cell(machine->terrain, step.to));
     case VAR_X: return grid_x(grid, cell);
     case VAR_Y: return grid_y(grid, cell);
-    case VAR_CRASHED: return terrain_mode(machine->terrain, step.state) == MODE_CRASHED;
+    case VAR_CRASHED: return terrain_has_crashed(machine->terrain, step.state);
     default: break;
     }
-    const CellReading *reading = &((const GridMachine *)machine)->readings[variable];
+    const CellReading *reading = reading_of(machine, variable);
     if (reading->region)
-        return terrain_mode(machine->terrain, step.state) != MODE_CRASHED &&
-               cell_set_has(reading->region, cell);
+        return !terrain_has_crashed(machine->terrain, step.state) && cell_set_has(reading->region, cell);
     return reading->zones->names[cell_runs_find(reading->zones->runs, reading->zones->count, cell)];
 }
 
 static const CellSet *grid_region(const Machine *machine, VariableId variable) {
-    return ((const GridMachine *)machine)->readings[variable].region;
+    return reading_of(machine, variable)->region;
 }
 
 static void mark_cell(const Terrain *terrain, Cell cell, BitSet *starts) {
@@ -85,7 +85,7 @@ static void mark_runs(const Terrain *terrain, const CellRun *runs, size_t count,
 
 static bool grid_mark_changes(const Machine *machine, VariableId variable, BitSet *starts) {
     const Terrain *terrain = machine->terrain;
-    const CellReading *reading = &((const GridMachine *)machine)->readings[variable];
+    const CellReading *reading = reading_of(machine, variable);
     mark_cell(terrain, 0, starts);
     if (reading->region) mark_runs(terrain, reading->region->runs, reading->region->run_count, starts);
     if (reading->zones) mark_runs(terrain, reading->zones->runs, reading->zones->count, starts);
@@ -96,7 +96,7 @@ static bool grid_mark_changes(const Machine *machine, VariableId variable, BitSe
 }
 
 static void grid_machine_free(Machine *machine) {
-    g_free(((GridMachine *)machine)->terrain.transitions);
+    terrain_clear_table(&((GridMachine *)machine)->terrain);
     g_free(((GridMachine *)machine)->readings);
     g_free(machine);
 }
@@ -110,7 +110,7 @@ Machine *grid_machine_new(const Signature *signature, const Terrain *terrain, Ce
                                    .free = grid_machine_free};
     GridMachine *self = g_new(GridMachine, 1);
     *self = (GridMachine){.terrain = *terrain, .readings = readings, .stay = symbol_intern("stay")};
-    terrain_set_modes(&self->terrain);
+    terrain_set_plain_table(&self->terrain);
     self->machine = (Machine){
         .ops = &ops,
         .signature = signature,

@@ -91,8 +91,7 @@ static const Relation *relation_of(ImageOperator *image, size_t move) {
         add_free_states(terrain, mode, &open);
         for (size_t m = 0; m < terrain->move_count; m++)
             if (move == ANY_MOVE || move == m)
-                add_transition(image, relation, bitset_bits(&open), mode,
-                               &terrain_transitions(terrain, mode)[m]);
+                add_transition(image, relation, bitset_bits(&open), mode, &terrain_row(terrain, mode, 0)[m]);
     }
     return relation;
 }

@@ -18,7 +18,7 @@ void image_add_sources(ImageOperator *image, Bits to, BitSet *from);
 size_t image_saturate(ImageOperator *image, BitSet *states, Bits through);
 
 /* On a terrain, `move` is the index of a transition in each mode, or this. */
-enum { ANY_MOVE = MOST_GRID_MOVES };
+enum { ANY_MOVE = MOST_TERRAIN_MOVES };
 /* The states that can take it. */
 Bits image_domain(ImageOperator *image, size_t move);
 /* Adds where it leads from those. */

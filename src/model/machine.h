@@ -13,6 +13,8 @@ typedef struct MachineOps {
     const CellSet *(*region)(const Machine *machine, VariableId variable);             /* may be NULL */
     bool (*mark_changes)(const Machine *machine, VariableId variable, BitSet *starts); /* likewise */
     State (*base_state)(const Machine *machine, State state);                          /* with a `base` */
+    State (*abstract_state)(const Machine *machine, State state); /* with an abstraction */
+    bool (*keeps)(const Machine *machine, VariableId variable);   /* likewise */
     void (*free)(Machine *machine);
 } MachineOps;
 
@@ -25,9 +27,12 @@ struct Machine {
     size_t initial_count;
     size_t most_moves;
     const Grid *grid; /* where its runs lie, or NULL. VAR_POS is then a Cell */
-    /* Only where a state is a cell and a mode. An agent with a path, or a trace with a given plan, has a grid
-     * and no terrain. */
+    /* Only where a state is a cell and a mode. An agent with a path, a trace with a given plan, and a robot
+     * with an abstraction have a grid and no terrain. */
     const Terrain *terrain;
+    /* For a robot with too many values to be modes: a machine with a terrain that leaves some variables out.
+     * It has the image of every step, with the same action, and maybe more steps. */
+    const Machine *abstraction;
     const Machine *base; /* NULL, or the machine that has all its runs and gives their values */
 };
 
@@ -36,7 +41,7 @@ static inline size_t machine_moves(const Machine *machine, State state, Step *ou
     return machine->ops->moves(machine, state, out);
 }
 
-/* Only VAR_ACTION and VAR_PASSAGE look at more than `step.state`. */
+/* Only VAR_ACTION, VAR_PASSAGE and costs look at more than `step.state`. */
 static inline Value machine_value(const Machine *machine, VariableId variable, Step step) {
     return machine->ops->value(machine, variable, step);
 }
@@ -70,8 +75,31 @@ static inline Value passage_between(State one, State other) {
 }
 
 /* On a grid, a trace either moves freely or follows a path or a given plan. */
-static inline bool machine_roams(const Machine *machine) { return machine->terrain; }
-static inline bool machine_follows_path(const Machine *machine) { return machine->grid && !machine->terrain; }
+static inline bool machine_roams(const Machine *machine) { return machine->grid && !machine->base; }
+static inline bool machine_follows_path(const Machine *machine) { return machine->grid && machine->base; }
+
+/* The terrain of a machine or else of its abstraction, for its walls and its actions. May be NULL. */
+static inline const Terrain *machine_terrain(const Machine *machine) {
+    return (machine->abstraction ? machine->abstraction : machine)->terrain;
+}
+
+/* The image of a state in the abstraction; the state itself if there is none. */
+static inline State machine_abstract_state(const Machine *machine, State state) {
+    if (!machine->abstraction) return state;
+    for (; machine->base; machine = machine->base) state = machine->ops->base_state(machine, state);
+    return machine->ops->abstract_state(machine, state);
+}
+
+/* Whether the expression, with every frame read as this machine, has the same value on the image of a step.
+ */
+bool machine_abstraction_keeps(const Machine *machine, const Expr *expr);
+
+/* Whether an array by state is affordable. If not, the machine has an abstraction, and its states may be
+ * numbered as they are met, so that `state_count` is a mere bound. */
+static inline bool machine_can_list_states(const Machine *machine) {
+    enum { MOST_LISTED_STATES = 1 << 25 };
+    return !machine->abstraction || machine->state_count <= MOST_LISTED_STATES;
+}
 
 /* As a given plan mostly has. A machine for which this is false may still have only one. */
 static inline bool machine_has_one_run(const Machine *machine) {
@@ -85,7 +113,8 @@ static inline const char *machine_state_name(const Machine *machine, State state
     return machine->grid ? grid_cell_name(machine->grid, (Cell)pos, buffer) : symbol_name((Symbol)pos);
 }
 
-/* With a terrain: the cells where a region, or VAR_INITIAL, is true. NULL for any other variable. */
+/* If it roams: the cells where a region, or VAR_INITIAL, is true short of a crash. NULL for any other
+ * variable. */
 static inline const CellSet *machine_region(const Machine *machine, VariableId variable) {
     return machine->ops->region ? machine->ops->region(machine, variable) : NULL;
 }
@@ -99,7 +128,8 @@ static inline void machine_mark_changes(const Machine *machine, VariableId varia
 
 /* False for the number of a wall. */
 static inline bool machine_has_state(const Machine *machine, State state) {
-    return !machine->terrain || machine->terrain->open[terrain_cell(machine->terrain, state)];
+    if (machine->terrain) return machine->terrain->open[terrain_cell(machine->terrain, state)];
+    return !machine_roams(machine) || machine_terrain(machine)->open[machine_pos(machine, state)];
 }
 
 /* Only for a machine that the caller made; a model frees its own. */

@@ -196,7 +196,7 @@ static bool explain_dead_end(const PlanMatcher *walk, size_t time) {
                refuse(walk, time + 1, "no edge leads from '%s' to '%s' in one step", from,
                       step_at(walk, time + 1)->state);
     if (!base->terrain) return refuse(walk, time + 1, "it leaves the agent's own path");
-    if (terrain_mode(base->terrain, state) == MODE_CRASHED)
+    if (terrain_has_crashed(base->terrain, state))
         return refuse(walk, time + 1, "it moves after a crash in %s", from);
     if (base->terrain->open[walk->positions[time + 1]]) *walk->misfit = MISFIT_TOO_FAR;
     g_autofree char *reason = terrain_describe_refusal(base->terrain, state, (Cell)walk->positions[time + 1]);

@@ -41,46 +41,112 @@ char *terrain_describe_refusal(const Terrain *terrain, Cell from, Cell to) {
     return g_strdup_printf("it jumps %s", leg);
 }
 
-static Transition crashed(const GridMove *move) {
-    return (Transition){.move = {.action = move->action}, .to = MODE_CRASHED, .if_blocked = MODE_CRASHED};
-}
-
-void terrain_set_modes(Terrain *terrain) {
-    static const GridMode if_blocked[] = {
-        [BLOCKED_FORBID] = NO_MODE, [BLOCKED_STAY] = MODE_MOVING, [BLOCKED_CRASH] = MODE_CRASHED};
-    terrain->mode_count = terrain->blocked == BLOCKED_CRASH ? 2 : 1;
-    terrain->transitions = g_new(Transition, terrain->mode_count * terrain->move_count + 1);
-    for (size_t i = 0; i < terrain->move_count; i++) {
-        terrain->transitions[i] = (Transition){terrain->moves[i], MODE_MOVING, if_blocked[terrain->blocked]};
-        if (terrain->blocked == BLOCKED_CRASH)
-            terrain->transitions[MODE_CRASHED * terrain->move_count + i] = crashed(&terrain->moves[i]);
+void terrain_start_table(Terrain *terrain, size_t intact_modes) {
+    const bool crashes = terrain->blocked == BLOCKED_CRASH;
+    terrain->intact_modes = intact_modes;
+    terrain->mode_count = crashes ? 2 * intact_modes : intact_modes;
+    terrain->transitions = g_new(Transition, terrain_transition_count(terrain) + 1);
+    for (size_t i = 0; i < terrain_transition_count(terrain); i++) {
+        const GridMode mode = (GridMode)(i / terrain->move_count / terrain->class_count);
+        const GridMode if_blocked = crashes && mode < intact_modes ? mode + (GridMode)intact_modes : mode;
+        terrain->transitions[i] =
+            (Transition){.move = {.action = terrain->moves[i % terrain->move_count].action},
+                         .to = mode,
+                         .if_blocked = terrain->blocked == BLOCKED_FORBID ? NO_MODE : if_blocked};
     }
 }
 
-bool terrain_moves_alike(const Terrain *a, const Terrain *b) {
-    return a->open == b->open && a->move_count == b->move_count && a->mode_count == b->mode_count &&
-           memcmp(a->transitions, b->transitions, a->mode_count * a->move_count * sizeof(Transition)) == 0;
+/* Whether it is never blocked in that class. */
+static bool is_sure(const Terrain *terrain, const Transition *transition, uint32_t class) {
+    return !transition->move.offset && terrain_admits(terrain, transition->to, class);
 }
 
-bool terrain_can_always_wait(const Terrain *terrain) {
-    for (GridMode mode = 0; mode < terrain->mode_count; mode++) {
-        const Transition *transitions = terrain_transitions(terrain, mode);
-        size_t i = 0;
-        while (i < terrain->move_count && (transitions[i].move.offset || transitions[i].to != mode)) i++;
-        if (i == terrain->move_count) return false;
+static bool is_never_stuck(const Terrain *terrain, GridMode mode) {
+    for (uint32_t class = 0; class < terrain->class_count; class ++) {
+        const Transition *at = terrain_row(terrain, mode, class), *end = at + terrain->move_count;
+        while (at < end && at->if_blocked == NO_MODE && !is_sure(terrain, at, class)) at++;
+        if (at == end) return false;
     }
     return true;
 }
 
-size_t terrain_predecessors(const Terrain *terrain, State state, State *out) {
-    const Cell cell = terrain_cell(terrain, state);
-    size_t count = 0;
-    for (GridMode mode = 0; mode < terrain->mode_count; mode++) {
-        const Transition *transitions = terrain_transitions(terrain, mode);
-        out[count++] = terrain_state(terrain, cell, mode);
-        for (size_t i = 0; i < terrain->move_count; i++)
-            if (transitions[i].move.offset && transitions[i].to == terrain_mode(terrain, state))
-                out[count++] = terrain_state(terrain, cell - (Cell)transitions[i].move.offset, mode);
+/* Those by one move of a mode lie at the end of each list. */
+static void add_entrance(GArray *list, Entrance entrance) {
+    for (guint i = list->len; i--;) {
+        const Entrance known = g_array_index(list, Entrance, i);
+        if (known.from != entrance.from || known.move != entrance.move) break;
+        if (known.offset == entrance.offset) return;
     }
-    return count;
+    g_array_append_val(list, entrance);
+}
+
+static void list_entrances(Terrain *terrain) {
+    g_autoptr(Arena) arena = arena_new();
+    GArray **lists = ARENA_NEW(arena, GArray *, terrain->mode_count);
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
+        lists[mode] = arena_array(arena, sizeof(Entrance));
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
+        for (uint32_t move = 0; move < terrain->move_count; move++)
+            for (uint32_t class = 0; class < terrain->class_count; class ++) {
+                const Transition *transition = &terrain_row(terrain, mode, class)[move];
+                if (transition->to != NO_MODE)
+                    add_entrance(lists[transition->to], (Entrance){mode, move, transition->move.offset});
+                if (transition->if_blocked != NO_MODE && !is_sure(terrain, transition, class))
+                    add_entrance(lists[transition->if_blocked], (Entrance){mode, move, 0});
+            }
+    GArray *all = g_array_sized_new(false, false, sizeof(Entrance), 1);
+    terrain->first_entrance = g_new0(uint32_t, terrain->mode_count + 1);
+    terrain->most_steps_into = 0;
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++) {
+        terrain->first_entrance[mode + 1] =
+            g_array_append_vals(all, lists[mode]->data, lists[mode]->len)->len;
+        terrain->most_steps_into = MAX(terrain->most_steps_into, lists[mode]->len + 1);
+    }
+    terrain->entrances = (Entrance *)g_array_free(all, false);
+}
+
+void terrain_finish_table(Terrain *terrain) {
+    terrain->is_plain = terrain->intact_modes == 1 && terrain->class_count == 1 && !terrain->admits;
+    for (size_t i = 0; i < terrain->move_count; i++) terrain->is_plain &= terrain->transitions[i].to == 0;
+    terrain->never_stuck = g_new(bool, terrain->mode_count);
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
+        terrain->never_stuck[mode] = is_never_stuck(terrain, mode);
+    list_entrances(terrain);
+}
+
+void terrain_set_plain_table(Terrain *terrain) {
+    terrain->class_count = 1;
+    terrain_start_table(terrain, 1);
+    for (size_t i = 0; i < terrain->move_count; i++) terrain->transitions[i].move = terrain->moves[i];
+    terrain_finish_table(terrain);
+}
+
+void terrain_clear_table(Terrain *terrain) {
+    g_free(terrain->transitions);
+    g_free(terrain->admits);
+    g_free(terrain->never_stuck);
+    g_free(terrain->entrances);
+    g_free(terrain->first_entrance);
+}
+
+bool terrain_is_stuck(const Terrain *terrain, State state) {
+    Step steps[MOST_TERRAIN_MOVES];
+    return !terrain_steps(terrain, state, steps);
+}
+
+bool terrain_moves_alike(const Terrain *a, const Terrain *b) {
+    return a->open == b->open && a->move_count == b->move_count && a->mode_count == b->mode_count &&
+           a->classes == b->classes && !a->admits == !b->admits &&
+           memcmp(a->transitions, b->transitions, terrain_transition_count(a) * sizeof(Transition)) == 0 &&
+           (!a->admits || memcmp(a->admits, b->admits, a->mode_count * a->class_count) == 0);
+}
+
+bool terrain_can_always_wait(const Terrain *terrain) {
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
+        for (uint32_t class = 0; class < terrain->class_count; class ++) {
+            const Transition *at = terrain_row(terrain, mode, class), *end = at + terrain->move_count;
+            while (at < end && (at->to != mode || !is_sure(terrain, at, class))) at++;
+            if (at == end) return false;
+        }
+    return true;
 }

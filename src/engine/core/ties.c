@@ -162,8 +162,7 @@ bool is_translation_invariant(const Expr *expr, GPtrArray *local) {
 
 static bool always_has_action(const Terrain *terrain, Symbol action) {
     for (GridMode mode = 0; mode < terrain->mode_count; mode++) {
-        const Transition *transition = terrain_transitions(terrain, mode),
-                         *end = transition + terrain->move_count;
+        const Transition *transition = terrain_row(terrain, mode, 0), *end = transition + terrain->move_count;
         while (transition < end && transition->move.action != action) transition++;
         if (transition == end || transition->if_blocked == NO_MODE) return false;
     }

@@ -33,7 +33,7 @@ struct StateEstimator {
     size_t gesture_width;
     bool reads_action;
     Interner gestures;
-    StepFamily families[MOST_GRID_MOVES];
+    StepFamily families[MOST_TERRAIN_MOVES];
     size_t family_count;
     const Budget *budget;
     uint64_t *nanoseconds;

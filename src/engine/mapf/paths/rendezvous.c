@@ -75,7 +75,7 @@ static bool find_escort(Meeting *meeting, Time step, const State *states) {
     if (!are_together(meeting, time, states)) return false;
     if (interner_add(&meeting->tried, WORDS(step, states[0], states[1])) < count) return false;
     bool found = step == meeting->duration || work_exhausted(meeting->team->work);
-    State next[2][MOST_GRID_MOVES];
+    State next[2][MOST_ROBOT_MOVES];
     const size_t firsts = found ? 0 : next_states(meeting, 0, states[0], time + 1, next[0]);
     const size_t seconds = found ? 0 : next_states(meeting, 1, states[1], time + 1, next[1]);
     for (size_t i = 0; i < firsts * seconds && !found; i++)
@@ -91,10 +91,10 @@ static bool can_arrive(const Meeting *meeting, const State *states, Step *steps,
     if (time < 0 || !meeting->is_start_known) return true;
     if (side == 2) return !steps_conflict(meeting->team, time, frames[0], steps[0], frames[1], steps[1]);
     const Terrain *terrain = meeting->members[side]->machine->terrain;
-    State *before = g_newa(State, terrain->mode_count * (terrain->move_count + 1));
-    for (size_t i = terrain_predecessors(terrain, states[side], before); i--;) {
-        steps[side] = (Step){.state = before[i], .to = states[side]};
-        if (can_be_in(meeting, side, before[i], time) && can_arrive(meeting, states, steps, side + 1))
+    StepInto *before = g_newa(StepInto, terrain->most_steps_into);
+    for (size_t i = terrain_steps_into(terrain, states[side], before); i--;) {
+        steps[side] = (Step){.state = before[i].source, .to = states[side]};
+        if (can_be_in(meeting, side, before[i].source, time) && can_arrive(meeting, states, steps, side + 1))
             return true;
     }
     return false;

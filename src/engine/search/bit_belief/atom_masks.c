@@ -76,7 +76,9 @@ bool masks_test(AtomMasks *masks, const Atom *atom, int reading, State state) {
     *step = (Step){.state = state, .to = state};
     if (reading >= 0)
         terrain_take(terrain, state, terrain_cell(terrain, state),
-                     &terrain_transitions(terrain, terrain_mode(terrain, state))[reading], step);
+                     &terrain_transitions(terrain, terrain_mode(terrain, state),
+                                          terrain_cell(terrain, state))[reading],
+                     step);
     work_spend(&masks->move->solver->work, TEST_NANOSECONDS);
     return reading == READ_NEXT_STATE ? expr_evaluate(atom->expr, joint_move_read_next, masks->move)
                                       : joint_step_evaluate(&masks->move->shown, atom->expr);
@@ -91,7 +93,7 @@ static BitWord *mask_for(AtomMasks *masks, const Atom *atom, int reading) {
     const GArray *reads = usage_of(masks, atom)->reads;
     Value *key = (Value *)g_array_set_size(masks->key, reads->len + 1)->data;
     const bool acts = atom->acting & frame_set_of(masks->frame);
-    key[0] = (Value)atom->id * (MOST_GRID_MOVES + 1) + (acts ? reading + 1 : 0);
+    key[0] = (Value)atom->id * (MOST_TERRAIN_MOVES + 1) + (acts ? reading + 1 : 0);
     for (guint i = 0; i < reads->len; i++)
         key[i + 1] = read_value(masks, g_array_index(reads, Read, i), reading);
     return interner_value(&masks->masks,

@@ -42,10 +42,13 @@ static bool leads_from(BitBeliefs *bits, Residual residual, State state, InnerCa
 
 static bool leads_from_neighbour(BitBeliefs *bits, BeliefLayer layer, InnerCase goal) {
     const Terrain *terrain = bits->machine->terrain;
-    g_autofree State *near = g_new(State, terrain->mode_count * (terrain->move_count + 1));
-    const size_t count = terrain_predecessors(terrain, goal.state, near);
-    for (size_t i = 0; i < count; i++)
-        if (bits_has(layer_states(bits, layer), near[i]) && leads_from(bits, layer.residual, near[i], goal))
+    g_autofree StepInto *steps = g_new(StepInto, terrain->most_steps_into);
+    const size_t count = terrain_steps_into(terrain, goal.state, steps);
+    const Bits states = layer_states(bits, layer);
+    if (bits_has(states, goal.state) && leads_from(bits, layer.residual, goal.state, goal)) return true;
+    for (const StepInto *step = steps; step < steps + count; step++)
+        if (step->source != goal.state && bits_has(states, step->source) &&
+            leads_from(bits, layer.residual, step->source, goal))
             return true;
     return false;
 }

@@ -51,7 +51,7 @@ static bool only_loses_moves(const Terrain *terrain) {
 
 /* The exits that make a difference in that state. */
 static uint8_t exits_tried(const Terrain *terrain, State state) {
-    const Transition *transitions = terrain_transitions(terrain, terrain_mode(terrain, state));
+    const Transition *transitions = terrain_row(terrain, terrain_mode(terrain, state), 0);
     uint8_t exits = 0;
     for (size_t m = 0; m < terrain->move_count; m++) exits |= exit_bit(&transitions[m].move);
     return exits;
@@ -216,7 +216,7 @@ static MemberSteps steps_of_leader(const Formations *formations, const Formation
         return member;
     }
     for (size_t m = 0; m < member.count; m++) {
-        const Transition *transition = &terrain_transitions(terrain, terrain_mode(terrain, state))[m];
+        const Transition *transition = &terrain_row(terrain, terrain_mode(terrain, state), 0)[m];
         const Cell to = terrain_cell(terrain, state) + transition->move.offset;
         member.steps[m] = (Step){state, transition->move.action, terrain_state(terrain, to, transition->to)};
         member.exits[m] = exit_bit(&transition->move);
