@@ -16,3 +16,6 @@ enum {
     LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
     LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */
 };
+
+/* What an objective may come to. A double holds it exactly, as readers of JSON need. */
+#define LIMIT_COST 1000000000000000LL

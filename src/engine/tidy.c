@@ -204,7 +204,7 @@ static bool trim_before(Tidier *tidier, size_t frame, size_t last) {
 
 bool tidy_plan(const Problem *problem, Result *result) {
     if (problem->question != QUESTION_HYPER || !problem->machines || result->verdict != VERDICT_HOLDS ||
-        problem->spec->binders[0].quantifier != EXISTS)
+        problem->spec->binders[0].quantifier != EXISTS || result->cost_count)
         return false;
     Tidier tidier = {.problem = problem,
                      .result = result,

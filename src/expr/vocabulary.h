@@ -1,6 +1,7 @@
 /* What the parser of a formula may ask about the model, without knowing what a model is. */
 #pragma once
 
+#include "expr/normal.h"
 #include "expr/signature.h"
 
 enum { NO_AGENT = -1 };
@@ -21,6 +22,7 @@ typedef struct Vocabulary {
     size_t agent_count;
     const char *const *events; /* of a network */
     size_t event_count;
+    MapSize map;
     bool is_grid;     /* it has `dist`, `crash` and `bump` */
     bool is_symbolic; /* it has no VAR_POS, …, and so no `apart`; its `pos` is the whole state */
 

@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "engine/tidy.h"
 #include "job/given.h"
+#include "logic/hyper/print.h"
 #include "problem/incumbent.h"
 
 GPtrArray *task_new_results(const Task *task) {
@@ -18,6 +19,11 @@ static void describe_question(const Job *job, const Task *task, size_t property,
     if (spec) {
         result->formula = spec->text;
         result->objective = spec->hypersym_pattern;
+        for (size_t i = 0; i < result->cost_count; i++) {
+            g_autoptr(GString) text = g_string_new(NULL);
+            print_objective(spec, &spec->objectives[i], text);
+            result->objective_texts[i] = result_text(result, "%s", text->str);
+        }
         result->bound = spec->body ? spec->body->bound : ABSENT;
         result->trace_names =
             ARENA_NEW(result->arena, const char *, result->trace_name_count = spec->binder_count);
@@ -49,7 +55,8 @@ void answer_check(const Job *job, const Task *task, size_t property, Result *res
     incumbent_complete(task->normal->problem.incumbent, result);
     normal_form_restore(task->normal, result);
     describe_question(job, task, property, result);
-    result->earliest = problem->earliest && result->verdict == VERDICT_HOLDS && result->lower_bound == ABSENT;
+    result->earliest = problem->earliest && result->verdict == VERDICT_HOLDS &&
+                       (problem->ranking ? result->is_also_earliest : result->lower_bound == ABSENT);
     check_shape(problem, result);
     if (result->fault) return;
     tidy_plan(problem, result);
@@ -58,7 +65,7 @@ void answer_check(const Job *job, const Task *task, size_t property, Result *res
 }
 
 void answer_describe_limit(const Budget *budget, const char *known, Result *result) {
-    if (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT) {
+    if (result->verdict != VERDICT_UNKNOWN && result->lower_bound == ABSENT && !result->has_cost_bounds) {
         result->reason = NULL;
         return;
     }

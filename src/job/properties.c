@@ -63,6 +63,7 @@ static bool add_hyper(Job *job, const Source *source, size_t choice, const Sweep
                                  .lengths = (NamedNumber *)lengths->data,
                                  .length_count = lengths->len,
                                  .implicit = command == COMMAND_SYNTH ? EXISTS : FORALL,
+                                 .may_plan = command != COMMAND_VERIFY,
                                  .literal = job->request.literal};
     Spec *spec = spec_parse(source, vocabulary(job), &options, &job->diagnostics);
     if (!spec) return false;
@@ -74,6 +75,7 @@ static bool add_hyper(Job *job, const Source *source, size_t choice, const Sweep
     task->problem.earliest =
         spec->body &&
         (command == COMMAND_UNSTATED ? spec->binders[0].quantifier == EXISTS : command == COMMAND_SYNTH);
+    if (task->problem.earliest && spec->objective_count) task->problem.ranking = RANKING_LEXICOGRAPHIC;
     return true;
 }
 

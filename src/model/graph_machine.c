@@ -105,10 +105,15 @@ static void declare_builtins(Graph *graph) {
 static void declare_columns(Graph *graph) {
     const GraphColumn *columns = (const GraphColumn *)graph->columns->data;
     g_autofree GArray **symbols = g_new0(GArray *, graph->columns->len);
-    for (size_t i = 0; i < graph->columns->len; i++)
+    ValueRange *ranges = ARENA_NEW(graph->arena, ValueRange, graph->columns->len);
+    for (size_t i = 0; i < graph->columns->len; i++) {
         if (columns[i].sort == SORT_SYMBOL) symbols[i] = array_of(sizeof(Symbol));
+        ranges[i] = (ValueRange){INT64_MAX, INT64_MIN};
+    }
     for (size_t i = 0; i < graph->values->len; i++) {
         const GraphValue *entry = &g_array_index(graph->values, GraphValue, i);
+        ValueRange *range = &ranges[entry->column];
+        *range = (ValueRange){MIN(range->least, entry->value), MAX(range->most, entry->value)};
         if (symbols[entry->column])
             g_array_append_vals(symbols[entry->column], &(Symbol){(Symbol)entry->value}, 1);
     }
@@ -118,7 +123,9 @@ static void declare_columns(Graph *graph) {
             add_symbolic(graph, columns[i].name, symbols[i]);
         else
             signature_add(graph->signature,
-                          (Variable){.name = columns[i].name, .sort = SORT(columns[i].sort)});
+                          (Variable){.name = columns[i].name,
+                                     .sort = SORT(columns[i].sort),
+                                     .range = columns[i].sort == SORT_INT ? &ranges[i] : NULL});
         if (columns[i].sort != SORT_BOOL)
             shown[graph->model.shown_count++] = (ShownValue){columns[i].name, FIRST_COLUMN + i};
     }

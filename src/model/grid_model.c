@@ -241,6 +241,7 @@ Model *grid_model_finish(GridModel *model) {
     base->vocabulary = (Vocabulary){.signature = model->signature,
                                     .agents = (const char *const *)model->agent_names->pdata,
                                     .agent_count = model->agent_names->len,
+                                    .map = {grid->width, grid->height},
                                     .is_grid = true,
                                     .context = model,
                                     .has_runs = has_runs,

@@ -133,7 +133,8 @@ typedef struct Result {
 
     /* From the job. */
     const char *name, *formula, *objective, *engine;
-    const char *known; /* at a limit: what was proved so far, or NULL */
+    const char *objective_texts[LIMIT_OBJECTIVES]; /* for each of `costs` */
+    const char *known;                             /* at a limit: what was proved so far, or NULL */
     Time bound;
     bool earliest;            /* `done` is proved least */
     const char **trace_names; /* of every binder */

@@ -227,6 +227,21 @@ static void put_stats(JsonWriter *json, const Result *result) {
     put_close(json, '}');
 }
 
+static void put_cost_list(JsonWriter *json, const char *key, const Cost *costs, size_t count) {
+    put_open(json, key, '[');
+    for (size_t i = 0; i < count; i++) put_integer(json, NULL, costs[i]);
+    put_close(json, ']');
+}
+
+static void put_costs(JsonWriter *json, const Result *result) {
+    open_line(json, "minimize", '[');
+    for (size_t i = 0; i < result->cost_count; i++) put_string(json, NULL, result->objective_texts[i]);
+    put_close(json, ']');
+    put_cost_list(json, "costs", result->costs, result->cost_count);
+    put_boolean(json, "optimal", !result->has_cost_bounds);
+    if (result->has_cost_bounds) put_cost_list(json, "cost_bounds", result->cost_bounds, result->cost_count);
+}
+
 static void put_result(JsonWriter *json, const Report *report, const Result *result) {
     put_string(json, "name", result->name);
     put_string(json, "verdict", verdict_name(result->verdict));
@@ -238,6 +253,7 @@ static void put_result(JsonWriter *json, const Report *report, const Result *res
     put_time(json, "lower_bound", result->lower_bound);
     if (result->vacuous) put_boolean(json, "vacuous", true);
     put_time(json, "relaxation", result->relaxation);
+    if (result->cost_count) put_costs(json, result);
     put_line(json, "formula", result->formula);
     put_line(json, "objective", result->objective);
     put_line(json, "reason", result->reason);

@@ -67,6 +67,7 @@ Parsed parse_with(Setting setting, const SpecOptions *options, const char *text)
         vocabulary = (Vocabulary){.signature = parsed.signature,
                                   .agents = agents,
                                   .agent_count = 2,
+                                  .map = {8, 5},
                                   .is_grid = true,
                                   .context = parsed.signature,
                                   .has_runs = bumping_blue_has_no_runs,

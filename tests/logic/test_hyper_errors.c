@@ -245,6 +245,36 @@ static void past_operators_have_a_limit(G_GNUC_UNUSED void **state) {
     check_size(text->str, "", " | once(q))", "", 0, "more 'once' and 'initially' than the limit of 30");
 }
 
+static void bad_objectives(G_GNUC_UNUSED void **state) {
+    CHECK(
+        ON_GRID, {"exists a. p_a minimize @x_a", "expected a term to minimize"},
+        {"exists a. p_a minimize done,@", "expected a term to minimize"},
+        {"exists a. p_a @maximize done", "there is only 'minimize'"},
+        {"exists a. p_a minimize total @x_a", "expected '(' and an argument"},
+        {"exists a. p_a minimize done @- done", "expected '+', ',' or the end of the objectives"},
+        {"exists agents. p_red minimize sum r @done", "expected ':' after the name"},
+        {"forall a. p_a @minimize done", "'minimize' needs a plan to choose"},
+        {"forall a. always p_a @minimize done", "'minimize' needs a formula with a time bound"},
+        {"exists a, b. exists timing. p_a @minimize done", "'minimize' needs traces that move in step"},
+        {"exists a. forall b. exists c. p_a minimize done + @total(p_c)", "an objective reads only the plan"},
+        {"exists a. forall b. p_a minimize @finish([p_b]^[0,1])", "an objective reads only the plan"},
+        {"exists a. p_a minimize @total(6 - x_a)",
+         "what 'total' adds up must not be negative, and by the ranges of its values this may be -1"},
+        {"exists a, b. p_a minimize @total(y_a + 10 - dist(a, b))",
+         "what 'total' adds up must not be negative"},
+        {"exists a. p_a minimize total(@cam_a)", "'total' adds up a whole number or counts a state formula"},
+        {"exists a. p_a minimize total(@H^1 p_a)", "what 'total' adds up must be a state formula"},
+        {"exists a. p_a minimize settled(@x_a)", "this is a number, and a formula is needed here"},
+        {"exists a. H^1000 p_a minimize total(1000000000000) + @done",
+         "within the time bound, this objective may"},
+        {"exists a. H^1 p_a minimize @total(x_a + 1000000000000000000)",
+         "within the time bound, this objective may"},
+        {"exists a. p_a minimize done, done, done, done, done, done, done, done, @done",
+         "more objectives than the limit of 8"});
+    CHECK(ON_GRAPH, {"exists a. p_a minimize @sum r: done", "the model has no agents"});
+    CHECK(ON_SYSTEM, {"exists a. low_a @minimize done", "'minimize' needs a finite model"});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_grammar),
@@ -260,6 +290,7 @@ int main(void) {
         cmocka_unit_test(traces_have_a_limit),
         cmocka_unit_test(only_a_hopeless_window_gets_a_warning),
         cmocka_unit_test(bad_knows),
+        cmocka_unit_test(bad_objectives),
         cmocka_unit_test(past_operators_have_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -244,6 +244,30 @@ static void each_different_knows_is_listed_once(G_GNUC_UNUSED void **state) {
                                    " knows(changes(cam), q, 1) cam & x");
 }
 
+static void objectives_follow_the_body(G_GNUC_UNUSED void **state) {
+    body_reads("[p_a]^[0,9]; minimise total(7 - x_a + dist(a, b)) + done, total(!p_b), settled(p_a -> q_a);",
+               "[p_a]^[0,9] minimize total(7 + dist(a, b) - x_a) + done, total(!p_b), settled(!p_a | q_a)");
+    reads("let go(t) = [home_t]^[0,4]; exists agents. all r: go(r) minimize sum t: finish(go(t)) + done",
+          "exists agents. all r: [home_r]^[0,4] minimize sum r: finish([home_r]^[0,4]) + done");
+    reads(
+        "exists agents. p_red minimize sum r: sum s: total(x_r < x_s & p_red & !p_red)",
+        "exists agents. p_red minimize total(x_red < x_red & p_red & !p_red) + total(x_red < x_blue & p_red "
+        "& !p_red) + total(x_blue < x_red & p_red & !p_red) + total(x_blue < x_blue & p_red & !p_red)");
+    reads("let T = 2; exists a. x_a < 2 * T minimize total(x_a < 3)",
+          "exists a. x_a < 4 minimize total(x_a < 3)");
+    check_read(ON_GRID, &(SpecOptions){.implicit = FORALL, .may_plan = true},
+               "[p]^[0,3] while !G minimize done", "exists run. [p_run]^[0,3] while !G_run minimize done");
+    reads("[p]^[0,3] minimize total(q)", "forall run. [p_run]^[0,3]");
+}
+
+static void the_words_of_minimize_are_not_reserved(G_GNUC_UNUSED void **state) {
+    reads_on(ON_NO_MODEL, "let minimize = 2; H^minimize done & total * sum | finish & settled",
+             "forall run. (H^2 done_run & (total_run * sum_run)) | (finish_run & settled_run)");
+    reads_on(ON_NO_MODEL,
+             "let total(t) = done_t; exists minimize. total(minimize) minimize total(total(minimize)), done",
+             "exists minimize. done_minimize minimize total(done_minimize), done");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_group_by_precedence),
@@ -264,6 +288,8 @@ int main(void) {
         cmocka_unit_test(knows_is_a_state_formula),
         cmocka_unit_test(the_words_of_knows_are_not_reserved),
         cmocka_unit_test(each_different_knows_is_listed_once),
+        cmocka_unit_test(objectives_follow_the_body),
+        cmocka_unit_test(the_words_of_minimize_are_not_reserved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 typedef const char *EngineRefusal(const Problem *problem);
 
 #define REFUSES_KNOWLEDGE "cannot decide `knows`; the search engine can"
+#define REFUSES_RANKING "cannot `minimize`"
 
 /* Fills the engine's fields of one fresh result for each property of the problem.
  *

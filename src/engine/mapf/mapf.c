@@ -22,6 +22,7 @@ const char *team_refuses(const Problem *problem) {
     if (spec->binder_count < 2 || spec->binders[0].quantifier != EXISTS ||
         problem_leading_count(problem) < spec->binder_count)
         return "needs two or more traces, all of them existential";
+    if (problem->ranking) return REFUSES_RANKING;
     return spec->timing.present ? "needs traces that move in step" : NULL;
 }
 

@@ -10,6 +10,7 @@ const char *search_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER && !is_always_known)
         return "needs a HyperTWTL formula with a time bound";
     if (problem->model->kind == MODEL_SYSTEM) return "needs a finite model";
+    if (problem->ranking) return REFUSES_RANKING;
     if (problem->spec->timing.present && problem->spec->binder_count > MOST_TIMED_TRACES)
         return "takes a timing of " G_STRINGIFY(MOST_TIMED_TRACES) " traces at most";
     return NULL;

@@ -160,6 +160,7 @@ static Backend *backend_new(const Problem *problem, Solvers *solvers) {
 
 const char *unroll_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
+    if (problem->ranking) return REFUSES_RANKING;
     return problem->spec->knowledge_count ? REFUSES_KNOWLEDGE : NULL;
 }
 

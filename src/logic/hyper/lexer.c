@@ -36,6 +36,11 @@ bool lexer_is_truth(const char *word) {
     return !g_ascii_strcasecmp(word, "true") || !g_ascii_strcasecmp(word, "false");
 }
 
+bool lexer_is_minimize(Token token) {
+    return token.kind != TOKEN_QUOTED &&
+           (g_str_equal(token.text, "minimize") || g_str_equal(token.text, "minimise"));
+}
+
 bool lexer_is_comparison(Token token) {
     static const char *const comparisons[] = {"=", "!=", "<", "<=", ">", ">=", NULL};
     return token.kind == TOKEN_SIGN && g_strv_contains(comparisons, token.text);
@@ -133,6 +138,15 @@ static const char *read_sign(const char *start, Arena *arena, Token *token) {
     return end;
 }
 
+/* The word `minimize` is a name too, but no name is followed by a term, except as a duration. */
+static bool opens_objectives(Token before, Token word, const char *end, Arena *arena) {
+    static const char *const terms[] = {"done", "total", "settled", "finish", "sum", NULL};
+    if (!lexer_is_minimize(word) || (before.kind == TOKEN_SIGN && *before.text == '^')) return false;
+    Token next = {0};
+    read_word(skip_blanks(end), arena, &next);
+    return g_strv_contains(terms, next.text);
+}
+
 Token lexer_next(const Source *source, Token before, Arena *arena) {
     const size_t offset = before.at.offset + before.at.length;
     const char *start = skip_blanks(source->text + offset), *end;
@@ -145,6 +159,7 @@ Token lexer_next(const Source *source, Token before, Arena *arena) {
         end = read_quoted(start, closing_quotes(first), arena, &token);
     else
         end = read_sign(start, arena, &token);
+    if (opens_objectives(before, token, end, arena)) token.kind = TOKEN_SIGN;
     token.at = span_at(source, (size_t)(start - source->text), (size_t)(end - start));
     return token;
 }

@@ -24,6 +24,8 @@ Token lexer_next(const Source *source, Token before, Arena *arena);
 
 bool lexer_is_keyword(const char *word);
 bool lexer_is_truth(const char *word);
+/* In either spelling. Before a term it is a TOKEN_SIGN, so that nothing takes it for an operand. */
+bool lexer_is_minimize(Token token);
 bool lexer_is_comparison(Token token);
 /* `<>` and the like, which are read only so that an error can give our spelling. */
 bool lexer_is_foreign_prefix(Token token);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "logic/hyper/parse_formula.h"
+#include "logic/hyper/parse_objectives.h"
 
 static bool is_number(const Syntax *node) {
     while (node->kind == SYNTAX_LET) node = node->let->body;
@@ -152,16 +153,19 @@ static Parser parser_of(const Source *source, const SpecOptions *options, Arena 
                     .defines_used = ARENA_NEW(arena, bool, options->define_count)};
 }
 
-/* formula [";" | "."], and then the end. */
-static const Syntax *last_formula(Parser *parser) {
-    const Syntax *formula = parse_formula(parser);
-    if (parser->ahead[1].kind == TOKEN_END && (parser_sees(parser, 0, ";") || parser_sees(parser, 0, ".")))
-        parser_take(parser);
-    if (parser->ahead[0].kind != TOKEN_END) parser_missing(parser, "an operator or the end of the formula");
-    return formula;
+static bool sees_full_stop(const Parser *parser) {
+    return parser_sees(parser, 0, ";") || parser_sees(parser, 0, ".");
 }
 
-/* { definition } prefix formula */
+/* [";" | "."], and then the end. */
+static void expect_end(Parser *parser, const char *or_else) {
+    if (parser->ahead[1].kind == TOKEN_END && sees_full_stop(parser)) parser_take(parser);
+    if (parser->ahead[0].kind != TOKEN_END) parser_missing(parser, or_else);
+}
+
+static const char after_formula[] = "an operator or the end of the formula";
+
+/* { definition } prefix formula [ [";" | "."] objectives ] */
 const SyntaxFile *syntax_parse(const Source *source, const SpecOptions *options, Arena *arena,
                                Diagnostics *diagnostics) {
     g_autoptr(GHashTable) free_names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -176,7 +180,10 @@ const SyntaxFile *syntax_parse(const Source *source, const SpecOptions *options,
     file->let_count = parser.let_names->len;
     file->start = parser.ahead[0].at;
     prefix(&parser, file);
-    file->body = last_formula(&parser);
+    file->body = parse_formula(&parser);
+    if (sees_full_stop(&parser) && lexer_is_minimize(parser.ahead[1])) parser_take(&parser);
+    file->objectives = parse_objectives(&parser);
+    expect_end(&parser, file->objectives ? "'+', ',' or the end of the objectives" : after_formula);
     check_defines(&parser, first);
     return diagnostics->error ? NULL : file;
 }
@@ -187,6 +194,7 @@ const Syntax *syntax_parse_formula(const Source *source, Arena *arena, Diagnosti
     parser_start(&parser);
     if (parser_sees(&parser, 0, "let") || sees_quantifier(&parser))
         parser_missing(&parser, "a formula with no 'let' and no quantifier");
-    const Syntax *formula = last_formula(&parser);
+    const Syntax *formula = parse_formula(&parser);
+    expect_end(&parser, after_formula);
     return diagnostics->error ? NULL : formula;
 }

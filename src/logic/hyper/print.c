@@ -121,19 +121,24 @@ static char *said_of_team(const SpecPrinter *printer, const void *const *items, 
     return g_strdup(first->str);
 }
 
-/* A chain of `&` or of `|`, in which `all r:` and `any r:` are put back. */
-static void put_junction(const SpecPrinter *printer, const void *const *items, size_t count, bool all,
-                         OperandPrinter *operand) {
+/* The items with `sign` between them, and with `all r:`, `any r:` or `sum r:`, which is `word`, put back. */
+static void put_series(const SpecPrinter *printer, const void *const *items, size_t count, const char *sign,
+                       const char *word, OperandPrinter *operand) {
     g_autofree char *alias = unused_trace_name(printer->spelling);
     for (size_t i = 0; i < count;) {
-        if (i) put(printer, all ? " & " : " | ");
+        if (i) put(printer, sign);
         g_autofree char *said = said_of_team(printer, items + i, count - i, operand, alias);
         if (said)
-            g_string_append_printf(printer->out, "%s %s: %s", all ? "all" : "any", alias, said);
+            g_string_append_printf(printer->out, "%s %s: %s", word, alias, said);
         else
             operand(printer, items[i]);
         i += said ? printer->spelling->team_count : 1;
     }
+}
+
+static void put_junction(const SpecPrinter *printer, const void *const *items, size_t count, bool all,
+                         OperandPrinter *operand) {
+    put_series(printer, items, count, all ? " & " : " | ", all ? "all" : "any", operand);
 }
 
 /* How tightly an expression binds: a place that asks for more brackets it. */
@@ -373,8 +378,27 @@ static void put_always(const SpecPrinter *printer, const Always *always) {
     put_expr(printer, always->goal, BINDS_NEGATION);
 }
 
+static void put_term(const SpecPrinter *printer, const void *item) {
+    static const char *const words[] = {[TERM_DONE] = "done",
+                                        [TERM_TOTAL] = "total(",
+                                        [TERM_SETTLED] = "settled(",
+                                        [TERM_FINISH] = "finish("};
+    const ObjectiveTerm *term = item;
+    put(printer, words[term->kind]);
+    if (term->expr) put_expr(printer, term->expr, BINDS_JUNCTION);
+    if (term->formula) put_formula(printer, term->formula);
+    if (term->kind != TERM_DONE) put(printer, ")");
+}
+
 static SpecPrinter printer_for(const Spec *spec, GString *out) {
     return (SpecPrinter){.spec = spec, .spelling = spec->spelling, .out = out};
+}
+
+void print_objective(const Spec *spec, const Objective *objective, GString *out) {
+    const SpecPrinter printer = printer_for(spec, out);
+    g_autofree const void **terms = g_new(const void *, objective->term_count);
+    for (size_t i = 0; i < objective->term_count; i++) terms[i] = &objective->terms[i];
+    put_series(&printer, terms, objective->term_count, " + ", "sum", put_term);
 }
 
 void print_spec(const Spec *spec, GString *out) {
@@ -388,6 +412,10 @@ void print_spec(const Spec *spec, GString *out) {
         put_formula_operand(&printer, spec->conclusion);
     } else {
         put_formula(&printer, spec->body);
+    }
+    for (size_t i = 0; i < spec->objective_count; i++) {
+        put(&printer, i ? ", " : " minimize ");
+        print_objective(spec, &spec->objectives[i], out);
     }
 }
 

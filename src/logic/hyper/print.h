@@ -7,6 +7,7 @@
 /* Each appends to `out`. On a symbolic model they take `spec->written` and its parts. */
 void print_spec(const Spec *spec, GString *out);
 void print_formula(const Spec *spec, const Formula *formula, GString *out);
+void print_objective(const Spec *spec, const Objective *objective, GString *out);
 void print_state(const Spec *spec, const Expr *state, GString *out);
 /* `trace` is the name that the view's values get as a suffix, or NULL for none. The Knowledge need not be in
  * the spec's list, but its names must be in the spec's model. */

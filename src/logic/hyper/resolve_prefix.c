@@ -111,8 +111,9 @@ static void bind_traces(Resolver *resolver) {
             bind(&prefix, (Binder){written->name->text, written->quantifier, written_range(&prefix, written)},
                  written->name->at);
     }
-    if (!file->binder_count)
-        bind(&prefix, (Binder){"run", resolver->options->implicit, WHOLE_MODEL}, file->start);
+    const Quantifier implicit =
+        file->objectives && resolver->options->may_plan ? EXISTS : resolver->options->implicit;
+    if (!file->binder_count) bind(&prefix, (Binder){"run", implicit, WHOLE_MODEL}, file->start);
     Arena *arena = resolver->spelling->arena;
     resolver->spec->binders = arena_copy(arena, binders->data, binders->len * sizeof(Binder));
     resolver->spec->binder_count = binders->len;

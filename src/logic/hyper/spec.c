@@ -5,6 +5,7 @@
 #include "logic/hyper/parse_file.h"
 #include "logic/hyper/print.h"
 #include "logic/hyper/resolve_formula.h"
+#include "logic/hyper/resolve_objectives.h"
 #include "logic/hyper/resolve_prefix.h"
 #include "logic/hyper/timetable.h"
 
@@ -77,6 +78,7 @@ Spec *spec_resolve(const SyntaxFile *file, const Vocabulary *vocabulary, const S
                          .resolve_formula = resolve_formula};
     resolve_prefix(&resolver);
     if (!diagnostics->error) resolve_body(&resolver);
+    if (!diagnostics->error) resolve_objectives(&resolver);
     if (!diagnostics->error) warn_of_timetable(&resolver);
     if (!diagnostics->error && !options->literal) hypersym_rewrite(&resolver);
     if (diagnostics->error) return NULL;

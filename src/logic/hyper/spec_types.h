@@ -67,4 +67,5 @@ typedef struct SpecOptions {
     Quantifier implicit; /* of the trace `run`, where the formula has no prefix */
     bool literal;        /* do not rewrite HyperSYM's three formulas */
     bool is_secret;      /* it was put together from options, so advice must not name a trace */
+    bool may_plan;       /* `minimize` makes the trace `run` existential */
 } SpecOptions;

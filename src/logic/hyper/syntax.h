@@ -15,15 +15,17 @@ typedef enum SyntaxKind {
     SYNTAX_LENGTH,
     SYNTAX_DIST,
     SYNTAX_APART,
-    SYNTAX_SUM,     /* one or more terms */
-    SYNTAX_MINUS,   /* a term of a sum that is subtracted */
-    SYNTAX_PRODUCT, /* two or more factors */
-    SYNTAX_COMPARE, /* args[0] `text` args[1]; with four, H^args[2] args[0] `text` H^args[3] args[1] */
-    SYNTAX_EVER,    /* the last argument of a SYNTAX_KNOWS */
-    SYNTAX_NOT,     /* from here on, operators on formulas */
-    SYNTAX_HOLD,    /* H^args[1] args[0] */
-    SYNTAX_WITHIN,  /* [args[0]]^[args[1],args[2]] */
-    SYNTAX_ALL,     /* all `text`: args[0] */
+    SYNTAX_SUM,      /* one or more terms */
+    SYNTAX_MINUS,    /* a term of a sum that is subtracted */
+    SYNTAX_PRODUCT,  /* two or more factors */
+    SYNTAX_COMPARE,  /* args[0] `text` args[1]; with four, H^args[2] args[0] `text` H^args[3] args[1] */
+    SYNTAX_EVER,     /* the last argument of a SYNTAX_KNOWS */
+    SYNTAX_TERM,     /* of an objective: the word `text`, perhaps with an argument */
+    SYNTAX_TEAM_SUM, /* sum `text`: args[0], which is a term */
+    SYNTAX_NOT,      /* from here on, operators on formulas */
+    SYNTAX_HOLD,     /* H^args[1] args[0] */
+    SYNTAX_WITHIN,   /* [args[0]]^[args[1],args[2]] */
+    SYNTAX_ALL,      /* all `text`: args[0] */
     SYNTAX_ANY,
     SYNTAX_ALWAYS,
     SYNTAX_KNOWS, /* the view, the fact, and perhaps the look-back */
@@ -76,6 +78,7 @@ typedef struct SyntaxFile {
     const Syntax *drift; /* or NULL */
     Span start;          /* of the prefix, or of the body if there is none */
     const Syntax *body;
+    const Syntax *objectives; /* the word `minimize`, with a SYNTAX_SUM of terms for each; or NULL */
 } SyntaxFile;
 
 static inline bool syntax_is_agents(const Syntax *name) {

@@ -45,10 +45,13 @@ static void add_process(const Namer *namer, const NetProcess *process) {
 static void add_variable(const Namer *namer, const NetVariable *variable) {
     if (variable->is_clock && variable->component == NET_NOBODY) return;
     g_autofree char *base = qualified(namer, variable->name, variable->file);
+    const ValueRange *range =
+        arena_copy(namer->network->arena, &(ValueRange){variable->min, variable->max}, sizeof *range);
     for (uint32_t i = 0; i < variable->size; i++) {
         g_autofree char *name = variable->size > 1 ? g_strdup_printf("%s_%u", base, i) : g_strdup(base);
-        const NetColumn column = {add_value(namer->network, (Variable){name, .sort = SORT(SORT_INT)}),
-                                  .variable = variable, .element = i};
+        const NetColumn column = {
+            add_value(namer->network, (Variable){name, .sort = SORT(SORT_INT), .range = range}),
+            .variable = variable, .element = i};
         g_array_append_val(namer->network->columns, column);
     }
 }
