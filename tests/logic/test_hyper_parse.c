@@ -78,8 +78,8 @@ static void lets_are_expanded_in_their_own_scope(G_GNUC_UNUSED void **state) {
 }
 
 static void numbers_come_from_options(G_GNUC_UNUSED void **state) {
-    const SpecOptions options = {
-        (NamedNumber[]){{"T", 7}, {"U", 2}}, 2, (NamedNumber[]){{"a", 11}}, 1, EXISTS, false, false};
+    const SpecOptions options = {(NamedNumber[]){{"T", 7}, {"U", 2}}, 2, (NamedNumber[]){{"a", 11}}, 1,
+                                 .implicit = EXISTS};
     check_read(ON_GRID, &options, "let T = 1; let V = T + U; exists a. H^length(a) [p_a]^[U,V]",
                "exists a. H^11 [p_a]^[2,9]");
 }
