@@ -12,6 +12,11 @@ enum {
     LIMIT_ROBOT_ACTIONS = 32,         /* in `actions` */
     LIMIT_ROBOT_VALUATIONS_LOG2 = 36, /* of the combinations of one robot's values */
     LIMIT_ROBOT_STARTS = 1 << 24,     /* initial cells times initial combinations */
+    LIMIT_ROBOT_VARIABLES = 32,       /* of one robot; and its costs */
+    LIMIT_ROBOT_RULES = 1000, /* the entries of all `set`s; the parts of a cost; a variable's `values` */
+    LIMIT_ROBOT_VALUE = 1000000000,
+    LIMIT_ROBOT_TEXT = 4 << 20, /* bytes of expressions, counted for each agent that reads them anew */
+    LIMIT_STEP_COST = 1000000,
     LIMIT_FILE_BYTES = 256 << 20,
     LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
     LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */

@@ -42,6 +42,31 @@ VariableId signature_add(Signature *signature, Variable variable) {
     return id;
 }
 
+void signature_add_symbols(Signature *signature, VariableId variable, const Symbol *symbols, size_t count) {
+    Variable *changed = signature->variables->pdata[variable];
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(Symbol));
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < changed->symbol_count + count; i++) {
+        const Symbol symbol =
+            i < changed->symbol_count ? changed->symbols[i] : symbols[i - changed->symbol_count];
+        if (g_hash_table_add(known, GUINT_TO_POINTER(symbol))) g_array_append_val(all, symbol);
+    }
+    if (all->len == changed->symbol_count) return;
+    changed->symbols = arena_copy(signature->arena, all->data, all->len * sizeof(Symbol));
+    changed->symbol_count = all->len;
+}
+
+void signature_clear_symbols(Signature *signature, VariableId variable) {
+    ((Variable *)signature->variables->pdata[variable])->symbol_count = 0;
+}
+
+void signature_widen(Signature *signature, VariableId variable, ValueRange range) {
+    Variable *changed = (Variable *)signature_variable(signature, variable);
+    if (changed->range)
+        range = (ValueRange){MIN(range.least, changed->range->least), MAX(range.most, changed->range->most)};
+    changed->range = arena_copy(signature->arena, &range, sizeof range);
+}
+
 void signature_alias(Signature *signature, const char *name, VariableId variable) {
     bind_name(signature, name, variable);
 }

@@ -16,6 +16,7 @@ typedef struct Variable {
     size_t symbol_count;
     const ValueRange *range; /* borrowed; of a SORT_INT whose values are known to lie in it, else NULL */
     bool is_cost;
+    bool is_robot_variable;  /* one of a grid's `variables` */
     bool is_input;           /* chosen afresh at each step of a symbolic system */
     const Expr *definition;  /* a named predicate: the name stands for this expression in frame 0 */
     const MemberTest *tests; /* borrowed */
@@ -31,6 +32,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signature, signature_free)
 /* Copies the name and the symbols. Ids count from 0, and those of costs from FIRST_COST_VARIABLE. A name that
  * is in use passes to the new variable. */
 VariableId signature_add(Signature *signature, Variable variable);
+/* Gives a SORT_SYMBOL those of these values that it lacks; or takes all away. */
+void signature_add_symbols(Signature *signature, VariableId variable, const Symbol *symbols, size_t count);
+void signature_clear_symbols(Signature *signature, VariableId variable);
+/* Widens the range of a SORT_INT to hold this one too; or gives it this one, if it has none. */
+void signature_widen(Signature *signature, VariableId variable, ValueRange range);
 /* Another name for a variable, as `A` is for `action`. */
 void signature_alias(Signature *signature, const char *name, VariableId variable);
 bool signature_find(const Signature *signature, const char *name, VariableId *variable);

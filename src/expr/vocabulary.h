@@ -29,7 +29,7 @@ typedef struct Vocabulary {
     const void *context;
     /* Whether any run starts in that range. NULL: always. */
     bool (*has_runs)(const void *context, Range range);
-    /* False for a region that only other agents have. NULL: always. */
+    /* False for a region, a variable or a cost that only other agents have. NULL: always. */
     bool (*defines)(const void *context, Range range, VariableId variable);
     /* On a grid, the value of VAR_POS that a name such as "s_2_5" stands for. */
     bool (*cell_named)(const void *context, const char *name, Value *cell);

@@ -17,7 +17,7 @@ typedef struct Zone {
     CellSet cells;
 } Zone;
 
-/* An entry of `observe`. One that sees `x` or `y` is an alias of VAR_X or VAR_Y, and has no zones. */
+/* An entry of `observe`. One that sees `x`, `y` or a variable is an alias of that, and has no zones. */
 typedef struct GridObserver {
     const char *name;
     VariableId variable;

@@ -23,6 +23,7 @@ GridModel *grid_model_new(int width, int height, bool y_up) {
                          .y_up = y_up,
                          .open = model->open};
     model->signature = new_signature();
+    model->exprs = arena_adopt(model->arena, expr_pool_new(), (GDestroyNotify)expr_pool_free);
     model->regions = g_array_new(false, false, sizeof(Region));
     model->observers = g_array_new(false, false, sizeof(GridObserver));
     model->agents = g_ptr_array_new();
@@ -86,9 +87,9 @@ void grid_model_add_region(GridModel *model, const char *name, CellSet cells) {
     agent_at(model, region.agent)->region_count++;
 }
 
-void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis) {
-    signature_alias(model->signature, name, axis);
-    g_array_append_vals(model->observers, &(GridObserver){.name = keep_name(model, name), .variable = axis},
+void grid_model_observe_value(GridModel *model, const char *name, VariableId seen) {
+    signature_alias(model->signature, name, seen);
+    g_array_append_vals(model->observers, &(GridObserver){.name = keep_name(model, name), .variable = seen},
                         1);
 }
 
@@ -202,14 +203,16 @@ static bool has_runs(const void *context, Range range) {
 
 static bool owns(const GridModel *model, const GridAgent *agent, VariableId variable) {
     for (size_t i = 0; i < agent->region_count; i++)
-        if (model->grid.regions[agent->first_region + i].variable == variable) return true;
+        if (g_array_index(model->regions, Region, agent->first_region + i).variable == variable) return true;
     return false;
 }
 
 static bool defines(const void *context, Range range, VariableId variable) {
     const GridModel *model = context;
+    const GridAgent *agent = agent_at(model, range.agent);
     return variable <= VAR_CRASHED || g_hash_table_contains(model->zone_maps, GUINT_TO_POINTER(variable)) ||
-           owns(model, agent_at(model, range.agent), variable) || owns(model, &model->whole, variable);
+           robot_defines(&agent->robot, variable) || owns(model, agent, variable) ||
+           owns(model, &model->whole, variable);
 }
 
 static bool cell_named(const void *context, const char *name, Value *value) {
@@ -221,6 +224,40 @@ static bool cell_named(const void *context, const char *name, Value *value) {
 
 static void free_model(Model *model) { grid_model_free((GridModel *)model); }
 
+Vocabulary grid_model_vocabulary(const GridModel *model) {
+    return (Vocabulary){.signature = model->signature,
+                        .agents = (const char *const *)model->agent_names->pdata,
+                        .agent_count = model->agent_names->len,
+                        .map = {model->grid.width, model->grid.height},
+                        .is_grid = true,
+                        .context = model,
+                        .has_runs = has_runs,
+                        .defines = defines,
+                        .cell_named = cell_named};
+}
+
+/* The observers, the robots' variables and their costs. An observer may have its variable's name. */
+static void list_shown(GridModel *model) {
+    const Signature *signature = model->signature;
+    const size_t most =
+        model->grid.observer_count + signature_size(signature) + signature_cost_count(signature);
+    ShownValue *shown = ARENA_NEW(model->arena, ShownValue, most), *next = shown;
+    for (size_t i = 0; i < model->grid.observer_count; i++) {
+        const GridObserver *observer = &model->grid.observers[i];
+        const Variable *seen = signature_variable(signature, observer->variable);
+        if (!seen->is_robot_variable || strcmp(seen->name, observer->name) != 0)
+            *next++ = (ShownValue){observer->name, observer->variable};
+    }
+    for (VariableId id = 0; id < signature_size(signature); id++)
+        if (signature_variable(signature, id)->is_robot_variable)
+            *next++ = (ShownValue){signature_variable(signature, id)->name, id};
+    for (VariableId id = FIRST_COST_VARIABLE; id < FIRST_COST_VARIABLE + signature_cost_count(signature);
+         id++)
+        *next++ = (ShownValue){signature_variable(signature, id)->name, id};
+    model->model.shown = shown;
+    model->model.shown_count = (size_t)(next - shown);
+}
+
 Model *grid_model_finish(GridModel *model) {
     static const ModelOps ops = {.machine = machine_for, .free = free_model};
     Grid *grid = &model->grid;
@@ -228,24 +265,12 @@ Model *grid_model_finish(GridModel *model) {
     grid->region_count = model->regions->len;
     grid->observers = (const GridObserver *)model->observers->data;
     grid->observer_count = model->observers->len;
-    ShownValue *shown = ARENA_NEW(model->arena, ShownValue, grid->observer_count);
-    for (size_t i = 0; i < grid->observer_count; i++)
-        shown[i] = (ShownValue){grid->observers[i].name, grid->observers[i].variable};
 
     Model *base = &model->model;
     base->ops = &ops;
     base->kind = MODEL_GRID;
     base->grid = grid;
-    base->shown = shown;
-    base->shown_count = grid->observer_count;
-    base->vocabulary = (Vocabulary){.signature = model->signature,
-                                    .agents = (const char *const *)model->agent_names->pdata,
-                                    .agent_count = model->agent_names->len,
-                                    .map = {grid->width, grid->height},
-                                    .is_grid = true,
-                                    .context = model,
-                                    .has_runs = has_runs,
-                                    .defines = defines,
-                                    .cell_named = cell_named};
+    base->vocabulary = grid_model_vocabulary(model);
+    list_shown(model);
     return base;
 }

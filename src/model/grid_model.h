@@ -27,6 +27,7 @@ typedef struct GridModel {
     uint8_t *open; /* grid.open, for a reader to write */
     Arena *arena;
     Signature *signature;
+    ExprPool *exprs; /* of the robots */
     GArray *regions, *observers;
     GridAgent whole;
     GPtrArray *agents, *agent_names;
@@ -49,10 +50,12 @@ void grid_model_open_all(GridModel *model);
 GridAgent *grid_model_add_agent(GridModel *model, const char *name);
 /* Those of the model come before any agent. `cells` are free, and lie in the model's arena. */
 void grid_model_add_region(GridModel *model, const char *name, CellSet cells);
-/* An observer of VAR_X or VAR_Y. */
-void grid_model_observe_axis(GridModel *model, const char *name, VariableId axis);
+/* An observer of VAR_X, VAR_Y or a robot's variable. */
+void grid_model_observe_value(GridModel *model, const char *name, VariableId seen);
 /* The overlay lies in the model's arena. */
 void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOverlay *overlay);
 
+/* Of the model as it is so far. */
+Vocabulary grid_model_vocabulary(const GridModel *model);
 /* Takes the model. */
 Model *grid_model_finish(GridModel *model);

@@ -20,7 +20,7 @@ typedef struct ModelOps {
     void (*free)(Model *model);
 } ModelOps;
 
-/* A value that reports show beside each step: what a grid's observers see, or a network's variable. */
+/* A value that reports show beside each step: what a grid's observers see, a variable, or a cost. */
 typedef struct ShownValue {
     const char *name;
     VariableId variable;

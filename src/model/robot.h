@@ -54,3 +54,18 @@ typedef struct Robot {
     const RobotCost *costs;
     size_t cost_count;
 } Robot;
+
+enum { TURNING_MOVES = 4 };
+extern const char *const robot_turning_names[TURNING_MOVES]; /* forward, turn-left, turn-right, stay */
+extern const char *const robot_heading_names[HEADING_COUNT];
+
+/* How many values it has. */
+static inline size_t robot_variable_size(const RobotVariable *variable) {
+    return (size_t)(variable->range.most - variable->range.least + 1);
+}
+/* Whether it can have that value, as a formula reads it. */
+bool robot_variable_has(const RobotVariable *variable, Value value);
+/* Its variable with that id, or NULL. */
+const RobotVariable *robot_find_variable(const Robot *robot, VariableId id);
+/* Whether it has that variable or cost. */
+bool robot_defines(const Robot *robot, VariableId id);

@@ -7,7 +7,8 @@
 static void add_value(GString *row, const Model *model, const Trace *trace, size_t step,
                       VariableId variable) {
     const size_t start = row->len;
-    append_variable(row, model, variable, trace_value(trace, step, variable));
+    if (trace_has_value(model, trace, variable))
+        append_variable(row, model, variable, trace_value(trace, step, variable));
     csv_end_field(row, start);
 }
 

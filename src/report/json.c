@@ -58,6 +58,7 @@ static void put_step(JsonWriter *json, const Model *model, const Trace *trace, s
     if (!model->shown_count) return;
     put_open(json, "values", '{');
     for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
+        if (!trace_has_value(model, trace, shown->variable)) continue;
         const Value value = trace_value(trace, step, shown->variable);
         if (signature_variable(model->vocabulary.signature, shown->variable)->sort.kind == SORT_SYMBOL)
             put_string(json, shown->name, symbol_name((Symbol)value));

@@ -20,3 +20,9 @@ bool text_needs_escapes(const char *text);
 static inline Value trace_value(const Trace *trace, size_t step, VariableId variable) {
     return machine_value(trace->machine, variable, trace->steps[step]);
 }
+
+/* False for a variable or a cost that only other agents have. */
+static inline bool trace_has_value(const Model *model, const Trace *trace, VariableId variable) {
+    const Vocabulary *vocabulary = &model->vocabulary;
+    return !vocabulary->defines || vocabulary->defines(vocabulary->context, trace->range, variable);
+}

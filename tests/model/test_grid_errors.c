@@ -65,7 +65,7 @@ static void mistakes_in_sets(G_GNUC_UNUSED void **state) {
         {STARTED "regions: {pos: S}", "5:11", "every model has 'pos'"},
         {STARTED "regions: [S]", "5:10", "expected names and their sets"},
         {STARTED "observe: {S: x}", "5:11", "both a region and an observer"},
-        {STARTED "observe: {cam: z}", "5:16", "expected x, y, or named zones"},
+        {STARTED "observe: {cam: z}", "5:16", "expected x, y, a variable, or named zones"},
         {STARTED "moves: [up, up]", "5:13", "the move 'up' is repeated"},
         {STARTED "moves: [north]", "5:9", "unknown move 'north'"},
         {STARTED "moves: 4", "5:8", "known: four, eight"},

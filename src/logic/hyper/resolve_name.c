@@ -96,20 +96,22 @@ static size_t split_name(Resolver *resolver, ScopedSyntax use, Frame *frame) {
     return strlen(word);
 }
 
-static void check_region(Resolver *resolver, const char *name, VariableId variable, Frame frame, Span at) {
+static void check_defined(Resolver *resolver, const char *name, VariableId variable, Frame frame, Span at) {
     const Vocabulary *vocabulary = &resolver->spelling->vocabulary;
     const Binder *binder = &resolver->spec->binders[frame];
     if (!vocabulary->defines || vocabulary->defines(vocabulary->context, binder->range, variable)) return;
+    const Variable *lacked = signature_variable(vocabulary->signature, variable);
+    const char *kind = lacked->is_cost ? "cost" : lacked->is_robot_variable ? "variable" : "region";
     if (binder->range.agent == NO_AGENT && resolver->options->is_secret)
-        diag_error(resolver->diagnostics, at, "only agents have the region '%s'; choose one with --agent",
+        diag_error(resolver->diagnostics, at, "only agents have the %s '%s'; choose one with --agent", kind,
                    name);
     else if (binder->range.agent == NO_AGENT)
         diag_error(resolver->diagnostics, at,
-                   "only agents have the region '%s', and the trace '%s' is none; bind it with 'in AGENT'",
+                   "only agents have the %s '%s', and the trace '%s' is none; bind it with 'in AGENT'", kind,
                    name, binder->name);
     else
-        diag_error(resolver->diagnostics, at, "the agent '%s' has no region '%s'",
-                   vocabulary->agents[binder->range.agent], name);
+        diag_error(resolver->diagnostics, at, "the agent '%s' has no %s '%s'",
+                   vocabulary->agents[binder->range.agent], kind, name);
 }
 
 const Expr *resolve_position(Resolver *resolver, Frame frame) {
@@ -133,7 +135,7 @@ const Expr *resolve_variable(Resolver *resolver, ScopedSyntax use) {
             unknown_name(resolver, name, use.node->at, g_str_equal(name, use.node->text));
     }
     if (resolver_failed(resolver)) return expr_bool(resolver->exprs, true);
-    check_region(resolver, name, variable, frame, use.node->at);
+    check_defined(resolver, name, variable, frame, use.node->at);
     if (!g_hash_table_contains(spelling->variables, GUINT_TO_POINTER(variable)))
         g_hash_table_insert(spelling->variables, GUINT_TO_POINTER(variable),
                             (void *)spelling_keep(spelling, name));

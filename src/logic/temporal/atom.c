@@ -46,7 +46,8 @@ static const Expr *named_value(TemporalParser *parser, const Lexeme *name) {
         diag_error(parser->diagnostics, name->at, "'%s' belongs to an agent, not to the model", name->text);
         return NULL;
     }
-    if (id == VAR_ACTION && parser->logic == LOGIC_CTL && !vocabulary->is_symbolic) {
+    if ((id == VAR_ACTION || variable_is_cost(id)) && parser->logic == LOGIC_CTL &&
+        !vocabulary->is_symbolic) {
         diag_error(parser->diagnostics, name->at,
                    "CTL speaks of states, and '%s' belongs to a step; use --ltl", name->text);
         return NULL;

@@ -21,7 +21,7 @@ static bool is_plain(const Node *node) { return node->kind == NODE_SCALAR && nod
 static Text text_of_node(const Node *node) { return (Text){node->text, node->count}; }
 
 bool node_is_null(const Node *node) {
-    return is_plain(node) &&
+    return is_plain(node) && !node->has_tag &&
            (!node->count || strcmp(node->text, "~") == 0 || strcmp(node->text, "null") == 0);
 }
 
@@ -49,6 +49,11 @@ bool document_check_keys(const Document *document, const Node *mapping) {
 
 bool document_too_deep(const Document *document, const Node *at) {
     return document_error(document, at, "nesting is deeper than the limit of %d", LIMIT_NESTING);
+}
+
+bool document_tag_error(const Document *document, Span at) {
+    return diag_error(document->diagnostics, at,
+                      "YAML takes a leading '!' for a tag; put the expression in quotes, as in '!key'");
 }
 
 Span document_span(const Document *document, const Node *node) {
@@ -95,13 +100,17 @@ bool document_seconds(const Document *document, const Node *node, double *value)
            (*value > 0 || document_expected(document, node, what));
 }
 
-bool document_boolean(const Document *document, const Node *node, bool *value) {
+bool node_is_truth_word(const Node *node, bool *value) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
     for (size_t i = 0; node->kind == NODE_SCALAR && i < G_N_ELEMENTS(words); i++) {
         *value = i % 2;
         if (text_is(text_of_node(node), words[i])) return true;
     }
-    return document_expected(document, node, "true or false");
+    return false;
+}
+
+bool document_boolean(const Document *document, const Node *node, bool *value) {
+    return node_is_truth_word(node, value) || document_expected(document, node, "true or false");
 }
 
 bool document_choice(const Document *document, const Node *node, const char *what, const char *const *names,

@@ -18,6 +18,7 @@ struct Node {
     uint32_t line, column; /* from 1 */
     NodeKind kind : 8;
     ScalarStyle style : 8;
+    bool has_tag; /* a scalar with a tag that YAML does not define, as `!key` is */
 };
 
 typedef struct Document {
@@ -51,10 +52,15 @@ bool node_is_null(const Node *node);
 /* Whether it is an unquoted whole number, or `true` or `false`. These report nothing. */
 bool node_is_integer(const Node *node, int64_t *value);
 bool node_is_boolean(const Node *node, bool *value);
+/* Also `yes`, `no`, `on`, `off`, `1` and `0`, and any of them in quotes. */
+bool node_is_truth_word(const Node *node, bool *value);
 
 /* For the parsers. */
 bool document_check_keys(const Document *document, const Node *mapping);
 bool document_too_deep(const Document *document, const Node *at);
+
+/* For an expression that starts with `!` and has no quotes. */
+bool document_tag_error(const Document *document, Span at);
 
 /* It scans the text: use it for errors. */
 Span document_span(const Document *document, const Node *node);

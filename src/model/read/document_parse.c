@@ -52,6 +52,12 @@ static void add_node(Builder *builder, Anchored added, const char *anchor) {
                             arena_copy(builder->document->arena, &added, sizeof added));
 }
 
+static bool is_unknown_tag(const char *tag) {
+    static const char *const known[] = {YAML_NULL_TAG, YAML_BOOL_TAG,  YAML_STR_TAG,
+                                        YAML_INT_TAG,  YAML_FLOAT_TAG, NULL};
+    return tag && !g_strv_contains(known, tag);
+}
+
 static bool add_scalar(Builder *builder, const yaml_event_t *event) {
     const yaml_scalar_style_t style = event->data.scalar.style;
     Node node = node_at(event, NODE_SCALAR);
@@ -60,6 +66,7 @@ static bool add_scalar(Builder *builder, const yaml_event_t *event) {
     node.style = style == YAML_PLAIN_SCALAR_STYLE     ? STYLE_PLAIN
                  : style == YAML_LITERAL_SCALAR_STYLE ? STYLE_LITERAL
                                                       : STYLE_QUOTED;
+    node.has_tag = is_unknown_tag((const char *)event->data.scalar.tag);
     if (node.style == STYLE_QUOTED && strlen(node.text) != node.count)
         return document_error(builder->document, &node, "text may not hold a NUL character");
     const size_t size = 1 + node.count / BYTES_PER_NODE;
@@ -162,6 +169,13 @@ static const char *find_slashes(const Source *source, Span error) {
     return NULL;
 }
 
+/* A value that starts with '!', on the error's line and not after it; or NULL. */
+static const char *find_tag(const Source *source, Span error) {
+    for (const char *at = source->text + error.offset; at > source->text + 1 && at[-1] != '\n'; at--)
+        if (strncmp(at - 2, ": !", 3) == 0) return at;
+    return NULL;
+}
+
 /* The text is neither YAML nor JSON. The reading that got further knows the mistake. */
 static bool report_syntax(const Document *document, const yaml_parser_t *parser, JsonMistake json) {
     const Source *source = document->source;
@@ -178,6 +192,8 @@ static bool report_syntax(const Document *document, const yaml_parser_t *parser,
     if (slashes)
         return diag_error(document->diagnostics, span_at(source, (size_t)(slashes - source->text), 2),
                           "'//' starts no comment in YAML or JSON");
+    const char *tag = find_tag(source, at);
+    if (tag) return document_tag_error(document, span_at(source, (size_t)(tag - source->text), 1));
     if (!parser->context || parser->context_mark.index == mark.index)
         return diag_error(document->diagnostics, at, "%s", problem);
     return diag_error(document->diagnostics, at, "%s %s that starts on line %zu", problem, parser->context,

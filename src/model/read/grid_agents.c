@@ -3,17 +3,18 @@
 #include "base/limits.h"
 #include <string.h>
 
-enum { INITIAL, REGIONS, OBSTACLES, MOVES, BLOCKED, SHARED_COUNT, PATH = SHARED_COUNT, LOOP, KEY_COUNT };
+enum { INITIAL, REGIONS, OBSTACLES, MOVES, BLOCKED, SHARED_COUNT, PATH = SHARED_COUNT, LOOP };
 
-static const char *const keys[KEY_COUNT] = {"initial", "regions", "obstacles", "moves",
-                                            "blocked", "path",    "loop"};
+static const char *const keys[] = {"initial", "regions",   "obstacles", "moves", "blocked", "path",
+                                   "loop",    "variables", "actions",   "rules", "require", "costs"};
+enum { KEY_COUNT = G_N_ELEMENTS(keys) };
 
 static bool read_moves(const Document *document, const Node *moves, Terrain *terrain) {
-    static const char *const sets[] = {"four", "eight"};
+    static const char *const sets[] = {"four", "eight", "turning"}; /* robot_yaml.c reads the last */
     size_t index;
     if (moves->kind != NODE_LIST) {
         if (!document_choice(document, moves, "set of moves", sets, G_N_ELEMENTS(sets), &index)) return false;
-        terrain_set_moves(terrain, index ? MOST_GRID_MOVES : FOUR_MOVES);
+        terrain_set_moves(terrain, index == 1 ? MOST_GRID_MOVES : FOUR_MOVES);
         return true;
     }
     bool listed[MOST_GRID_MOVES] = {false};
@@ -42,6 +43,10 @@ bool grid_check_name(const CellSetReader *reader, const Node *at, const char *na
     if (strcmp(name, "pos") == 0 || strcmp(name, "action") == 0)
         return document_error(reader->document, at, "every model has '%s'; choose another name", name);
     if (!signature_find(reader->model->signature, name, &variable)) return true;
+    const Variable *known = signature_variable(reader->model->signature, variable);
+    if ((known->is_robot_variable || known->is_cost) && strcmp(known->name, name) == 0)
+        return document_error(reader->document, at, "'%s' is also a %s; choose another name", name,
+                              known->is_cost ? "cost" : "variable");
     const GArray *observers = reader->model->observers;
     for (size_t i = 0; i < observers->len; i++)
         if (strcmp(g_array_index(observers, GridObserver, i).name, name) == 0)

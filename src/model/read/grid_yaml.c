@@ -4,15 +4,17 @@
 #include "model/read/grid_agents.h"
 #include "model/read/movingai.h"
 #include "model/read/picture.h"
+#include "model/read/robot_yaml.h"
 #include "model/read/ros.h"
 #include "model/read/text.h"
 #include <string.h>
 
 enum { MAP, SIZE, MAP_FILE, SCENARIO, LEGEND, ORIGIN, CELL_SIZE, OBSERVE, AGENTS, NAME, STEP, INITIAL };
 
-static const char *const keys[] = {"map",       "size",      "map_file", "scenario", "legend", "origin",
-                                   "cell_size", "observe",   "agents",   "name",     "step",   "initial",
-                                   "regions",   "obstacles", "moves",    "blocked"};
+static const char *const keys[] = {"map",       "size",      "map_file", "scenario", "legend",    "origin",
+                                   "cell_size", "observe",   "agents",   "name",     "step",      "initial",
+                                   "regions",   "obstacles", "moves",    "blocked",  "variables", "actions",
+                                   "rules",     "require",   "costs"};
 
 typedef struct GridFile {
     const Document *document;
@@ -129,16 +131,28 @@ static bool read_zones(CellSetReader *reader, const char *name, const Node *list
     return true;
 }
 
+/* `x`, `y` or a robot's variable. */
+static bool find_seen(const GridModel *model, const Node *seen, VariableId *variable) {
+    if (seen->kind != NODE_SCALAR) return false;
+    *variable = *seen->text == 'x' ? VAR_X : VAR_Y;
+    return strcmp(seen->text, "x") == 0 || strcmp(seen->text, "y") == 0 ||
+           (signature_find(model->signature, seen->text, variable) &&
+            signature_variable(model->signature, *variable)->is_robot_variable);
+}
+
 static bool read_observer(CellSetReader *reader, const Node *name) {
     const Node *seen = name + 1;
-    if (!grid_check_name(reader, name, name->text)) return false;
+    VariableId variable;
+    const bool sees_value = find_seen(reader->model, seen, &variable);
+    const bool keeps_name = sees_value && variable > VAR_CRASHED && strcmp(seen->text, name->text) == 0;
+    if (!keeps_name && !grid_check_name(reader, name, name->text)) return false;
     if (region_table_find(reader->common, name->text))
         return document_error(reader->document, name, "'%s' is both a region and an observer", name->text);
     if (seen->kind == NODE_MAPPING && !node_get(seen, "rect")) return read_zones(reader, name->text, seen);
-    if (seen->kind != NODE_SCALAR || (strcmp(seen->text, "x") != 0 && strcmp(seen->text, "y") != 0))
+    if (!sees_value)
         return document_expected(reader->document, seen,
-                                 "x, y, or named zones as {west: {rect: [0, 0, 2, 2]}}");
-    grid_model_observe_axis(reader->model, name->text, *seen->text == 'x' ? VAR_X : VAR_Y);
+                                 "x, y, a variable, or named zones as {west: {rect: [0, 0, 2, 2]}}");
+    grid_model_observe_value(reader->model, name->text, variable);
     return true;
 }
 
@@ -167,7 +181,8 @@ static bool read_contents(const GridFile *file, CellSetReader *reader, size_t ag
     const Document *document = file->document;
     const Node *const *fields = file->fields;
     GridModel *model = reader->model;
-    if (!grid_read_whole(reader) || (fields[OBSERVE] && !read_observers(reader, fields[OBSERVE])))
+    g_autoptr(GArray) robots = robots_declare(document, model);
+    if (!robots || !grid_read_whole(reader) || (fields[OBSERVE] && !read_observers(reader, fields[OBSERVE])))
         return false;
     if (file->scenario && (!grid_check_name(reader, fields[SCENARIO], "goal") ||
                            !scenario_add_agents(file->scenario, agent_count, model, document->diagnostics)))
@@ -175,6 +190,7 @@ static bool read_contents(const GridFile *file, CellSetReader *reader, size_t ag
     if (fields[AGENTS] && !grid_read_agents(reader, fields[AGENTS])) return false;
     if (!fields[INITIAL] && !model->agents->len)
         return document_require(document, &document->root, "initial");
+    if (!robots_read(document, model, robots)) return false;
     if (fields[STEP] && !document_seconds(document, fields[STEP], &model->model.step_seconds)) return false;
     if (!fields[NAME]) return true;
     if (!document_text(document, fields[NAME], "a title")) return false;

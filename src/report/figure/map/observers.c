@@ -70,6 +70,6 @@ void observer_draw(const Plot *plot, size_t index, const MapView *view) {
     const GridObserver *observer = &view->grid->observers[index];
     if (observer->zone_count > 0)
         draw_zones(plot, index, view);
-    else
+    else if (observer->variable == VAR_X || observer->variable == VAR_Y)
         draw_bands(plot, observer, view);
 }
