@@ -25,6 +25,7 @@ void graph_free(Graph *graph) {
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_array_unref(arrays[i]);
     g_ptr_array_unref(graph->names);
     if (graph->sources) g_ptr_array_unref(graph->sources);
+    if (graph->charges) g_hash_table_unref(graph->charges);
     g_hash_table_unref(graph->state_numbers);
     g_hash_table_unref(graph->column_numbers);
     signature_free(graph->signature);
@@ -114,10 +115,54 @@ static State add_transit(Graph *graph, const GraphEdge *edge, size_t elapsed) {
     return state;
 }
 
+static guint hash_step(const void *key) {
+    const Step *step = key;
+    return (step->state * 0x9E3779B1U + step->to) * 0x85EBCA6BU + step->action;
+}
+
+static gboolean steps_equal(const void *a, const void *b) { return memcmp(a, b, sizeof(Step)) == 0; }
+
+bool graph_declare_cost(Graph *graph, const char *name) {
+    if (g_hash_table_contains(graph->column_numbers, name)) return false;
+    if (!graph->charges) graph->charges = g_hash_table_new(hash_step, steps_equal);
+    if (!signature_find(graph->signature, name, &(VariableId){0}))
+        signature_add(graph->signature, (Variable){.name = name,
+                                                   .sort = SORT(SORT_INT),
+                                                   .range = ARENA_NEW(graph->arena, ValueRange, 1),
+                                                   .is_cost = true});
+    return true;
+}
+
+size_t graph_cost_count(const Graph *graph) { return signature_cost_count(graph->signature); }
+
+size_t graph_cost_index(const Graph *graph, const char *name) {
+    VariableId id = FIRST_COST_VARIABLE;
+    signature_find(graph->signature, name, &id);
+    return id - FIRST_COST_VARIABLE;
+}
+
+bool graph_has_ambiguous_cost(const Graph *graph) { return graph->has_ambiguous_cost; }
+
+static void charge(Graph *graph, Step step, const Value *costs) {
+    const size_t count = graph_cost_count(graph);
+    const Value *known = g_hash_table_lookup(graph->charges, &step);
+    graph->has_ambiguous_cost |= known && memcmp(known, costs, count * sizeof *costs) != 0;
+    g_hash_table_insert(graph->charges, arena_copy(graph->arena, &step, sizeof step),
+                        arena_copy(graph->arena, costs, count * sizeof *costs));
+    for (VariableId i = 0; i < count; i++) {
+        const VariableId id = FIRST_COST_VARIABLE + i;
+        if (costs[i] > signature_variable(graph->signature, id)->range->most)
+            signature_widen(graph->signature, id, (ValueRange){0, costs[i]});
+    }
+}
+
 bool graph_add_edge(Graph *graph, GraphEdge edge) {
     graph->transit_count += edge.duration - 1;
     if (graph->transit_count > LIMIT_NODES) return false;
     const Symbol action = edge.action ? symbol_intern(edge.action) : state_at(graph, edge.to)->name;
+    if (graph->charges)
+        charge(graph, (Step){edge.from, action, edge.duration > 1 ? graph->states->len : edge.to},
+               edge.costs);
     State from = edge.from;
     for (size_t elapsed = 1; elapsed < edge.duration; elapsed++) {
         const State transit = add_transit(graph, &edge, elapsed);

@@ -29,8 +29,16 @@ typedef struct GraphEdge {
     const char *action; /* NULL: the name of `to` */
     size_t duration;    /* it passes through one state fewer than this */
     bool may_wait;      /* in those states */
+    const Value *costs; /* of its first step, one for each declared cost */
 } GraphEdge;
 
+/* After every value has been set, and before any edge. False if the graph has a value of that name. */
+bool graph_declare_cost(Graph *graph, const char *name);
+size_t graph_cost_count(const Graph *graph);
+/* The index of a declared cost. */
+size_t graph_cost_index(const Graph *graph, const char *name);
+/* Whether two of its edges are the same Step, at different costs. */
+bool graph_has_ambiguous_cost(const Graph *graph);
 /* After every state has been added. False if edges would pass through more than LIMIT_NODES states in all. */
 bool graph_add_edge(Graph *graph, GraphEdge edge);
 

@@ -32,6 +32,10 @@ static Value graph_value(const Machine *machine, VariableId variable, Step step)
     case VAR_PASSAGE: return passage_between(state->source, state_at(graph, step.to)->target);
     default: break;
     }
+    if (variable_is_cost(variable)) {
+        const Value *costs = g_hash_table_lookup(graph->charges, &step);
+        return costs ? costs[variable - FIRST_COST_VARIABLE] : 0;
+    }
     const GraphValue key = {.column = variable - FIRST_COLUMN};
     const uint32_t first = graph->first_value[state->source], end = graph->first_value[state->source + 1];
     if (first == end) return 0;
@@ -117,7 +121,8 @@ static void declare_columns(Graph *graph) {
         if (symbols[entry->column])
             g_array_append_vals(symbols[entry->column], &(Symbol){(Symbol)entry->value}, 1);
     }
-    ShownValue *shown = ARENA_NEW(graph->arena, ShownValue, graph->columns->len);
+    const size_t cost_count = signature_cost_count(graph->signature);
+    ShownValue *shown = ARENA_NEW(graph->arena, ShownValue, graph->columns->len + cost_count);
     for (VariableId i = 0; i < graph->columns->len; i++) {
         if (symbols[i])
             add_symbolic(graph, columns[i].name, symbols[i]);
@@ -129,6 +134,8 @@ static void declare_columns(Graph *graph) {
         if (columns[i].sort != SORT_BOOL)
             shown[graph->model.shown_count++] = (ShownValue){columns[i].name, FIRST_COLUMN + i};
     }
+    for (VariableId id = FIRST_COST_VARIABLE; id < FIRST_COST_VARIABLE + cost_count; id++)
+        shown[graph->model.shown_count++] = (ShownValue){signature_variable(graph->signature, id)->name, id};
     graph->model.shown = shown;
 }
 

@@ -31,6 +31,8 @@ typedef struct Graph {
     GArray *states, *columns, *values, *steps, *initial;
     GPtrArray *names, *sources;
     GHashTable *state_numbers, *column_numbers; /* by name, plus one */
+    GHashTable *charges; /* Step -> the Value of each cost; NULL if the graph has none */
+    bool has_ambiguous_cost;
     size_t transit_count;
     uint32_t *first_value, *first_step; /* of each state, once `values` and `steps` are sorted */
 } Graph;

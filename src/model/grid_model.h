@@ -21,10 +21,16 @@ typedef struct GridAgent {
     State *initial_states;
 } GridAgent;
 
+/* The image of a ROS map, and the side of a cell, in pixels. All 0 for any other map. */
+typedef struct MapPixels {
+    size_t width, height, cell;
+} MapPixels;
+
 typedef struct GridModel {
     Model model;
     Grid grid;
     uint8_t *open; /* grid.open, for a reader to write */
+    MapPixels pixels;
     Arena *arena;
     Signature *signature;
     ExprPool *exprs; /* of the robots */

@@ -224,6 +224,40 @@ static void graph_mistakes(G_GNUC_UNUSED void **state) {
     assert_models_refused("m.yaml", refusals);
 }
 
+#define TOWNS "states: {a: [home], b: }\ninitial: a\nedges:\n"
+
+static void an_edge_is_charged_on_its_first_step(G_GNUC_UNUSED void **state) {
+    g_autoptr(Model) model =
+        load_model("m.yaml", TOWNS "- {from: a, to: b, costs: {toll: 7}, duration: 2}\n"
+                                   "- {from: a, to: b, costs: {fuel: 1, toll: 2}, duration: 2}\n"
+                                   "- {from: a, to: b, costs: {toll: 3}}\n"
+                                   "- {from: a, to: a, costs: {toll: 4}, action: b}\n- [a, a]");
+    const Machine *machine = machine_of(model, NULL, VARIANT_PLAIN);
+    const VariableId toll = FIRST_COST_VARIABLE;
+    Step steps[5];
+    assert_int_equal(machine_moves(machine, 0, steps), 5);
+    static const Value tolls[] = {7, 2, 3, 4, 0};
+    for (size_t i = 0; i < 5; i++) {
+        assert_int_equal(machine_value(machine, toll, steps[i]), tolls[i]);
+        assert_int_equal(machine_value(machine, toll + 1, steps[i]), i == 1);
+    }
+    machine_moves(machine, steps[0].to, steps);
+    assert_int_equal(machine_value(machine, toll, steps[0]), 0);
+    assert_int_equal(signature_variable(machine->signature, toll)->range->most, 7);
+}
+
+static void mistakes_in_costs(G_GNUC_UNUSED void **state) {
+    static const Refusal refusals[] = {
+        {TOWNS "- [a, b]\n- {from: a, to: b, costs: {toll: 1}}", "5:3", "give each its own 'action'"},
+        {TOWNS "- {from: a, to: b, costs: {toll: 1}}\n- [a, b]", "5:3", "at another cost"},
+        {TOWNS "- {from: a, to: b, costs: 3}", "4:27", "as {energy: 3}"},
+        {TOWNS "- {from: a, to: b, costs: {toll: -1}}", "4:34", "from 0 to 1000000"},
+        {TOWNS "- {from: a, to: b, costs: {toll: 0.5}}", "4:34", "a whole number"},
+        {TOWNS "- {from: a, to: b, costs: {home: 1}}", "4:28", "the states have 'home'"},
+    };
+    assert_models_refused("m.yaml", refusals);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(states_have_values_and_edges),
@@ -232,6 +266,8 @@ int main(void) {
         cmocka_unit_test(ddctl_brings_its_formula),
         cmocka_unit_test(json_may_escape_any_character),
         cmocka_unit_test(graph_mistakes),
+        cmocka_unit_test(an_edge_is_charged_on_its_first_step),
+        cmocka_unit_test(mistakes_in_costs),
         cmocka_unit_test(a_weight_is_a_duration),
         cmocka_unit_test(only_a_multigraph_has_parallel_edges),
         cmocka_unit_test(json_may_be_laid_out_in_any_way),

@@ -89,6 +89,32 @@ static void rules_may_rest_on_the_names_of_agents(G_GNUC_UNUSED void **state) {
     assert_false(model->vocabulary.has_runs(model->vocabulary.context, WHOLE_MODEL));
 }
 
+#define ON_ROS "map_file: ros.yaml\ncell_size: 2\ninitial: [0, 0]\n"
+
+static void an_image_costs_the_greatest_darkness_of_a_cell(G_GNUC_UNUSED void **state) {
+    scratch_file(
+        "ros.yaml",
+        "{image: map.pgm, resolution: 1, origin: [0, 0, 0], free_thresh: 0.2, occupied_thresh: 0.6}");
+    scratch_file("map.pgm", "P2 5 5 1  1 1 1 1 1  1 1 1 1 1  1 1 1 1 1  1 1 1 1 1  1 1 1 1 1");
+    scratch_file(
+        "risk.pgm",
+        "P2 5 5 255  0 0 0 0 0  255 255 255 128 0  255 255 200 255 0  255 255 254 255 0  255 0 255 250 0");
+    g_autoptr(Model) model = load_model("m.yaml", ON_ROS "costs: {risk: [{image: risk.pgm}, {add: 1}]}");
+    const uint8_t *by_cell = robot_of(model, NO_AGENT)->costs->parts->by_cell;
+    assert_int_equal(by_cell[grid_cell(model->grid, 0, 1)], 0);
+    assert_int_equal(by_cell[grid_cell(model->grid, 1, 1)], 50);
+    assert_int_equal(by_cell[grid_cell(model->grid, 0, 0)], 100);
+    assert_int_equal(by_cell[grid_cell(model->grid, 1, 0)], 2);
+    assert_int_equal(variable_named(model, "risk")->range->most, 101);
+    scratch_file("small.pgm", "P2 2 2 1  1 1 1 1");
+    static const Refusal refusals[] = {
+        {ON_ROS "costs: {risk: {image: small.pgm}}", "4:23", "has 2 by 2 pixels, and the map's has 5 by 5"},
+        {ON_ROS "costs: {risk: {add: 1, image: risk.pgm}}", "4:24", "only one of"},
+        {GRID "costs: {risk: {image: risk.pgm}}", "6:23", "needs a ROS map"},
+    };
+    assert_models_refused("m.yaml", refusals);
+}
+
 static void mistakes_in_variables(G_GNUC_UNUSED void **state) {
     static const Refusal refusals[] = {
         {GRID "variables: [key]", "6:12", "expected names and their variables"},
@@ -162,6 +188,7 @@ int main(void) {
         cmocka_unit_test(every_key_is_read),
         cmocka_unit_test(a_key_of_an_agent_replaces_the_whole),
         cmocka_unit_test(rules_may_rest_on_the_names_of_agents),
+        cmocka_unit_test(an_image_costs_the_greatest_darkness_of_a_cell),
         cmocka_unit_test(mistakes_in_variables),
         cmocka_unit_test(mistakes_in_expressions),
     };

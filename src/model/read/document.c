@@ -11,6 +11,11 @@ const Node *node_get(const Node *mapping, const char *key) {
     return NULL;
 }
 
+const Node *node_get_given(const Node *mapping, const char *key) {
+    const Node *value = node_get(mapping, key);
+    return value && !node_is_null(value) ? value : NULL;
+}
+
 const char *node_get_text(const Node *mapping, const char *key) {
     const Node *value = node_get(mapping, key);
     return value && value->kind == NODE_SCALAR ? value->text : NULL;

@@ -41,6 +41,8 @@ static inline const Node *node_value(const Node *mapping, size_t index) {
 }
 /* The value of a key; NULL if there is none, or if the node is no mapping. */
 const Node *node_get(const Node *mapping, const char *key);
+/* The same, but NULL also for a value that is null. */
+const Node *node_get_given(const Node *mapping, const char *key);
 /* 0 if the node is NULL or no list. */
 static inline size_t node_length(const Node *list) {
     return list && list->kind == NODE_LIST ? list->count : 0;

@@ -1,4 +1,5 @@
 /* A graph's YAML: `states` with their values, `initial` and `edges`. */
+#include "base/limits.h"
 #include "model/read/formats.h"
 #include "model/read/graph_nodes.h"
 #include "model/read/text.h"
@@ -41,9 +42,34 @@ static bool read_states(const GraphReader *reader, const Node *states) {
                                       "this state has no '%s'; only a proposition may be left out", missing);
 }
 
+static bool declare_costs(const GraphReader *reader, const Node *costs) {
+    static const char *const reserved[] = {"pos", "action", "initial", NULL};
+    const Document *document = reader->document;
+    if (!document_expect(document, costs, NODE_MAPPING, "costs and their amounts, as {energy: 3}"))
+        return false;
+    for (size_t i = 0; i < costs->count; i++) {
+        const Node *name = node_key(costs, i);
+        if (!document_text(document, name, "a cost's name")) return false;
+        if (g_strv_contains(reserved, name->text) || !graph_declare_cost(reader->graph, name->text))
+            return document_error(document, name, "the states have '%s'; choose another name for the cost",
+                                  name->text);
+        if (graph_cost_count(reader->graph) > LIMIT_ROBOT_VARIABLES)
+            return document_error(document, name, "more costs than the limit of %d", LIMIT_ROBOT_VARIABLES);
+    }
+    return true;
+}
+
+static bool read_costs(const GraphReader *reader, const Node *costs, Value *amounts) {
+    for (size_t i = 0; costs && i < costs->count; i++)
+        if (!document_integer(reader->document, node_value(costs, i), "a whole number", 0, LIMIT_STEP_COST,
+                              &amounts[graph_cost_index(reader->graph, node_key(costs, i)->text)]))
+            return false;
+    return true;
+}
+
 static bool read_edge(const GraphReader *reader, const Node *node) {
-    enum { FROM, TO, ACTION, DURATION, KEY_COUNT };
-    static const char *const keys[KEY_COUNT] = {"from", "to", "action", "duration"};
+    enum { FROM, TO, ACTION, DURATION, COSTS, KEY_COUNT };
+    static const char *const keys[KEY_COUNT] = {"from", "to", "action", "duration", "costs"};
     const Document *document = reader->document;
     const Node *fields[KEY_COUNT] = {NULL};
     if (node->kind == NODE_LIST && node->count == 2) {
@@ -54,11 +80,16 @@ static bool read_edge(const GraphReader *reader, const Node *node) {
                !document_require(document, node, "from") || !document_require(document, node, "to")) {
         return false;
     }
-    GraphEdge edge = {0};
-    return graph_read_state(reader, fields[FROM], &edge.from) &&
+    Value amounts[LIMIT_ROBOT_VARIABLES] = {0};
+    GraphEdge edge = {.costs = amounts};
+    return read_costs(reader, fields[COSTS], amounts) && graph_read_state(reader, fields[FROM], &edge.from) &&
            graph_read_state(reader, fields[TO], &edge.to) &&
            (!fields[ACTION] || (edge.action = document_text(document, fields[ACTION], "an action's name"))) &&
-           graph_read_edge(reader, edge, fields[DURATION]);
+           graph_read_edge(reader, edge, fields[DURATION]) &&
+           (!graph_has_ambiguous_cost(reader->graph) ||
+            document_error(document, node,
+                           "an earlier edge joins the same states with the same action, at another cost; "
+                           "give each its own 'action'"));
 }
 
 static bool read_graph(const GraphReader *reader) {
@@ -71,6 +102,10 @@ static bool read_graph(const GraphReader *reader) {
         !read_states(reader, fields[STATES]) || !graph_read_initial(reader, fields[INITIAL]) ||
         (fields[EDGES] && !document_expect(document, fields[EDGES], NODE_LIST, "a list of edges")))
         return false;
+    for (size_t i = 0; i < node_length(fields[EDGES]); i++) {
+        const Node *costs = node_get_given(&fields[EDGES]->items[i], "costs");
+        if (costs && !declare_costs(reader, costs)) return false;
+    }
     for (size_t i = 0; fields[EDGES] && i < fields[EDGES]->count; i++)
         if (!read_edge(reader, &fields[EDGES]->items[i])) return false;
     double seconds = 0;

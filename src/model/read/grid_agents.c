@@ -122,10 +122,7 @@ static bool read_shared(CellSetReader *reader, const Node *owner, const Node *co
 
 bool grid_read_whole(CellSetReader *reader) {
     const Node *root = &reader->document->root, *fields[SHARED_COUNT];
-    for (size_t i = 0; i < SHARED_COUNT; i++) {
-        fields[i] = node_get(root, keys[i]);
-        if (fields[i] && node_is_null(fields[i])) fields[i] = NULL;
-    }
+    for (size_t i = 0; i < SHARED_COUNT; i++) fields[i] = node_get_given(root, keys[i]);
     return read_shared(reader, root, fields, &reader->model->whole, reader->model->open);
 }
 

@@ -1,6 +1,7 @@
 #include "model/read/robot_costs.h"
 
 #include "base/limits.h"
+#include "model/read/ros.h"
 
 enum { WHEN, ADD, IMAGE, KEY_COUNT };
 
@@ -20,14 +21,36 @@ bool robot_declare_costs(const RobotReader *reader, const Node *costs) {
     return true;
 }
 
+static const uint8_t *read_image(const RobotReader *reader, const Node *name) {
+    const Document *document = reader->document;
+    if (!document_text(document, name, "an image's name")) return NULL;
+    const uint8_t *by_cell = g_hash_table_lookup(reader->images, name->text);
+    if (by_cell) return by_cell;
+    if (g_hash_table_size(reader->images) * (size_t)reader->model->grid.cell_count > LIMIT_FILE_BYTES) {
+        document_error(document, name, "the images of costs pass the limit of %d MB", LIMIT_FILE_BYTES >> 20);
+        return NULL;
+    }
+    by_cell = ros_cost_image(document, name, reader->model);
+    if (by_cell) g_hash_table_insert(reader->images, (char *)name->text, (uint8_t *)by_cell);
+    return by_cell;
+}
+
 /* Adds what the part can cost to `total`. */
 static bool read_part(RobotReader *reader, const Node *node, CostPart *part, ValueRange *total) {
     const Document *document = reader->document;
     const Node *fields[KEY_COUNT];
     if (!document_fields(document, node, "a part of a cost, as {when: mud, add: 4}", keys, KEY_COUNT, fields))
         return false;
+    if (fields[ADD] && fields[IMAGE])
+        return document_error(document, fields[IMAGE] - 1, "give only one of 'add' and 'image'");
     part->when = robot_read_when(reader, node);
-    if (!part->when || !document_require(document, node, "add") ||
+    if (!part->when) return false;
+    if (fields[IMAGE]) {
+        part->by_cell = read_image(reader, fields[IMAGE]);
+        total->most += DARKNESS_OF_BLACK;
+        return part->by_cell;
+    }
+    if (!document_require(document, node, "add") ||
         !document_integer(document, fields[ADD], "a whole number", 0, LIMIT_STEP_COST, &part->add))
         return false;
     total->least += expr_is_bool(part->when, true) ? part->add : 0;

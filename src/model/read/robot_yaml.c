@@ -18,28 +18,23 @@ typedef struct RobotKeys {
     Robot declared; /* only its variables */
 } RobotKeys;
 
-static const Node *field_of(const Node *mapping, const char *key) {
-    const Node *value = node_get(mapping, key);
-    return value && !node_is_null(value) ? value : NULL;
-}
-
 static bool is_turning(const Node *moves) {
     return moves && moves->kind == NODE_SCALAR && strcmp(moves->text, "turning") == 0;
 }
 
 /* Those of the model, and then of each entry of `agents`. */
 static GArray *gather_keys(const Document *document) {
-    const Node *root = &document->root, *agents = field_of(root, "agents");
+    const Node *root = &document->root, *agents = node_get_given(root, "agents");
     GArray *all = g_array_new(false, false, sizeof(RobotKeys));
     RobotKeys common = {.at = root};
-    for (size_t key = 0; key < KEY_COUNT; key++) common.fields[key] = field_of(root, keys[key]);
+    for (size_t key = 0; key < KEY_COUNT; key++) common.fields[key] = node_get_given(root, keys[key]);
     g_array_append_val(all, common);
     bool some_turn = is_turning(common.fields[MOVES]);
     for (size_t i = 0; agents && agents->kind == NODE_MAPPING && i < MIN(agents->count, LIMIT_TRACES); i++) {
         RobotKeys own = common;
         own.at = node_key(agents, i);
         for (size_t key = 0; key < KEY_COUNT; key++) {
-            const Node *field = field_of(node_value(agents, i), keys[key]);
+            const Node *field = node_get_given(node_value(agents, i), keys[key]);
             if (field) own.fields[key] = field, own.has_own = true;
         }
         some_turn |= is_turning(own.fields[MOVES]);
@@ -240,7 +235,8 @@ static bool read_whole(RobotReader *reader, const RobotKeys *own, bool *is_compl
 
 bool robots_read(const Document *document, GridModel *model, const GArray *all) {
     const RobotKeys *common = (const RobotKeys *)all->data;
-    RobotReader reader = {.document = document, .model = model};
+    g_autoptr(GHashTable) images = g_hash_table_new(g_str_hash, g_str_equal);
+    RobotReader reader = {.document = document, .model = model, .images = images};
     bool is_complete = true;
     if (!list_actions(&reader, all) || !read_whole(&reader, common, &is_complete)) return false;
     const guint from_scenario = model->agents->len - (all->len - 1);

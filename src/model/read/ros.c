@@ -99,19 +99,74 @@ static bool is_free_pixel(const Image *image, size_t at, const bool *free_at) {
     return free_at[MIN(red + green + blue, most)] && free_at[MIN(3 * luma, most)];
 }
 
-static void place_walls(GridModel *model, const Image *image, const RosSettings *settings, size_t side) {
-    const size_t most = 3 * (size_t)image->white;
+/* Where the samples of a row of pixels start. The rows that fill no cell are at the top, and do not count. */
+static size_t row_start(const GridModel *model, const Image *image, size_t row) {
+    return (image->height % model->pixels.cell + row) * image->width * image->channels;
+}
+
+static void place_walls(GridModel *model, const Image *image, const RosSettings *settings) {
+    const size_t most = 3 * (size_t)image->white, side = model->pixels.cell;
     g_autofree bool *free_at = g_new(bool, most + 1);
     for (size_t sum = 0; sum <= most; sum++) free_at[sum] = is_free(settings, (double)sum / 3, image->white);
     grid_model_open_all(model);
-    const size_t spare_rows = image->height - (size_t)model->grid.height * side; /* they are at the top */
-    for (size_t row = spare_rows; row < image->height; row++) {
-        uint8_t *open = grid_model_row(model, (int)((row - spare_rows) / side));
-        size_t at = row * image->width * image->channels;
+    for (size_t row = 0; row < (size_t)model->grid.height * side; row++) {
+        uint8_t *open = grid_model_row(model, (int)(row / side));
+        size_t at = row_start(model, image, row);
         for (int x = 0; x < model->grid.width; x++)
             for (size_t i = 0; i < side; i++, at += image->channels)
                 open[x] &= is_free_pixel(image, at, free_at);
     }
+}
+
+/* By the mean of the colours, on white paper. */
+static uint8_t darkness(const Image *image, size_t at) {
+    const size_t colours = image->channels < 3 ? 1 : 3;
+    const uint64_t white = image->white;
+    const uint64_t alpha = image->channels > colours ? MIN(image_sample(image, at + colours), white) : white;
+    uint64_t ink = 0;
+    for (size_t i = 0; i < colours; i++) ink += white - MIN(image_sample(image, at + i), white);
+    const uint64_t black = colours * white * white;
+    return (uint8_t)((DARKNESS_OF_BLACK * ink * alpha + black / 2) / black);
+}
+
+static const uint8_t *darkest_by_cell(GridModel *model, const Image *image) {
+    const size_t side = model->pixels.cell;
+    uint8_t *by_cell = ARENA_NEW(model->arena, uint8_t, model->grid.cell_count);
+    for (size_t row = 0; row < (size_t)model->grid.height * side; row++) {
+        uint8_t *darkest = by_cell + (grid_model_row(model, (int)(row / side)) - model->open);
+        size_t at = row_start(model, image, row);
+        for (size_t column = 0; column < (size_t)model->grid.width * side; column++, at += image->channels) {
+            const uint8_t here = darkness(image, at);
+            darkest[column / side] = MAX(darkest[column / side], here);
+        }
+    }
+    return by_cell;
+}
+
+/* NULL after an error. The image borrows the bytes. */
+static GBytes *load_image(const Document *document, const Node *name, ImageCell cell, Image *image) {
+    const Span named_at = document_span(document, name);
+    g_autofree char *path = path_beside(document->source, name->text);
+    g_autoptr(GBytes) bytes = source_load_bytes(path, named_at, document->diagnostics);
+    if (!cell.at.source) cell.at = named_at;
+    return bytes && image_decode(bytes, image, cell, named_at, document->diagnostics)
+               ? g_steal_pointer(&bytes)
+               : NULL;
+}
+
+const uint8_t *ros_cost_image(const Document *document, const Node *name, GridModel *model) {
+    const MapPixels pixels = model->pixels;
+    if (!pixels.cell) {
+        document_error(document, name, "a cost's 'image' needs a ROS map's .yaml as 'map_file'");
+        return NULL;
+    }
+    g_auto(Image) image = {0};
+    g_autoptr(GBytes) bytes = load_image(document, name, (ImageCell){pixels.cell, NO_SPAN}, &image);
+    if (!bytes) return NULL;
+    if (image.width == pixels.width && image.height == pixels.height) return darkest_by_cell(model, &image);
+    document_error(document, name, "this image has %zu by %zu pixels, and the map's has %zu by %zu",
+                   image.width, image.height, pixels.width, pixels.height);
+    return NULL;
 }
 
 /* The side of a cell in pixels, or 0 after an error. */
@@ -133,14 +188,12 @@ GridModel *ros_map(const Document *document, CellSize size, bool y_up) {
     if (!name || !document_text(document, name, "an image's name") || !read_settings(document, &settings))
         return NULL;
     const size_t side = pixels_per_cell(&settings, size, diagnostics);
-    const Span named_at = document_span(document, name);
-    g_autofree char *path = path_beside(document->source, name->text);
-    g_autoptr(GBytes) bytes = side ? source_load_bytes(path, named_at, diagnostics) : NULL;
     g_auto(Image) image = {0};
-    const ImageCell cell = {side, size.at.source ? size.at : named_at};
-    if (!bytes || !image_decode(bytes, &image, cell, named_at, diagnostics)) return NULL;
+    g_autoptr(GBytes) bytes = side ? load_image(document, name, (ImageCell){side, size.at}, &image) : NULL;
+    if (!bytes) return NULL;
     GridModel *model = grid_model_new((int)(image.width / side), (int)(image.height / side), y_up);
-    place_walls(model, &image, &settings, side);
+    model->pixels = (MapPixels){image.width, image.height, side};
+    place_walls(model, &image, &settings);
     model->grid.cell_metres = settings.resolution * (double)side;
     model->grid.origin_x = settings.origin[0];
     model->grid.origin_y = settings.origin[1];

@@ -11,3 +11,8 @@ typedef struct CellSize {
 
 /* NULL after an error. */
 GridModel *ros_map(const Document *document, CellSize size, bool y_up);
+enum { DARKNESS_OF_BLACK = 100 };
+
+/* For each cell, the greatest darkness of an image as large as the map's. It lies in the model's
+ * arena. NULL after an error. */
+const uint8_t *ros_cost_image(const Document *document, const Node *name, GridModel *model);
