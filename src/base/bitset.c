@@ -130,15 +130,15 @@ void bitset_unite_common(BitSet *set, Bits a, Bits b) {
                        end - first);
 }
 
-void bitset_unite_shifted(BitSet *set, Bits bits, const BitWord *mask, int64_t offset) {
+void bitset_unite_shifted(BitSet *set, Bits bits, Bits mask, int64_t offset) {
     const unsigned rise = offset & 63;
-    int64_t low = 0, high = bits.end - bits.first;
-    mask += bits.first;
-    while (low < high && !(bits.words[low] & mask[low])) low++;
-    while (low < high && !(bits.words[high - 1] & mask[high - 1])) high--;
-    if (low == high) return;
-    const int64_t base = bits.first + (offset - rise) / 64;
-    words_shift_in(set->words + base + low, bits.words + low, mask + low, high - low, rise);
+    int64_t low = MAX(bits.first, mask.first), high = MIN(bits.end, mask.end);
+    while (low < high && !(bits.words[low - bits.first] & mask.words[low - mask.first])) low++;
+    while (low < high && !(bits.words[high - 1 - bits.first] & mask.words[high - 1 - mask.first])) high--;
+    if (low >= high) return;
+    const int64_t base = (offset - rise) / 64;
+    words_shift_in(set->words + (base + low), bits.words + (low - bits.first),
+                   mask.words + (low - mask.first), high - low, rise);
     widen(set, MAX(base + low, 0), base + high + (set->words[base + high] != 0));
 }
 

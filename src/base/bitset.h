@@ -83,9 +83,8 @@ void bitset_remove_all(BitSet *set);
 void bitset_add(BitSet *set, uint32_t member);
 void bitset_add_run(BitSet *set, uint32_t first, size_t length);
 void bitset_unite(BitSet *set, Bits bits);
-/* Adds `member + offset` for each member of `bits` that is in `mask`, which has a word for every word of
- * members. Each such sum must be a member. */
-void bitset_unite_shifted(BitSet *set, Bits bits, const BitWord *mask, int64_t offset);
+/* Adds `member + offset` for each member of both. Each such sum must be a member. */
+void bitset_unite_shifted(BitSet *set, Bits bits, Bits mask, int64_t offset);
 void bitset_unite_common(BitSet *set, Bits a, Bits b); /* adds the members of both */
 void bitset_intersect(BitSet *set, Bits bits);
 void bitset_subtract(BitSet *set, Bits bits);

@@ -44,6 +44,25 @@ static Mask *mask_copy(const Search *search, const Mask *mask) {
     return g_memdup2(mask, search->machine->state_count);
 }
 
+/* The states lie map after map, and a crashed one is in no region. */
+static void keep_region(const Machine *machine, const CellSet *region, bool value, Mask *mask) {
+    const size_t cells = machine->grid->cell_count;
+    for (size_t first = 0; first < machine->state_count; first += cells) {
+        const bool has_crashed = machine_value(machine, VAR_CRASHED, (Step){.state = (State)first});
+        if (!value) {
+            if (!has_crashed) cell_set_paint(region, mask + first, 0);
+            continue;
+        }
+        size_t gap = 0;
+        for (const CellRun *run = region->runs; !has_crashed && run < region->runs + region->run_count;
+             run++) {
+            memset(mask + first + gap, 0, run->first - gap);
+            gap = run->first + run->length;
+        }
+        memset(mask + first + gap, 0, cells - gap);
+    }
+}
+
 /* Clears the states in which the state formula does not have that value, whatever the action and
  * whatever an observer knows. */
 static void keep_where(const Search *search, const Expr *state, bool value, Mask *mask) {
@@ -54,15 +73,8 @@ static void keep_where(const Search *search, const Expr *state, bool value, Mask
         keep_where(search, state->args[0], !value, mask);
     } else if (state->op == (value ? EXPR_AND : EXPR_OR)) {
         for (size_t i = 0; i < state->count; i++) keep_where(search, state->args[i], value, mask);
-    } else if (region && !value) {
-        cell_set_paint(region, mask, 0);
     } else if (region) {
-        size_t gap = 0;
-        for (const CellRun *run = region->runs; run < region->runs + region->run_count; run++) {
-            memset(mask + gap, 0, run->first - gap);
-            gap = run->first + run->length;
-        }
-        memset(mask + gap, 0, machine->state_count - gap);
+        keep_region(machine, region, value, mask);
     } else if (!progression_state_reads(search->progression, state).actions &&
                allowance_take(search->allowance, machine->state_count * EVALUATION_NANOSECONDS)) {
         for (State at = 0; at < machine->state_count; at++)
@@ -119,7 +131,7 @@ static size_t expand_states(const Search *search, size_t head, size_t tail, Mask
 
 /* Whether its states are just the cells of its terrain. */
 static bool is_plain_grid(const Machine *machine) {
-    return machine->terrain && machine->terrain->blocked != BLOCKED_CRASH;
+    return machine->terrain && machine->terrain->is_plain && machine->terrain->mode_count == 1;
 }
 
 static size_t count_states(const Search *search, const Mask *mask) {
@@ -252,6 +264,7 @@ static Arrivals *ends_of(const Search *search, const Formula *formula, const Arr
 
 Time arrival_bound(const Machine *machine, const State *starts, size_t count, const Formula *formula,
                    Time limit, Progression *progression, Allowance *allowance) {
+    if (!machine_can_list_states(machine)) return 0;
     if (!allowance_take(allowance, machine->state_count + count * MOVE_NANOSECONDS)) return 0;
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     g_autofree State *queue = g_new(State, machine->state_count + 1);

@@ -2,18 +2,44 @@
 
 #include "model/joint_step.h"
 
-/* `pos` changes at every state, but its comparison with a cell only there. False for any other expression. */
-static bool mark_one_cell(const Terrain *terrain, const Expr *expr, BitSet *starts) {
-    if (!terrain || expr->op != EXPR_EQ || expr->args[0]->op != EXPR_VAR ||
-        expr->args[0]->variable != VAR_POS || expr->args[1]->op != EXPR_CONST)
-        return false;
-    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
-        bitset_add_run(starts, terrain_state(terrain, (Cell)expr->args[1]->value, mode), 2);
+/* In every mode. */
+static void mark_cell(const Machine *machine, Cell cell, BitSet *starts) {
+    for (size_t state = cell; state <= machine->state_count; state += machine->grid->cell_count)
+        bitset_add(starts, (State)state);
+}
+
+/* The cells that have that coordinate, and whose predecessors do not. */
+static void mark_coordinate(const Machine *machine, VariableId axis, Value value, BitSet *starts) {
+    const Grid *grid = machine->grid;
+    if (value < -1 || value > (axis == VAR_X ? grid->width : grid->height)) return;
+    if (axis == VAR_Y) mark_cell(machine, (Cell)(value + 1) * grid->stride, starts);
+    for (Cell cell = (Cell)(value + 1); axis == VAR_X && cell < grid->cell_count; cell += grid->stride)
+        mark_cell(machine, cell, starts);
+}
+
+/* `pos` and `x` change at every state and `y` in every row, but a comparison of one with a constant only at
+ * that cell, column or row. False for any other expression. */
+static bool mark_comparison(const Machine *machine, const Expr *expr, BitSet *starts) {
+    if (expr->op == EXPR_EQ && expr->args[0]->op == EXPR_VAR && expr->args[0]->variable == VAR_POS &&
+        expr->args[1]->op == EXPR_CONST) {
+        mark_cell(machine, (Cell)expr->args[1]->value, starts);
+        mark_cell(machine, (Cell)expr->args[1]->value + 1, starts);
+        return true;
+    }
+    LinearConstraint constraint;
+    if (!linear_constraint_of(expr, true, &constraint) || constraint.count != 1) return false;
+    const LinearTerm term = constraint.terms[0];
+    const VariableId axis = term.expr->variable;
+    if (term.weight != 1 || term.expr->op != EXPR_VAR || (axis != VAR_X && axis != VAR_Y)) return false;
+    const Value changes[] = {-1, constraint.range.least, constraint.range.most + 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) mark_coordinate(machine, axis, changes[i], starts);
     return true;
 }
 
 void atom_mark_changes(const Machine *machine, const Expr *expr, Frame frame, BitSet *starts) {
-    if (!support_has(expr->support, frame) || mark_one_cell(machine->terrain, expr, starts)) return;
+    if (!support_has(expr->support, frame) ||
+        (machine_roams(machine) && mark_comparison(machine, expr, starts)))
+        return;
     if (expr->op == EXPR_VAR) machine_mark_changes(machine, expr->variable, starts);
     for (size_t i = 0; i < expr->count; i++) atom_mark_changes(machine, expr->args[i], frame, starts);
 }

@@ -43,10 +43,10 @@ static Bfs bfs_start(const Machine *machine, size_t count, const uint8_t *allowe
                .unseen = distances_allocate(count),
                .layer = g_new(State, count + 1),
                .next = g_new(State, count + 1)};
-    if (machine->terrain)
-        memcpy(bfs.unseen, machine->terrain->open, count);
-    else
-        memset(bfs.unseen, 1, count);
+    const Terrain *terrain = machine_terrain(machine);
+    if (!machine_roams(machine)) memset(bfs.unseen, 1, count);
+    for (size_t at = 0; machine_roams(machine) && at < count; at += terrain->grid->cell_count)
+        memcpy(bfs.unseen + at, terrain->open, terrain->grid->cell_count);
     if (allowed) keep_allowed(bfs.unseen, allowed, count);
     return bfs;
 }
@@ -133,10 +133,9 @@ static void bfs_terrain(Bfs *bfs, const Terrain *terrain, int direction) {
 
 /* The only other mode is a crash, which is a dead end one step from its cell. So only the cells are searched.
  */
-static int32_t *on_terrain(const Machine *machine, const State *seeds, size_t count, const uint8_t *allowed,
-                           int direction) {
+static int32_t *on_plain_terrain(const Machine *machine, const State *seeds, size_t count,
+                                 const uint8_t *allowed, int direction) {
     const Terrain *terrain = machine->terrain;
-    g_assert(terrain->is_plain);
     Bfs bfs = bfs_start(machine, terrain->grid->cell_count, allowed);
     for (size_t i = 0; i < count; i++)
         if (!terrain_has_crashed(terrain, seeds[i])) bfs_enter(&bfs, seeds[i]);
@@ -165,7 +164,8 @@ static Bfs bfs_seeded(const Machine *machine, const State *seeds, size_t count, 
 }
 
 int32_t *distances_from(const Machine *machine, const State *sources, size_t count, const uint8_t *allowed) {
-    if (machine->terrain) return on_terrain(machine, sources, count, allowed, 1);
+    if (machine->terrain && machine->terrain->is_plain)
+        return on_plain_terrain(machine, sources, count, allowed, 1);
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     Bfs bfs = bfs_seeded(machine, sources, count, allowed);
     for (int32_t distance = 0; bfs_advance(&bfs, distance); distance++)
@@ -175,8 +175,32 @@ int32_t *distances_from(const Machine *machine, const State *sources, size_t cou
     return bfs_finish(&bfs);
 }
 
+static void expand_backwards(Bfs *bfs, const Terrain *terrain) {
+    uint8_t *restrict unseen = bfs->unseen;
+    State *restrict next = bfs->next;
+    size_t size = bfs->next_size;
+    for (const State *at = bfs->layer, *end = at + bfs->layer_size; at < end; at++) {
+        const GridMode mode = terrain_mode(terrain, *at);
+        const Cell cell = terrain_cell(terrain, *at);
+        const Entrance *last = terrain->entrances + terrain->first_entrance[mode + 1];
+        for (const Entrance *way = terrain->entrances + terrain->first_entrance[mode]; way < last; way++) {
+            const State source = terrain_state(terrain, cell - (Cell)way->offset, way->from);
+            if (way->is_sure || (unseen[source] && terrain_enters(terrain, way, *at, cell)))
+                size = enter(unseen, next, size, source);
+        }
+    }
+    bfs->next_size = size;
+}
+
 int32_t *distances_to(const Machine *machine, const State *targets, size_t count, const uint8_t *allowed) {
-    if (machine->terrain) return on_terrain(machine, targets, count, allowed, -1);
+    if (machine->terrain && machine->terrain->is_plain)
+        return on_plain_terrain(machine, targets, count, allowed, -1);
+    if (machine->terrain) {
+        Bfs bfs = bfs_seeded(machine, targets, count, allowed);
+        for (int32_t distance = 0; bfs_advance(&bfs, distance); distance++)
+            expand_backwards(&bfs, machine->terrain);
+        return bfs_finish(&bfs);
+    }
     g_auto(Edges) forward = edges_of(machine, allowed);
     g_auto(Edges) back = edges_reversed(&forward);
     Bfs bfs = bfs_seeded(machine, targets, count, allowed);

@@ -3,6 +3,7 @@
 #include "expr/grid_signature.h"
 #include "model/follower.h"
 #include "model/grid_machine.h"
+#include "model/robot_machine.h"
 #include <string.h>
 
 static Signature *new_signature(void) {
@@ -28,6 +29,8 @@ GridModel *grid_model_new(int width, int height, bool y_up) {
     model->observers = g_array_new(false, false, sizeof(GridObserver));
     model->agents = g_ptr_array_new();
     model->agent_names = g_ptr_array_new();
+    model->rules = arena_pointers(model->arena);
+    model->robot_sizes = robot_sizes_for(&model->grid);
     model->zone_maps = g_hash_table_new(NULL, NULL);
     model->whole.terrain = (Terrain){.grid = &model->grid, .open = model->open};
     terrain_set_moves(&model->whole.terrain, FOUR_MOVES);
@@ -37,7 +40,10 @@ GridModel *grid_model_new(int width, int height, bool y_up) {
 
 static void free_machines(GridAgent *agent) {
     machine_free(agent->on_path);
-    for (size_t i = 0; i < G_N_ELEMENTS(agent->machines); i++) machine_free(agent->machines[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(agent->machines); i++) {
+        machine_free(agent->machines[i]);
+        machine_free(agent->sites[i]);
+    }
 }
 
 void grid_model_free(GridModel *model) {
@@ -141,7 +147,7 @@ void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOver
 static void read_regions(GridModel *model, const GridAgent *owner, const GridAgent *agent,
                          CellReading *readings) {
     for (size_t i = 0; i < owner->region_count; i++) {
-        const Region *region = &model->grid.regions[owner->first_region + i];
+        const Region *region = &g_array_index(model->regions, Region, owner->first_region + i);
         readings[region->variable].region = &region->cells;
         if (agent->terrain.open == owner->terrain.open) continue;
         const CellSet cells = cell_set_within(model->arena, &region->cells, agent->terrain.open);
@@ -172,13 +178,32 @@ static const State *initial_states(GridModel *model, GridAgent *agent) {
     return agent->initial_states;
 }
 
+static Machine *new_site(GridModel *model, GridAgent *agent, Blocked blocked) {
+    Terrain terrain = agent->terrain;
+    terrain.blocked = blocked;
+    return grid_machine_new(model->signature, &terrain, readings_of(model, agent),
+                            initial_states(model, agent));
+}
+
+static const Machine *site_of(GridModel *model, GridAgent *agent, Blocked blocked) {
+    if (!agent->sites[blocked]) agent->sites[blocked] = new_site(model, agent, blocked);
+    return agent->sites[blocked];
+}
+
+static Rules *rules_for(GridModel *model, GridAgent *agent) {
+    const Machine *site = site_of(model, agent, BLOCKED_CRASH);
+    for (guint i = model->rules->len; i--;)
+        if (rules_fit(model->rules->pdata[i], &agent->robot, site)) return model->rules->pdata[i];
+    Rules *rules = rules_new(model->arena, &agent->robot, site, model->robot_sizes);
+    g_ptr_array_add(model->rules, rules);
+    return rules;
+}
+
 static const Machine *free_moving(GridModel *model, GridAgent *agent, Blocked blocked) {
-    if (!agent->machines[blocked]) {
-        Terrain terrain = agent->terrain;
-        terrain.blocked = blocked;
-        agent->machines[blocked] = grid_machine_new(model->signature, &terrain, readings_of(model, agent),
-                                                    initial_states(model, agent));
-    }
+    const Machine *site = site_of(model, agent, blocked);
+    if (robot_is_point(&agent->robot)) return site;
+    if (!agent->machines[blocked])
+        agent->machines[blocked] = robot_machine_new(&agent->robot, rules_for(model, agent), site);
     return agent->machines[blocked];
 }
 
@@ -197,8 +222,17 @@ static const Machine *machine_for(const Model *base, Range range, G_GNUC_UNUSED 
     return agent->on_path;
 }
 
+static bool stop_at_once(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const Situation *start) { return false; }
+
+bool grid_model_has_start(GridModel *model, GridAgent *agent) {
+    if (!agent->robot.require) return agent->initial.size;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&model->lock);
+    g_autoptr(Machine) site = new_site(model, agent, BLOCKED_FORBID);
+    return !robot_visit_starts(&agent->robot, site, stop_at_once, NULL);
+}
+
 static bool has_runs(const void *context, Range range) {
-    return agent_at(context, range.agent)->initial.size;
+    return grid_model_has_start((GridModel *)context, agent_at(context, range.agent));
 }
 
 static bool owns(const GridModel *model, const GridAgent *agent, VariableId variable) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/model.h"
-#include "model/robot.h"
+#include "model/rules/rules.h"
 #include "model/zones.h"
 
 /* The model itself, or one of its agents. */
@@ -15,8 +15,9 @@ typedef struct GridAgent {
     size_t path_length;
     size_t path_loop; /* the step that follows the last */
 
-    size_t first_region, region_count;    /* its own, among the model's */
-    Machine *machines[BLOCKED_CRASH + 1]; /* by Blocked */
+    size_t first_region, region_count; /* its own, among the model's */
+    /* By Blocked: its machine without the robot, and with it unless that is a point. */
+    Machine *sites[BLOCKED_CRASH + 1], *machines[BLOCKED_CRASH + 1];
     Machine *on_path;
     State *initial_states;
 } GridAgent;
@@ -38,7 +39,9 @@ typedef struct GridModel {
     GridAgent whole;
     GPtrArray *agents, *agent_names;
     GHashTable *zone_maps; /* by variable */
-    GMutex lock;           /* for making machines */
+    GPtrArray *rules;      /* each once, for the agents that share them */
+    RobotSizes robot_sizes;
+    GMutex lock; /* for making machines */
 } GridModel;
 
 /* All walls, with `moves: four` and no initial cell. */
@@ -60,6 +63,9 @@ void grid_model_add_region(GridModel *model, const char *name, CellSet cells);
 void grid_model_observe_value(GridModel *model, const char *name, VariableId seen);
 /* The overlay lies in the model's arena. */
 void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOverlay *overlay);
+
+/* Whether some initial state meets `require`, once the agent is complete. */
+bool grid_model_has_start(GridModel *model, GridAgent *agent);
 
 /* Of the model as it is so far. */
 Vocabulary grid_model_vocabulary(const GridModel *model);

@@ -3,26 +3,29 @@
 #include "base/vector.h"
 #include "model/edges.h"
 
-/* The states of `from` have a step to the state whose number is `offset` higher. */
+/* The states of `from`, which are of one mode, have a step to the state whose number is `offset` higher. */
 typedef struct Shift {
     int64_t offset;
-    BitWord *from;
+    Bits from;
     struct Shift *next;
 } Shift;
 
 typedef struct Relation {
-    Shift *shifts;
+    Shift **shifts;  /* by mode */
     BitWord *domain; /* NULL until it is first needed */
 } Relation;
 
 struct ImageOperator {
     Arena *arena;
     const Machine *machine;
-    size_t words; /* of each mask */
+    const Terrain *terrain;
+    size_t words; /* of a set of states */
     Relation relations[ANY_MOVE + 1];
     Step *steps;
     /* Each is made when it is first needed. */
-    const Shift *backwards;
+    Bits open;     /* the free cells */
+    Bits *classes; /* those of each class */
+    Shift **backwards;
     BitWord *waiting; /* all 0 between calls */
     Edges sources;    /* off a terrain */
 };
@@ -31,18 +34,43 @@ ImageOperator *image_new(Arena *arena, const Machine *machine) {
     ImageOperator *image = ARENA_NEW(arena, ImageOperator, 1);
     *image = (ImageOperator){.arena = arena,
                              .machine = machine,
+                             .terrain = machine->terrain,
                              .words = bits_words_for(machine->state_count),
                              .steps = ARENA_NEW(arena, Step, machine->most_moves)};
     return image;
 }
 
-static void add_free_states(const Terrain *terrain, GridMode mode, BitSet *states) {
+static Bits free_cells(Arena *arena, const Terrain *terrain) {
     const size_t cells = terrain->grid->cell_count;
+    BitSet *open = ARENA_NEW(arena, BitSet, 1);
+    bitset_init_in(arena, open, cells);
     for (size_t at = 0; at < cells;) {
         const uint8_t *wall = memchr(terrain->open + at, 0, cells - at);
         const size_t length = wall - (terrain->open + at); /* the last cell is a wall */
-        if (length) bitset_add_run(states, terrain_state(terrain, at, mode), length);
+        if (length) bitset_add_run(open, at, length);
         at += length + 1;
+    }
+    return bitset_bits(open);
+}
+
+static void sort_cells(ImageOperator *image) {
+    const Terrain *terrain = image->terrain;
+    image->open = free_cells(image->arena, terrain);
+    image->classes = ARENA_NEW(image->arena, Bits, terrain->class_count);
+    if (!terrain->classes) {
+        image->classes[0] = image->open;
+        return;
+    }
+    FOR_EACH_BIT(cell, image->open) {
+        Bits *class = &image->classes[terrain->classes[cell]];
+        if (!class->end) class->first = cell / 64;
+        class->end = cell / 64 + 1;
+    }
+    for (Bits *class = image->classes; class < image->classes + terrain->class_count; class ++)
+        class->words = ARENA_NEW(image->arena, BitWord, class->end - class->first);
+    FOR_EACH_BIT(cell, image->open) {
+        const Bits class = image->classes[terrain->classes[cell]];
+        ((BitWord *)class.words)[cell / 64 - class.first] |= 1ULL << cell % 64;
     }
 }
 
@@ -53,46 +81,78 @@ static BitWord word_towards(Bits bits, size_t index, int64_t offset) {
     return bits_word(bits, at) >> drop | bits_word(bits, at + 1) << 1 << (63 - drop);
 }
 
-/* Steps with one offset share a mask. */
-static BitWord *mask_of_shift(ImageOperator *image, Relation *relation, int64_t offset) {
-    for (const Shift *shift = relation->shifts; shift; shift = shift->next)
-        if (shift->offset == offset) return shift->from;
-    const Shift added = {offset, ARENA_NEW(image->arena, BitWord, image->words), relation->shifts};
-    relation->shifts = arena_copy(image->arena, &added, sizeof added);
-    return added.from;
+/* Adds the states of the mode in those cells to its shift by that offset, and to `domain` if there is one. */
+static void add_shift(ImageOperator *image, Shift **shifts, GridMode mode, Bits cells, int64_t offset,
+                      BitWord *domain) {
+    if (!cells.end) return;
+    const int64_t base = terrain_state(image->terrain, 0, mode);
+    Shift *shift = shifts[mode];
+    while (shift && shift->offset != offset) shift = shift->next;
+    if (!shift) {
+        const uint32_t first = base / 64, end = bits_words_for(base + image->machine->grid->cell_count);
+        const Shift added = {
+            offset, {ARENA_NEW(image->arena, BitWord, end - first), first, end}, shifts[mode]};
+        shift = shifts[mode] = arena_copy(image->arena, &added, sizeof added);
+    }
+    const size_t end = MIN(bits_words_for(base + 64 * (size_t)cells.end), shift->from.end);
+    for (size_t i = base / 64 + cells.first; i < end; i++) {
+        const BitWord states = word_towards(cells, i, -base);
+        ((BitWord *)shift->from.words)[i - shift->from.first] |= states;
+        if (domain) domain[i] |= states;
+    }
 }
 
-static void add_transition(ImageOperator *image, Relation *relation, Bits open, GridMode mode,
-                           const Transition *transition) {
+static void add_transition(ImageOperator *image, Relation *relation, GridMode mode, Bits class,
+                           const Transition *transition, Bits admitted) {
     const int64_t cells = image->machine->grid->cell_count;
     const GridMove *move = &transition->move;
-    BitWord *passing =
-        mask_of_shift(image, relation, ((int64_t)transition->to - mode) * cells + move->offset);
-    BitWord *blocked = transition->if_blocked == NO_MODE
-                           ? NULL
-                           : mask_of_shift(image, relation, ((int64_t)transition->if_blocked - mode) * cells);
-    for (size_t i = open.first; i < open.end; i++) {
-        const BitWord here = bits_word(open, i);
-        const BitWord passes = here & word_towards(open, i, move->offset) & word_towards(open, i, move->dx) &
-                               word_towards(open, i, move->offset - move->dx);
-        passing[i] |= passes;
-        if (blocked) blocked[i] |= here & ~passes;
-        relation->domain[i] |= blocked ? here : passes;
+    g_autofree BitWord *words = g_new(BitWord, class.end - class.first);
+    BitWord any = 0;
+    for (size_t i = class.first; i < class.end; i++)
+        any |= words[i - class.first] = bits_word(class, i) & word_towards(admitted, i, move->offset) &
+                                        word_towards(image->open, i, move->dx) &
+                                        word_towards(image->open, i, move->offset - move->dx);
+    const Bits some = {words, class.first, class.end};
+    if (any)
+        add_shift(image, relation->shifts, mode, some,
+                  ((int64_t)transition->to - mode) * cells + move->offset, relation->domain);
+    if (transition->if_blocked == NO_MODE) return;
+    for (size_t i = class.first; i < class.end; i++) words[i - class.first] ^= bits_word(class, i);
+    add_shift(image, relation->shifts, mode, some, ((int64_t)transition->if_blocked - mode) * cells,
+              relation->domain);
+}
+
+/* The cells in which a move may end in that mode. `by_mode` remembers them. */
+static Bits admitted_cells(ImageOperator *image, Arena *arena, BitSet *by_mode, GridMode mode) {
+    const Terrain *terrain = image->terrain;
+    if (mode == NO_MODE) return (Bits){0};
+    if (!terrain->admits) return image->open;
+    if (!by_mode[mode].words) {
+        bitset_init_in(arena, &by_mode[mode], terrain->grid->cell_count);
+        for (uint32_t class = 0; class < terrain->class_count; class ++)
+            if (terrain_admits(terrain, mode, class)) bitset_unite(&by_mode[mode], image->classes[class]);
     }
+    return bitset_bits(&by_mode[mode]);
 }
 
 static const Relation *relation_of(ImageOperator *image, size_t move) {
     Relation *relation = &image->relations[move];
     if (relation->domain) return relation;
     relation->domain = ARENA_NEW(image->arena, BitWord, image->words);
-    const Terrain *terrain = image->machine->terrain;
-    for (GridMode mode = 0; terrain && mode < terrain->mode_count; mode++) {
-        g_auto(BitSet) open = bitset_new(image->machine->state_count);
-        add_free_states(terrain, mode, &open);
+    const Terrain *terrain = image->terrain;
+    if (!terrain) return relation;
+    if (!image->classes) sort_cells(image);
+    relation->shifts = ARENA_NEW(image->arena, Shift *, terrain->mode_count);
+    g_autoptr(Arena) scratch = arena_new();
+    BitSet *admitted = ARENA_NEW(scratch, BitSet, terrain->mode_count);
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
         for (size_t m = 0; m < terrain->move_count; m++)
-            if (move == ANY_MOVE || move == m)
-                add_transition(image, relation, bitset_bits(&open), mode, &terrain_row(terrain, mode, 0)[m]);
-    }
+            for (uint32_t class = 0; (move == ANY_MOVE || move == m) && class < terrain->class_count;
+                 class ++) {
+                const Transition *transition = &terrain_row(terrain, mode, class)[m];
+                add_transition(image, relation, mode, image->classes[class], transition,
+                               admitted_cells(image, scratch, admitted, transition->to));
+            }
     return relation;
 }
 
@@ -100,9 +160,26 @@ Bits image_domain(ImageOperator *image, size_t move) {
     return (Bits){relation_of(image, move)->domain, 0, image->words};
 }
 
+/* The modes that have states in those words are from `first` to `last`. */
+typedef struct ModeSpan {
+    GridMode first, last;
+} ModeSpan;
+
+static ModeSpan modes_in(const ImageOperator *image, size_t first_word, size_t end_word) {
+    return (ModeSpan){terrain_mode(image->terrain, 64 * first_word),
+                      terrain_mode(image->terrain, MIN(64 * end_word, image->machine->state_count) - 1)};
+}
+
+static void add_shifted(const ImageOperator *image, Shift *const *shifts, Bits from, BitSet *to) {
+    if (!shifts || from.first == from.end) return;
+    const ModeSpan span = modes_in(image, from.first, from.end);
+    for (GridMode mode = span.first; mode <= span.last; mode++)
+        for (const Shift *shift = shifts[mode]; shift; shift = shift->next)
+            bitset_unite_shifted(to, from, shift->from, shift->offset);
+}
+
 void image_add_by(ImageOperator *image, size_t move, Bits from, BitSet *to) {
-    for (const Shift *shift = relation_of(image, move)->shifts; shift; shift = shift->next)
-        bitset_unite_shifted(to, from, shift->from, shift->offset);
+    add_shifted(image, relation_of(image, move)->shifts, from, to);
 }
 
 void image_add(ImageOperator *image, Bits from, BitSet *to) {
@@ -117,14 +194,22 @@ void image_add(ImageOperator *image, Bits from, BitSet *to) {
         }
 }
 
-static const Shift *backward_shifts(ImageOperator *image) {
-    Relation backwards = {0};
-    for (const Shift *shift = relation_of(image, ANY_MOVE)->shifts; shift; shift = shift->next) {
-        BitWord *targets = mask_of_shift(image, &backwards, -shift->offset);
-        for (size_t i = 0; i < image->words; i++)
-            targets[i] = word_towards((Bits){shift->from, 0, image->words}, i, -shift->offset);
-    }
-    return backwards.shifts;
+static Shift **backward_shifts(ImageOperator *image) {
+    const Terrain *terrain = image->terrain;
+    Shift **backwards = ARENA_NEW(image->arena, Shift *, terrain->mode_count);
+    const size_t words = bits_words_for(terrain->grid->cell_count);
+    g_autofree BitWord *cells = g_new(BitWord, words);
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
+        for (const Shift *shift = relation_of(image, ANY_MOVE)->shifts[mode]; shift; shift = shift->next) {
+            const State sample = bits_next(shift->from, 0);
+            if (sample == NO_BIT) continue;
+            /* A free cell and its neighbours are less than half a map apart, so there is one such mode. */
+            const GridMode target = terrain_mode(terrain, (State)(sample + shift->offset));
+            const int64_t base = terrain_state(terrain, 0, target);
+            for (size_t i = 0; i < words; i++) cells[i] = word_towards(shift->from, i, base - shift->offset);
+            add_shift(image, backwards, target, (Bits){cells, 0, words}, -shift->offset, NULL);
+        }
+    return backwards;
 }
 
 static void add_listed_sources(ImageOperator *image, Bits to, BitSet *from) {
@@ -146,8 +231,7 @@ void image_add_sources(ImageOperator *image, Bits to, BitSet *from) {
         return;
     }
     if (!image->backwards) image->backwards = backward_shifts(image);
-    for (const Shift *shift = image->backwards; shift; shift = shift->next)
-        bitset_unite_shifted(from, to, shift->from, shift->offset);
+    add_shifted(image, image->backwards, to, from);
     /* A state that can take no move repeats. */
     const BitWord *moving = image_domain(image, ANY_MOVE).words;
     for (size_t i = to.first; i < to.end; i++)
@@ -174,16 +258,17 @@ static void flood_add(Flood *flood, size_t index, BitWord members) {
 }
 
 /* A word is done with before its neighbours, so that they get whole rows at once. */
-static size_t flood_word(Flood *flood, const Shift *shifts, size_t index) {
+static size_t flood_word(Flood *flood, Shift *const *shifts, ModeSpan span, size_t index) {
     size_t rounds = 0;
     for (BitWord sources; (sources = flood->waiting[index]); rounds++) {
-        for (const Shift *shift = shifts; shift; shift = shift->next) {
-            const unsigned rise = shift->offset & 63;
-            const size_t low = index + (shift->offset - rise) / 64;
-            const BitWord moving = sources & shift->from[index];
-            flood_add(flood, low, moving << rise);
-            flood_add(flood, low + 1, moving >> 1 >> (63 - rise));
-        }
+        for (GridMode mode = span.first; mode <= span.last; mode++)
+            for (const Shift *shift = shifts[mode]; shift; shift = shift->next) {
+                const unsigned rise = shift->offset & 63;
+                const size_t low = index + (shift->offset - rise) / 64;
+                const BitWord moving = sources & shift->from.words[index - shift->from.first];
+                flood_add(flood, low, moving << rise);
+                flood_add(flood, low + 1, moving >> 1 >> (63 - rise));
+            }
         flood->waiting[index] &= ~sources;
     }
     return rounds;
@@ -196,10 +281,12 @@ size_t image_saturate(ImageOperator *image, BitSet *states, Bits through) {
         flood.waiting[i] = states->words[i] & bits_word(through, i);
         if (flood.waiting[i]) *VECTOR_PUSH(&flood.queue) = i;
     }
-    const Shift *shifts = relation_of(image, ANY_MOVE)->shifts;
+    Shift *const *shifts = relation_of(image, ANY_MOVE)->shifts;
     size_t words = 0;
-    for (size_t at = 0; at < flood.queue.count; at++)
-        words += flood_word(&flood, shifts, flood.queue.items[at]);
+    for (size_t at = 0; at < flood.queue.count; at++) {
+        const size_t index = flood.queue.items[at];
+        words += flood_word(&flood, shifts, modes_in(image, index, index + 1), index);
+    }
     vector_clear(&flood.queue);
     return words;
 }

@@ -36,6 +36,16 @@ struct Machine {
     const Machine *base; /* NULL, or the machine that has all its runs and gives their values */
 };
 
+/* See resource.h. */
+typedef struct MachineResource {
+    VariableId variable;
+    bool more_is_better;
+    uint32_t level_count; /* level 0 is the worst */
+    bool is_dropped;      /* by the machine's abstraction */
+} MachineResource;
+
+#define NO_LEVEL UINT32_MAX
+
 /* Writes the steps from `state`, one at least, into `out`, which has room for `most_moves`. */
 static inline size_t machine_moves(const Machine *machine, State state, Step *out) {
     return machine->ops->moves(machine, state, out);

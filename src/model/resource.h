@@ -5,15 +5,6 @@
 
 #include "model/machine.h"
 
-typedef struct MachineResource {
-    VariableId variable;
-    bool more_is_better;
-    uint32_t level_count; /* level 0 is the worst */
-    bool is_dropped;      /* by the machine's abstraction */
-} MachineResource;
-
-#define NO_LEVEL UINT32_MAX
-
 /* Only a robot's own machine has any; one that follows it has none. */
 size_t machine_resource_count(const Machine *machine);
 MachineResource machine_resource(const Machine *machine, size_t index);

@@ -69,3 +69,7 @@ bool robot_variable_has(const RobotVariable *variable, Value value);
 const RobotVariable *robot_find_variable(const Robot *robot, VariableId id);
 /* Whether it has that variable or cost. */
 bool robot_defines(const Robot *robot, VariableId id);
+
+static inline bool robot_is_point(const Robot *robot) {
+    return !robot->variable_count && !robot->action_count && !robot->require && !robot->cost_count;
+}

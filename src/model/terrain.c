@@ -8,8 +8,7 @@ const char *const grid_move_names[MOST_GRID_MOVES] = {"up",      "down",     "le
 GridMove grid_move(const Grid *grid, size_t index) {
     static const int right[MOST_GRID_MOVES] = {0, 0, -1, 1, 0, -1, 1, -1, 1};
     static const int up[MOST_GRID_MOVES] = {1, -1, 0, 0, 0, 1, 1, -1, -1};
-    const int dx = right[index], dy = grid->y_up ? up[index] : -up[index];
-    return (GridMove){symbol_intern(grid_move_names[index]), dx, dy, dy * (int32_t)grid->stride + dx};
+    return grid_move_by(grid, symbol_intern(grid_move_names[index]), right[index], up[index]);
 }
 
 void terrain_set_moves(Terrain *terrain, size_t count) {
@@ -61,13 +60,10 @@ static bool is_sure(const Terrain *terrain, const Transition *transition, uint32
     return !transition->move.offset && terrain_admits(terrain, transition->to, class);
 }
 
-static bool is_never_stuck(const Terrain *terrain, GridMode mode) {
-    for (uint32_t class = 0; class < terrain->class_count; class ++) {
-        const Transition *at = terrain_row(terrain, mode, class), *end = at + terrain->move_count;
-        while (at < end && at->if_blocked == NO_MODE && !is_sure(terrain, at, class)) at++;
-        if (at == end) return false;
-    }
-    return true;
+static bool is_never_stuck(const Terrain *terrain, GridMode mode, uint32_t class) {
+    const Transition *at = terrain_row(terrain, mode, class), *end = at + terrain->move_count;
+    while (at < end && at->if_blocked == NO_MODE && !is_sure(terrain, at, class)) at++;
+    return at < end;
 }
 
 /* Those by one move of a mode lie at the end of each list. */
@@ -80,6 +76,17 @@ static void add_entrance(GArray *list, Entrance entrance) {
     g_array_append_val(list, entrance);
 }
 
+/* Whether, between free cells, the move always leads into that mode. */
+static bool always_enters(const Terrain *terrain, GridMode mode, size_t move, GridMode to) {
+    for (uint32_t class = 0; class < terrain->class_count; class ++) {
+        const Transition *transition = &terrain_row(terrain, mode, class)[move];
+        if (transition->to != to || (transition->move.dx && transition->move.dy) ||
+            !terrain_admits(terrain, to, class))
+            return false;
+    }
+    return true;
+}
+
 static void list_entrances(Terrain *terrain) {
     g_autoptr(Arena) arena = arena_new();
     GArray **lists = ARENA_NEW(arena, GArray *, terrain->mode_count);
@@ -90,9 +97,11 @@ static void list_entrances(Terrain *terrain) {
             for (uint32_t class = 0; class < terrain->class_count; class ++) {
                 const Transition *transition = &terrain_row(terrain, mode, class)[move];
                 if (transition->to != NO_MODE)
-                    add_entrance(lists[transition->to], (Entrance){mode, move, transition->move.offset});
+                    add_entrance(lists[transition->to],
+                                 (Entrance){mode, move, transition->move.offset,
+                                            !class && always_enters(terrain, mode, move, transition->to)});
                 if (transition->if_blocked != NO_MODE && !is_sure(terrain, transition, class))
-                    add_entrance(lists[transition->if_blocked], (Entrance){mode, move, 0});
+                    add_entrance(lists[transition->if_blocked], (Entrance){mode, move, 0, false});
             }
     GArray *all = g_array_sized_new(false, false, sizeof(Entrance), 1);
     terrain->first_entrance = g_new0(uint32_t, terrain->mode_count + 1);
@@ -108,9 +117,11 @@ static void list_entrances(Terrain *terrain) {
 void terrain_finish_table(Terrain *terrain) {
     terrain->is_plain = terrain->intact_modes == 1 && terrain->class_count == 1 && !terrain->admits;
     for (size_t i = 0; i < terrain->move_count; i++) terrain->is_plain &= terrain->transitions[i].to == 0;
-    terrain->never_stuck = g_new(bool, terrain->mode_count);
-    for (GridMode mode = 0; mode < terrain->mode_count; mode++)
-        terrain->never_stuck[mode] = is_never_stuck(terrain, mode);
+    const size_t classes = terrain->class_count;
+    terrain->never_stuck = g_new(bool, terrain->mode_count *classes);
+    for (size_t row = 0; row < terrain->mode_count * classes; row++)
+        terrain->never_stuck[row] =
+            is_never_stuck(terrain, (GridMode)(row / classes), (uint32_t)(row % classes));
     list_entrances(terrain);
 }
 
@@ -145,8 +156,8 @@ bool terrain_can_always_wait(const Terrain *terrain) {
     for (GridMode mode = 0; mode < terrain->mode_count; mode++)
         for (uint32_t class = 0; class < terrain->class_count; class ++) {
             const Transition *at = terrain_row(terrain, mode, class), *end = at + terrain->move_count;
-            while (at < end && (at->to != mode || !is_sure(terrain, at, class))) at++;
-            if (at == end) return false;
+            while (at < end && (at->to != mode || at->move.offset)) at++;
+            if (at == end && terrain_admits(terrain, mode, class)) return false;
         }
     return true;
 }

@@ -25,6 +25,12 @@ enum {
 extern const char *const grid_move_names[MOST_GRID_MOVES];
 GridMove grid_move(const Grid *grid, size_t index);
 
+/* As seen in the picture. */
+static inline GridMove grid_move_by(const Grid *grid, Symbol action, int right, int up) {
+    const int dy = grid->y_up ? up : -up;
+    return (GridMove){action, right, dy, dy * (int32_t)grid->stride + right};
+}
+
 /* The values of a robot's variables, and whether it has crashed. */
 typedef uint32_t GridMode;
 #define NO_MODE UINT32_MAX
@@ -40,6 +46,7 @@ typedef struct Entrance {
     GridMode from;
     uint32_t move;
     int32_t offset;
+    bool is_sure; /* it leads there from every free cell */
 } Entrance;
 
 /* Where no action can be taken the state repeats, with action `stay`. */
@@ -62,7 +69,7 @@ typedef struct Terrain {
 
     /* What follows from the table: */
     bool is_plain;            /* one intact mode, in which only walls block a move */
-    bool *never_stuck;        /* by mode: some move can be taken, whatever the class and the walls */
+    bool *never_stuck;        /* by mode and class: some move can be taken, whatever the walls */
     Entrance *entrances;      /* mode by mode */
     uint32_t *first_entrance; /* by mode, and then the end */
     size_t most_steps_into;
@@ -149,6 +156,7 @@ bool terrain_is_stuck(const Terrain *terrain, State state);
 /* Whether the entrance of its mode leads into `state`, whose cell is `cell` and is free. */
 static inline bool terrain_enters(const Terrain *terrain, const Entrance *entrance, State state, Cell cell) {
     const Cell from = cell - (Cell)entrance->offset;
+    if (entrance->is_sure) return terrain->open[from];
     const Transition *transition = &terrain_transitions(terrain, entrance->from, from)[entrance->move];
     Step step;
     return terrain->open[from] && terrain_take(terrain, 0, from, transition, &step) && step.to == state;
@@ -170,14 +178,15 @@ static inline size_t terrain_steps_into(const Terrain *terrain, State state, Ste
         out[count] = (StepInto){terrain_state(terrain, cell - (Cell)way->offset, way->from), way->move};
         count += terrain_enters(terrain, way, state, cell);
     }
-    if (!terrain->never_stuck[mode] && terrain_is_stuck(terrain, state))
+    if (!terrain->never_stuck[mode * terrain->class_count + terrain_class(terrain, cell)] &&
+        terrain_is_stuck(terrain, state))
         out[count++] = (StepInto){state, (uint32_t)terrain->move_count};
     return count;
 }
 
 /* Whether the two have the same steps from every state. */
 bool terrain_moves_alike(const Terrain *a, const Terrain *b);
-/* Whether in each mode and class some action changes nothing. */
+/* Whether, wherever a run can be, some action changes nothing. */
 bool terrain_can_always_wait(const Terrain *terrain);
 
 /* The move that leads from a free cell to `to`, or NULL. */

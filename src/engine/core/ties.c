@@ -139,6 +139,8 @@ static Slope slope_of(const Expr *expr, GPtrArray *local, bool *is_invariant) {
     if (expr->op == EXPR_CONST || expr->op == EXPR_DIST || expr->op == EXPR_APART) return (Slope){0};
     if (is_variable(expr, VAR_X) || is_variable(expr, VAR_Y) || is_variable(expr, VAR_POS))
         return (Slope){expr->variable != VAR_Y, expr->variable != VAR_X};
+    if (expr->op == EXPR_VAR && variable_is_cost(expr->variable))
+        *is_invariant = false; /* it may read the cell */
     const bool is_sum = expr->op == EXPR_ADD || expr->op == EXPR_SUB;
     if (!is_sum && expr->support->count == 1 && !expr->support->acting) {
         g_ptr_array_add(local, (void *)expr);
@@ -160,25 +162,20 @@ bool is_translation_invariant(const Expr *expr, GPtrArray *local) {
     return is_invariant;
 }
 
-static bool always_has_action(const Terrain *terrain, Symbol action) {
-    for (GridMode mode = 0; mode < terrain->mode_count; mode++) {
-        const Transition *transition = terrain_row(terrain, mode, 0), *end = transition + terrain->move_count;
-        while (transition < end && transition->move.action != action) transition++;
-        if (transition == end || transition->if_blocked == NO_MODE) return false;
-    }
-    return true;
+static bool always_has_action(const Machine *machine, Symbol action) {
+    const Terrain *terrain = machine_terrain(machine);
+    size_t move = 0;
+    while (move < terrain->move_count && terrain->moves[move].action != action) move++;
+    return move < terrain->move_count && terrain->blocked != BLOCKED_FORBID;
 }
 
 bool can_copy_actions(const Machine *follower, const Machine *leader) {
-    if (!follower->terrain || !leader->terrain) return false;
-    for (size_t i = 0; i < leader->terrain->mode_count * leader->terrain->move_count; i++) {
-        const Transition *transition = &leader->terrain->transitions[i];
-        const bool may_be_stuck = transition->if_blocked == NO_MODE;
-        if (!always_has_action(follower->terrain, transition->move.action) ||
-            (may_be_stuck && !always_has_action(follower->terrain, symbol_intern("stay"))))
-            return false;
-    }
-    return leader->terrain->move_count > 0;
+    if (!machine_roams(follower) || !machine_roams(leader)) return false;
+    const Terrain *terrain = machine_terrain(leader);
+    for (size_t i = 0; i < terrain->move_count; i++)
+        if (!always_has_action(follower, terrain->moves[i].action)) return false;
+    const bool may_be_stuck = terrain->blocked == BLOCKED_FORBID;
+    return terrain->move_count > 0 && (!may_be_stuck || always_has_action(follower, symbol_intern("stay")));
 }
 
 void state_operands(ExprPool *pool, const Expr *state, ExprOp op, GPtrArray *operands) {

@@ -12,7 +12,7 @@ bool simulation_applies(const Query *query) {
 
 bool near_simulation_applies(const Query *query) {
     return solver_tuning(query->solver)->search_near_simulation && bit_beliefs_apply(query) &&
-           machine_roams(query_first_machine(query, 0)) && machine_roams(query_first_machine(query, 1));
+           machine_roams(query_first_machine(query, 0)) && query_first_machine(query, 1)->terrain;
 }
 
 Belief simulation_merge(BeliefSpace *space, Belief fresh, Belief known) {

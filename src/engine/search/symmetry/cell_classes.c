@@ -13,14 +13,18 @@ static const uint8_t *classes_by_state(Arena *arena, Solver *solver, Frame frame
         if (support_is_only(((const Expr *)local->pdata[i])->support, frame))
             g_ptr_array_add(own, local->pdata[i]);
     g_auto(AtomClasses) classes;
-    if (!atom_classes_init(&classes, machine, (const Expr *const *)own->pdata, own->len, MOST_CLASSES,
-                           &solver->work))
+    const Terrain *terrain = machine->terrain;
+    if (!atom_classes_init(&classes, machine, (const Expr *const *)own->pdata, own->len,
+                           MOST_CLASSES / terrain->class_count, &solver->work))
         return NULL;
     uint8_t *by_state = arena_adopt(arena, g_malloc0(machine->state_count), g_free);
     VECTOR_EACH(const ClassInterval, run, &classes.intervals) {
         const State first = class_interval_first(&classes, run);
         if (run->class) memset(by_state + first, (int)run->class, run->end - first);
     }
+    const size_t cells = terrain->grid->cell_count, count = classes.values.count;
+    for (uint8_t *map = by_state; terrain->classes && map < by_state + machine->state_count; map += cells)
+        for (size_t cell = 0; cell < cells; cell++) map[cell] += terrain->classes[cell] * count;
     return by_state;
 }
 
@@ -47,10 +51,27 @@ static void mark_exit(const Terrain *terrain, const GridMove *move, uint8_t *exi
 static const uint8_t *exits_by_cell(Arena *arena, const Terrain *terrain) {
     uint8_t *exits = arena_adopt(arena, g_malloc0(terrain->grid->cell_count), g_free);
     uint8_t marked = 0;
-    for (size_t i = 0; i < terrain->mode_count * terrain->move_count; i++) {
+    for (size_t i = 0; i < terrain_transition_count(terrain); i++) {
         const GridMove *move = &terrain->transitions[i].move;
         if (exit_bit(move) & ~marked) mark_exit(terrain, move, exits);
         marked |= exit_bit(move);
+    }
+    return exits;
+}
+
+static const uint8_t *exits_by_state(Arena *arena, const Machine *machine) {
+    const Terrain *terrain = machine->terrain;
+    const size_t cells = terrain->grid->cell_count;
+    const uint8_t *by_cell = exits_by_cell(arena, terrain);
+    uint8_t *exits = arena_adopt(arena, g_malloc(machine->state_count), g_free);
+    for (GridMode mode = 0; mode < terrain->mode_count; mode++) {
+        uint8_t *map = memcpy(exits + mode * cells, by_cell, cells);
+        for (Cell cell = 0; cell < cells; cell++) {
+            const Transition *first = terrain_transitions(terrain, mode, cell);
+            for (const Transition *at = first; map[cell] && at < first + terrain->move_count; at++)
+                if (!terrain_admits(terrain, at->to, terrain_class(terrain, cell + (Cell)at->move.offset)))
+                    map[cell] &= ~exit_bit(&at->move);
+        }
     }
     return exits;
 }
@@ -73,7 +94,11 @@ const CellClasses *cell_classes_new(Arena *arena, const Query *query, bool *fore
         for (Frame other = 0; other < frame; other++)
             if (all[other].exits && terrain_moves_alike(solver_machine(solver, other)->terrain, terrain))
                 all[frame].exits = all[other].exits;
-        if (!all[frame].exits) all[frame].exits = exits_by_cell(arena, terrain);
+        all[frame].exits_by_state = terrain->admits;
+        all[frame].only_loses_moves = terrain->blocked == BLOCKED_FORBID && terrain_can_always_wait(terrain);
+        if (!all[frame].exits)
+            all[frame].exits = terrain->admits ? exits_by_state(arena, solver_machine(solver, frame))
+                                               : exits_by_cell(arena, terrain);
         all[frame].classes = classes_by_state(arena, solver, frame, local);
         if (!all[frame].classes) return NULL;
     }

@@ -5,8 +5,12 @@
 #include "engine/search/query.h"
 
 typedef struct CellClasses {
-    const uint8_t *classes; /* by state: equal where the values are */
-    const uint8_t *exits;   /* by cell: the exit_bit of each of the trace's moves that no wall blocks */
+    const uint8_t *classes; /* by state: equal where the values are, and the terrain's classes */
+    /* The exit_bit of each of the trace's moves that is not blocked by a wall, or by where it would end. If
+     * that depends on the mode they are by state, and else by cell. */
+    const uint8_t *exits;
+    bool exits_by_state;
+    bool only_loses_moves; /* a blocked move is no step, and the trace can always wait */
 } CellClasses;
 
 /* A bit for each of the eight directions, and none for staying. */

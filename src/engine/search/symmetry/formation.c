@@ -42,13 +42,6 @@ static const Terrain *terrain_of(const Formations *formations, Frame frame) {
     return solver_machine(formations->space->query.solver, frame)->terrain;
 }
 
-/* Whether the steps of a leading trace are the same everywhere, except that walls rule some out. */
-static bool only_loses_moves(const Terrain *terrain) {
-    for (size_t i = 0; i < terrain->mode_count * terrain->move_count; i++)
-        if (terrain->transitions[i].if_blocked != NO_MODE) return false;
-    return terrain_can_always_wait(terrain);
-}
-
 /* The exits that make a difference in that state. */
 static uint8_t exits_tried(const Terrain *terrain, State state) {
     const Transition *transitions = terrain_row(terrain, terrain_mode(terrain, state), 0);
@@ -161,12 +154,15 @@ static Formation *new_formation(Formations *formations, const MemberList *list, 
         .belief = belief};
     for (size_t i = 0; i < list->count; i++) {
         const Terrain *terrain = terrain_of(formations, list->frames[i]);
-        const bool moves_check_exits = i < list->leading_count && only_loses_moves(terrain);
+        const CellClasses *cells = &formations->cells[list->frames[i]];
+        const State exit_index =
+            cells->exits_by_state ? list->states[i] : terrain_cell(terrain, list->states[i]);
+        const bool moves_check_exits = i < list->leading_count && cells->only_loses_moves;
         formation->members[i] =
-            (Member){.classes = formations->cells[list->frames[i]].classes,
-                     .exits = formations->cells[list->frames[i]].exits,
+            (Member){.classes = cells->classes,
+                     .exits = cells->exits,
                      .offset = list->states[i] - anchor,
-                     .exit_offset = terrain_cell(terrain, list->states[i]) - anchor,
+                     .exit_offset = exit_index - anchor,
                      .sees_exits = moves_check_exits ? 0 : exits_tried(terrain, list->states[i])};
     }
     add_bounds(formations, list, formation);
@@ -198,8 +194,8 @@ Formation *formation_at_start(Formations *formations, Cell *anchor) {
 /* The steps among which a leading trace chooses. */
 typedef struct MemberSteps {
     size_t count;
-    Step steps[MOST_GRID_MOVES];
-    uint8_t exits[MOST_GRID_MOVES]; /* what each needs. Where the trace only loses moves, blocked ones are
+    Step steps[MOST_ROBOT_MOVES];
+    uint8_t exits[MOST_ROBOT_MOVES]; /* what each needs. Where the trace only loses moves, blocked ones are
                                        listed too */
 } MemberSteps;
 
@@ -210,16 +206,20 @@ static MemberSteps steps_of_leader(const Formations *formations, const Formation
     const Machine *machine = solver_machine(query->solver, query->blocks[0].frames[index]);
     const Terrain *terrain = machine->terrain;
     const State state = formation->states[index] + (anchor - formation->anchor);
-    MemberSteps member = {.count = terrain->move_count};
-    if (!only_loses_moves(terrain)) {
+    MemberSteps member = {0};
+    if (!formations->cells[query->blocks[0].frames[index]].only_loses_moves) {
         member.count = machine_moves(machine, state, member.steps);
         return member;
     }
-    for (size_t m = 0; m < member.count; m++) {
-        const Transition *transition = &terrain_row(terrain, terrain_mode(terrain, state), 0)[m];
-        const Cell to = terrain_cell(terrain, state) + transition->move.offset;
-        member.steps[m] = (Step){state, transition->move.action, terrain_state(terrain, to, transition->to)};
-        member.exits[m] = exit_bit(&transition->move);
+    const Cell cell = terrain_cell(terrain, state);
+    const Transition *first = terrain_transitions(terrain, terrain_mode(terrain, state), cell);
+    for (const Transition *at = first; at < first + terrain->move_count; at++) {
+        if (at->move.offset ? at->to == NO_MODE
+                            : !terrain_admits(terrain, at->to, terrain_class(terrain, cell)))
+            continue;
+        member.steps[member.count] =
+            (Step){state, at->move.action, terrain_state(terrain, cell + at->move.offset, at->to)};
+        member.exits[member.count++] = exit_bit(&at->move);
     }
     return member;
 }

@@ -31,7 +31,7 @@ struct LocalView {
 typedef struct Member {
     const uint8_t *classes, *exits;
     State offset;         /* of its state from the anchor's cell */
-    uint32_t exit_offset; /* of its cell */
+    uint32_t exit_offset; /* likewise, in `exits` */
     uint8_t sees_exits;   /* a mask: 0 if walls only rule moves out, which the moves themselves check */
 } Member;
 
