@@ -88,9 +88,13 @@ static inline Value passage_between(State one, State other) {
 static inline bool machine_roams(const Machine *machine) { return machine->grid && !machine->base; }
 static inline bool machine_follows_path(const Machine *machine) { return machine->grid && machine->base; }
 
+static inline const Machine *machine_or_abstraction(const Machine *machine) {
+    return machine->abstraction ? machine->abstraction : machine;
+}
+
 /* The terrain of a machine or else of its abstraction, for its walls and its actions. May be NULL. */
 static inline const Terrain *machine_terrain(const Machine *machine) {
-    return (machine->abstraction ? machine->abstraction : machine)->terrain;
+    return machine_or_abstraction(machine)->terrain;
 }
 
 /* The image of a state in the abstraction; the state itself if there is none. */

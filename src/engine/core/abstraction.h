@@ -3,8 +3,6 @@
 
 #include "engine/progression/residual.h"
 
-typedef bool AtomFilter(const void *context, const Atom *atom);
-
 /* An atom stays if neither of its values is sure to help. */
 const Formula *formula_abstract(FormulaPool *pool, const Formula *body, AtomFilter *is_dropped,
                                 const void *context);

@@ -85,8 +85,9 @@ static Residual solve_within(const Decomposition *job, Subproblem whole, FrameSe
     return node_make(store, node->kind, 0, 0, parts, node->count);
 }
 
-Residual decompose(Residuals *store, const Work *work, Subproblem whole, PartSolver *solve, void *context) {
-    return solve_within(&(Decomposition){store, work, solve, context}, whole, 0);
+Residual decompose(Residuals *store, const Work *work, Subproblem whole, FrameSet kept, PartSolver *solve,
+                   void *context) {
+    return solve_within(&(Decomposition){store, work, solve, context}, whole, kept);
 }
 
 static bool exprs_differ_only_in_traces(const Expr *a, const Expr *b) {

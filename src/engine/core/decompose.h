@@ -17,8 +17,10 @@ typedef struct Subproblem {
 /* Returns a step by which it is done, or NEVER. */
 typedef Time PartSolver(void *context, Subproblem part);
 
-/* The body, with a clock in the place of each proper part that shares no trace with the rest. */
-Residual decompose(Residuals *store, const Work *work, Subproblem whole, PartSolver *solve, void *context);
+/* The body, with a clock in the place of each proper part that shares no trace with the rest, and reads none
+ * of those that are `kept`. */
+Residual decompose(Residuals *store, const Work *work, Subproblem whole, FrameSet kept, PartSolver *solve,
+                   void *context);
 
 /* For residuals that each read one trace. */
 bool residuals_differ_only_in_traces(const Residuals *store, Residual left, Residual right);

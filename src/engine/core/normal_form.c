@@ -60,7 +60,7 @@ static const Formula *body_with_copy(Problem *problem, Frame earlier, Frame late
     const bool exists = spec->binders[later].quantifier == EXISTS;
     const Formula *copying = substituted(problem, later, earlier), *best = copying;
     if (exists && !problem->earliest && formula_is_valid(copying)) return copying;
-    if (is_in_last_block(spec, earlier))
+    if (is_in_last_block(spec, earlier) && !problem->ranking)
         best = formula_binary(spec->pool, exists ? FORMULA_OR : FORMULA_AND, copying,
                               substituted(problem, earlier, later));
     const bool is_best = exists ? formula_entails(spec->pool, spec->body, best)
@@ -72,8 +72,9 @@ static void substitute_copies(NormalForm *normal) {
     Spec *spec = &normal->spec;
     const Machine *const *machines = normal->problem.machines;
     /* With inner traces or observers, it would not be known where a counterexample with a copy may end. */
-    const bool keeps_leading = spec->binders[0].quantifier == FORALL &&
-                               (normal->shown < spec->binder_count || spec->knowledge_count);
+    const bool ends_unknown = spec->binders[0].quantifier == FORALL &&
+                              (normal->shown < spec->binder_count || spec->knowledge_count);
+    const bool keeps_leading = ends_unknown || normal->problem.ranking;
     for (Frame later = spec->binder_count; later-- > (keeps_leading ? normal->shown : 0);)
         for (Frame earlier = later; earlier-- > 0 && support_has(spec->body->support, later);) {
             if (machines[earlier] != machines[later] || !support_has(spec->body->support, earlier)) continue;

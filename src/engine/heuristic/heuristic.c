@@ -33,8 +33,8 @@ static const Estimate *estimate(Heuristic *heuristic, Residual residual, Residua
 
 static DistanceMap *map_within(Heuristic *heuristic, Frame frame, StateSet targets, Residual invariant) {
     const StateSet allowed = project_state(heuristic->projection, invariant, frame);
-    return distance_map(heuristic->projection->distances, heuristic->projection->machines[frame], TO_THE_SET,
-                        targets, allowed);
+    return distance_map(heuristic->projection->distances, projection_machine(heuristic->projection, frame),
+                        TO_THE_SET, targets, allowed);
 }
 
 static void add_plain(EstimateDraft *out, Time least) {

@@ -44,8 +44,10 @@ bool projection_is_possible(const Projection *projection, Residual state) {
 }
 
 static StateSet project_literal(Projection *projection, const ResidualNode *node, Frame frame) {
-    if (!support_is_only(node->atom->expr->support, frame) || node->atom->acting) return SET_ALL;
-    const Machine *machine = projection->machines[frame];
+    if (!support_is_only(node->atom->expr->support, frame) || node->atom->acting ||
+        !machine_abstraction_keeps(projection->machines[frame], node->atom->expr))
+        return SET_ALL;
+    const Machine *machine = projection_machine(projection, frame);
     const StateSet set = state_set_where(projection->distances, machine, node->atom->expr);
     return node->negated ? state_set_complement(projection->distances, machine, set) : set;
 }

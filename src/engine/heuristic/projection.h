@@ -21,6 +21,11 @@ Projection *projection_new(Arena *arena, Residuals *store, DistanceCache *distan
  * whether it does. That is one of its runs, so a lower bound for that run is one for the whole. */
 void projection_assume_copying(Projection *projection, Block leading, Block universal);
 
+/* The machine whose states its sets are of. */
+static inline const Machine *projection_machine(const Projection *projection, Frame frame) {
+    return machine_or_abstraction(projection->machines[frame]);
+}
+
 /* False if the assumptions rule the state formula out. */
 bool projection_is_possible(const Projection *projection, Residual state);
 /* Where the trace is when the state formula is true. */

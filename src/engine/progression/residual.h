@@ -35,6 +35,8 @@ typedef struct Atom {
     bool reads_knowledge;
 } Atom;
 
+typedef bool AtomFilter(const void *context, const Atom *atom);
+
 typedef struct Residuals Residuals;
 
 /* Cheap. One thread at a time may use a store. */

@@ -9,6 +9,12 @@ static void settle(Solver *solver) {
     solver->work.limit = 0;
 }
 
+void anytime_settle(Solver *solver, Result *answer) {
+    result_free(solver->anytime.answer);
+    solver->anytime.answer = answer;
+    settle(solver);
+}
+
 void anytime_raise(Solver *solver, Time lower_bound) {
     Anytime *anytime = &solver->anytime;
     if (lower_bound <= anytime->lower_bound || solver_stopped(solver)) return;
@@ -56,7 +62,7 @@ void anytime_take_turn(Solver *solver) {
     Anytime *anytime = &solver->anytime;
     const Tuning *tuning = solver_tuning(solver);
     const Nanoseconds spent = solver->work.spent;
-    if (!solver->problem->earliest || !tuning->search_any_plan ||
+    if (!solver->problem->earliest || solver->problem->ranking || !tuning->search_any_plan ||
         spent < MAX(anytime->next_turn, tuning->any_plan_after))
         return;
     anytime->next_turn = tuning->any_plan_growth * spent + MICROSECOND;

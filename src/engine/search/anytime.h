@@ -7,6 +7,8 @@
 
 /* Does nothing unless a turn is due. Once the question is settled, the solver stops. */
 void anytime_take_turn(Solver *solver);
+/* Takes the answer to the user's question, and stops the solver. */
+void anytime_settle(Solver *solver, Result *answer);
 /* No plan for the user's question is done before that step. */
 void anytime_raise(Solver *solver, Time lower_bound);
 /* Nothing is done before `step`, for any query. The user's gets a note of that, and a lower bound. */

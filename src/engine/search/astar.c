@@ -3,7 +3,6 @@
 #include "engine/search/anytime.h"
 #include "engine/search/bit_belief/bit_belief.h"
 #include "engine/search/simulation.h"
-#include "engine/search/subset_construction.h"
 #include <stdlib.h>
 
 enum { VISIT_NANOSECONDS = 256 };
@@ -29,11 +28,10 @@ struct AStar {
 };
 
 AStar *astar_new(Arena *arena, const Query *query, Strategy strategy, Time guided) {
-    BeliefSpace *space = bit_beliefs_apply(query) ? bit_beliefs_new(arena, query) : subsets_new(arena, query);
-
+    BeliefSpace *space = best_beliefs_new(arena, query);
     AStar *search = ARENA_NEW(arena, AStar, 1);
     *search = (AStar){.space = space,
-                      .closed = closed_list_new(arena, space, strategy),
+                      .closed = closed_list_new(arena, space, strategy, NULL),
                       .strategy = strategy,
                       .guided = guided,
                       .queues = arena_array(arena, sizeof(VisitId)),
@@ -55,23 +53,6 @@ static bool timing_follows_guide(const AStar *search) {
     return step.action == g_array_index(query->solver->runs[last], Step, search->from.time).action;
 }
 
-static uint32_t count_moving(const BeliefSpace *space) {
-    uint32_t count = 0;
-    for (size_t i = 0; i < space->query.blocks[0].count; i++) {
-        const Frame frame = space->query.blocks[0].frames[i];
-        Step step = space->move->tried.steps[frame];
-        if (query_observes(&space->query, frame)) step = step_unobserved(space->query.machines[frame], step);
-        count += (step.to != step.state) + (step.action != space->query.solver->stay);
-    }
-    return count;
-}
-
-static Belief belief_after_move(const AStar *search) {
-    BeliefSpace *space = search->space;
-    if (!search->current) return space->ops->start(space);
-    return search->from.belief == RESIDUAL_NOW ? RESIDUAL_DONE : space->ops->step(space, search->from.belief);
-}
-
 /* Where the leading trace follows a plan, the alibi that defeats it is worth showing. */
 static bool wants_example(const AStar *search) {
     const Query *query = &search->space->query;
@@ -86,7 +67,7 @@ static bool try_move(void *context) {
     AStar *search = context;
     BeliefSpace *space = search->space;
     if (is_guided(search) && !timing_follows_guide(search)) return true;
-    const Belief belief = belief_after_move(search);
+    const Belief belief = belief_after_move(space, search->current ? &search->from.belief : NULL);
     if (solver_stopped(space->query.solver)) return false;
     if (belief == RESIDUAL_FAILED && wants_example(search))
         closed_list_write_runs(search->closed, search->current, belief);
@@ -102,12 +83,12 @@ static bool try_move(void *context) {
     const LowerBound bound = needs_bound ? space->ops->bound(space, belief) : (LowerBound){0, 0};
     if (time + bound.steps > space->query.horizon) return true;
     work_spend(&space->query.solver->work, VISIT_NANOSECONDS);
-    const VisitId id = closed_list_add(search->closed, search->current, belief, time);
+    const VisitId id = closed_list_add(search->closed, search->current, belief, time, NULL);
     if (!id) return true;
     *VECTOR_PUSH(&search->siblings) = (Sibling){.id = id,
                                                 .rank = time + bound.steps,
                                                 .distance = belief == RESIDUAL_NOW ? -1 : bound.distance,
-                                                .moving = count_moving(space)};
+                                                .moving = belief_space_count_moving(space)};
     return true;
 }
 
@@ -142,14 +123,11 @@ static void enqueue_siblings(AStar *search) {
 
 static void expand(AStar *search, const State *states, Belief belief) {
     const Query *query = &search->space->query;
-    /* Filtering pays only where it spares the moves of several more traces, or many starts. */
-    const bool joins = query->block_count == 1 && query->blocks[0].count > (states ? 2 : 1);
-    const Residual wanted = joins ? residual_survives_if(query->solver->store, belief) : RESIDUAL_NOW;
     if (is_guided(search))
         joint_move_follow_runs(search->space->move, &query->blocks[0], states, search->from.time, try_move,
                                search);
     else
-        joint_move_each(search->space->move, &query->blocks[0], states, wanted, try_move, search);
+        belief_space_each_move(search->space, states, belief, try_move, search);
     enqueue_siblings(search);
 }
 
@@ -176,7 +154,7 @@ Outcome astar_run(AStar *search, Quota quota, Time *done) {
     while (!search->found && quota_take(&quota, query->solver)) {
         if (!take_next(search)) return OUTCOME_NONE_EXISTS;
         if (search->strategy == STRATEGY_ASTAR && !search->guided) anytime_note(query, search->lowest);
-        expand(search, visit_states(search->closed, &search->from), search->from.belief);
+        expand(search, visit_states(search->closed, search->current), search->from.belief);
         if (!search->found) anytime_take_turn(query->solver); /* a head start may be long */
     }
     if (!search->found) return OUTCOME_UNDECIDED;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/heuristic/heuristic.h"
+#include "engine/progression/untimed.h"
 #include "engine/search/joint_move.h"
 
 /* Equal numbers have equal futures. RESIDUAL_FAILED, RESIDUAL_DONE and RESIDUAL_NOW keep their meaning, and
@@ -30,6 +31,8 @@ typedef struct BeliefOps {
     Belief (*start)(BeliefSpace *space);
     Belief (*step)(BeliefSpace *space, Belief belief);
     LowerBound (*bound)(BeliefSpace *space, Belief belief);
+    /* What the leading traces must do at least. The atoms that are kept are theirs. */
+    Residual (*untimed)(BeliefSpace *space, Belief belief, const Untiming *how);
     BeliefFacts (*facts)(const BeliefSpace *space, Belief belief);
     bool (*dominates)(const BeliefSpace *space, Belief better, Belief worse);
     /* A belief that dominates both and has cases left, or RESIDUAL_FAILED. May be NULL. */
@@ -44,6 +47,18 @@ struct BeliefSpace {
     JointMove *move;
     Heuristic *heuristic;
 };
+
+/* What the joint move leaves of a belief; or, if that is NULL, the belief at the start. */
+static inline Belief belief_after_move(BeliefSpace *space, const Belief *before) {
+    if (!before) return space->ops->start(space);
+    return *before == RESIDUAL_NOW ? RESIDUAL_DONE : space->ops->step(space, *before);
+}
+
+/* As joint_move_each, for the leading traces. At the start the belief is the body. */
+void belief_space_each_move(BeliefSpace *space, const State *states, Belief belief, MoveVisitor *visit,
+                            void *context);
+/* It is lower for a joint move in which more of the leading traces wait. */
+uint32_t belief_space_count_moving(const BeliefSpace *space);
 
 /* What these two make lives as long as the arena. */
 Heuristic *query_heuristic_new(Arena *arena, const Query *query);

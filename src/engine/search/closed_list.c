@@ -4,22 +4,30 @@
 
 enum { COMPARISON_NANOSECONDS = 32 };
 
-ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy) {
+ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy, Tallies *tallies) {
     const size_t width = space->query.blocks[0].count;
     ClosedList *list = ARENA_NEW(arena, ClosedList, 1);
     *list = (ClosedList){.space = space,
                          .strategy = strategy,
                          .observers = observer_states_new(arena, space),
+                         .resources = resource_states_new(arena, &space->query, tallies),
+                         .tallies = tallies,
                          .width = width,
-                         .key = ARENA_NEW(arena, uint32_t, width + 1)};
+                         .states = ARENA_NEW(arena, State, width),
+                         .key = ARENA_NEW(arena, uint32_t, width + 2)};
     arena_adopt(arena, &list->visits, vector_clear);
     arena_adopt(arena, &list->moves, vector_clear);
+    arena_adopt(arena, &list->counts, vector_clear);
     interner_init_in(arena, &list->places, sizeof(VisitId));
-    interner_init_in(arena, &list->crowded, sizeof(Time));
+    interner_init_in(arena, &list->crowded, sizeof(VisitId));
     interner_init_in(arena, &list->novelties, 0);
     /* No visit has the id 0. */
     *VECTOR_PUSH(&list->visits) = (Visit){0};
     memset(VECTOR_EXTEND(&list->moves, width), 0, width * sizeof(Step));
+    if (tallies) {
+        tally_start(tallies, VECTOR_EXTEND(&list->counts, tallies->width + 1)); /* never NULL */
+        list->counts.count--;
+    }
     return list;
 }
 
@@ -30,24 +38,57 @@ size_t visit_size(const ClosedList *list, const Visit *visit) {
                            : cases;
 }
 
+static const Step *moves_to(const ClosedList *list, const Visit *visit) {
+    return list->moves.items + (visit - list->visits.items) * list->width;
+}
+
+static const State *place_of(const ClosedList *list, const Visit *visit) {
+    return list->places.sequences[visit->place]->words;
+}
+
+const State *visit_states(const ClosedList *list, VisitId id) {
+    const Visit *visit = visit_at(list, id);
+    if (list->observers) return observer_states_of(list->observers, visit->observed);
+    if (!list->resources) return place_of(list, visit);
+    for (size_t i = 0; i < list->width; i++)
+        list->states[i] = place_of(list, visit)[i] == NO_STATE ? NO_STATE : moves_to(list, visit)[i].to;
+    return list->states;
+}
+
 /* Depth first, any way to be done will do, and the belief itself holds the deadline. */
+static bool has_spent_no_more(const ClosedList *list, const Visit *a, const Visit *b) {
+    const TallyOrder order = list->tallies
+                                 ? tally_compare(list->tallies, visit_tally(list, a - list->visits.items),
+                                                 visit_tally(list, b - list->visits.items))
+                                 : TALLY_NO_WORSE;
+    if (order != TALLY_NO_WORSE) return order == TALLY_BETTER;
+    return a->time <= b->time || list->strategy == STRATEGY_DEPTH_FIRST;
+}
+
 static bool is_as_good(const ClosedList *list, const Visit *a, const Visit *b) {
     const BeliefSpace *space = list->space;
-    if (a->time > b->time && list->strategy != STRATEGY_DEPTH_FIRST) return false;
+    if (!has_spent_no_more(list, a, b)) return false;
+    if (list->resources &&
+        !resource_states_dominate(list->resources, place_of(list, a), moves_to(list, a), moves_to(list, b)))
+        return false;
     if (a->belief == b->belief && a->observed == b->observed) return true;
     if (list->strategy == STRATEGY_NOVELTY)
         return a->time < b->time || visit_size(list, a) <= visit_size(list, b);
     work_spend(&space->query.solver->work, COMPARISON_NANOSECONDS);
     if (a->belief != b->belief && !space->ops->dominates(space, a->belief, b->belief)) return false;
+    if (list->tallies && list->tallies->knowledge->len) return a->observed == b->observed;
     return !list->observers || observer_states_dominate(list->observers, a->observed, b->observed, b->belief);
 }
 
 static bool is_repeat(ClosedList *list, const Visit *visit) {
-    Time *earliest;
-    if (interner_recall(&list->crowded, WORDS(visit->place, visit->belief, visit->observed), &earliest) &&
-        *earliest <= visit->time)
+    const uint32_t levels =
+        list->resources ? resource_states_number(list->resources, moves_to(list, visit)) : 0;
+    VisitId *latest;
+    if (interner_recall(&list->crowded, WORDS(visit->place, visit->belief, visit->observed, levels),
+                        &latest) &&
+        is_as_good(list, visit_at(list, *latest), visit))
         return true;
-    *earliest = visit->time;
+    *latest = (VisitId)(visit - list->visits.items);
     return false;
 }
 
@@ -61,7 +102,8 @@ static void merge(const ClosedList *list, Visit *fresh, const Visit *known) {
 /* On the way, it retires the visits that the new one is as good as. */
 static bool adds_something(ClosedList *list, Visit *visit) {
     const Tuning *tuning = solver_tuning(list->space->query.solver);
-    const bool has_sets = list->space->query.block_count > 1 || list->observers;
+    const bool has_sets =
+        list->space->query.block_count > 1 || list->observers || list->resources || list->tallies;
     size_t left = has_sets ? tuning->compared_beliefs : tuning->compared_residuals;
     for (VisitId *link = interner_value(&list->places, visit->place); *link; left--) {
         if (left == 0) return !is_repeat(list, visit);
@@ -85,26 +127,49 @@ static bool is_novel(ClosedList *list) {
     return list->novelties.count > known;
 }
 
-VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time time) {
+/* Leaves the visit's place in the key. */
+static ObservedTuple find_place(ClosedList *list, Belief belief, const Cost *tally) {
     const BeliefSpace *space = list->space;
-    const Block *leading = &space->query.blocks[0];
-    const BeliefFacts facts =
-        belief == RESIDUAL_NOW ? (BeliefFacts){.shape = UINT32_MAX} : space->ops->facts(space, belief);
-    joint_move_copy_states(space->move, leading, facts.frames, list->key);
+    BeliefFacts facts = belief <= RESIDUAL_NOW ? (BeliefFacts){.shape = UINT32_MAX - belief}
+                                               : space->ops->facts(space, belief);
+    if (tally && belief != RESIDUAL_DONE) facts.frames |= list->tallies->frames;
+    joint_move_copy_states(space->move, &space->query.blocks[0], facts.frames, list->key);
     const ObservedTuple observed = list->observers ? observer_states_split(list->observers, list->key) : 0;
+    if (list->resources) resource_states_remove(list->resources, list->key);
     list->key[list->width] = facts.shape;
-    if (list->strategy == STRATEGY_NOVELTY && list->width > 1 && !is_novel(list)) return 0;
-    const uint32_t place = interner_add(&list->places, list->key, list->width + 1);
-    Visit visit = {.parent = parent, .place = place, .belief = belief, .observed = observed, .time = time};
-    if (!adds_something(list, &visit)) return 0;
+    if (tally) list->key[list->width + 1] = tally_shape(list->tallies, tally);
+    return observed;
+}
 
-    VisitId *newest = interner_value(&list->places, place);
-    visit.older = *newest;
-    *newest = list->visits.count;
-    *VECTOR_PUSH(&list->visits) = visit;
+/* It is compared where it would lie, and taken off again if it adds nothing. */
+VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time time, const Cost *tally) {
+    const BeliefSpace *space = list->space;
+    const ObservedTuple observed = find_place(list, belief, tally);
+    if (list->strategy == STRATEGY_NOVELTY && list->width > 1 && !is_novel(list)) return 0;
+    const uint32_t place = interner_add(&list->places, list->key, list->width + 1 + (tally != NULL));
+    const VisitId id = list->visits.count;
+    const size_t counts = tally ? list->tallies->width : 0;
+    Visit *visit = VECTOR_PUSH(&list->visits);
+    *visit = (Visit){.parent = parent, .place = place, .belief = belief, .observed = observed, .time = time};
     Step *moves = VECTOR_EXTEND(&list->moves, list->width);
-    for (size_t i = 0; i < list->width; i++) moves[i] = space->move->tried.steps[leading->frames[i]];
-    return *newest;
+    for (size_t i = 0; i < list->width; i++)
+        moves[i] = space->move->tried.steps[space->query.blocks[0].frames[i]];
+    if (counts) memcpy(VECTOR_EXTEND(&list->counts, counts), tally, counts * sizeof *tally);
+    if (!adds_something(list, visit)) {
+        list->visits.count--;
+        list->moves.count -= list->width;
+        list->counts.count -= counts;
+        return 0;
+    }
+    VisitId *newest = interner_value(&list->places, place);
+    visit->older = *newest;
+    return *newest = id;
+}
+
+void closed_list_restage(const ClosedList *list, VisitId id) {
+    for (size_t i = 0; i < list->width; i++)
+        list->space->move->tried.steps[list->space->query.blocks[0].frames[i]] =
+            list->moves.items[id * list->width + i];
 }
 
 void closed_list_write_runs(const ClosedList *list, VisitId last, Residual end) {

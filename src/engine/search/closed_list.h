@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/search/observer_states.h"
+#include "engine/search/resource_states.h"
 
 /* The order in which astar.c expands visits, and which of them the closed list keeps. */
 typedef enum Strategy {
@@ -35,30 +36,39 @@ typedef struct ClosedList {
     BeliefSpace *space;
     Strategy strategy;
     ObserverStates *observers; /* or NULL */
+    ResourceStates *resources; /* likewise */
+    Tallies *tallies;          /* likewise */
     size_t width;              /* the number of leading traces */
     VECTOR(Visit) visits;      /* by id */
     VECTOR(Step) moves;        /* for each id, the `width` steps that led to it */
+    VECTOR(Cost) counts;       /* for each id, its tally */
     Interner places;  /* the states of the leading traces and the shape of the belief -> the newest VisitId */
-    Interner crowded; /* a place with too many visits to compare with, and a belief -> the earliest Time */
+    Interner crowded; /* a place with too many visits to compare with, and a belief -> the latest VisitId */
     Interner novelties; /* a trace, its state and a shape */
     uint32_t *key;
+    State *states;
 } ClosedList;
 
-/* It lives as long as the arena. */
-ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy);
+/* With tallies, visits are compared by those before their steps. It lives as long as the arena. */
+ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy, Tallies *tallies);
 
 static inline Visit *visit_at(const ClosedList *list, VisitId id) { return &list->visits.items[id]; }
 
-static inline const State *visit_states(const ClosedList *list, const Visit *visit) {
-    return list->observers ? observer_states_of(list->observers, visit->observed)
-                           : list->places.sequences[visit->place]->words;
+static inline const Cost *visit_tally(const ClosedList *list, VisitId id) {
+    return list->counts.items + id * list->tallies->width;
 }
+
+/* Of the leading traces. Valid until the next call. */
+const State *visit_states(const ClosedList *list, VisitId id);
 
 /* How many cases and states it holds open against the leading traces. A smaller one tends to be better. */
 size_t visit_size(const ClosedList *list, const Visit *visit);
 
-/* Records the joint move from `parent`, unless an earlier visit is as good: then it returns 0. */
-VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time time);
+/* Records the joint move from `parent`, unless an earlier visit is as good: then it returns 0. The belief has
+ * not failed, and `tally` is NULL without tallies. */
+VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time time, const Cost *tally);
+/* Makes the joint move the one that led to that visit. */
+void closed_list_restage(const ClosedList *list, VisitId id);
 /* Gives the solver the runs that lead to `last`, and then the joint move, which settles the belief as `end`.
  */
 void closed_list_write_runs(const ClosedList *list, VisitId last, Residual end);

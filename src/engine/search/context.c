@@ -39,3 +39,26 @@ void solver_fit_run(Solver *solver, Frame frame, size_t length) {
     const uint32_t everyone = (1U << solver->trace_count) - 1;
     for (size_t at = known; at < length; at++) steps[at] = (Step){.action = everyone};
 }
+
+static void show_timing(Solver *solver, Result *result, size_t length) {
+    const size_t count = solver->trace_count;
+    solver_fit_run(solver, count, length);
+    result_add_timing(result, length - 1, count);
+    for (size_t at = 0; at < result->advance_steps * count; at++)
+        result->advances[at] = g_array_index(solver->runs[count], Step, at / count).action >> at % count & 1;
+}
+
+void solver_show_runs(Solver *solver, Result *result, Role role, size_t length) {
+    const Problem *problem = solver->problem;
+    const size_t count = problem_leading_count(problem);
+    for (Frame frame = 0; frame < count; frame++) {
+        const GArray *run = solver->runs[frame];
+        Trace *trace = result_add_trace(result, problem, frame, role, length);
+        if (run->len) memcpy(trace->steps, run->data, MIN(run->len, length) * sizeof(Step));
+        run_extend_idly(solver_machine(solver, frame), trace->steps, run->len, length);
+    }
+    const Timing *timing = &problem->spec->timing;
+    if (timing->present && count == solver->trace_count &&
+        timing->quantifier == problem->spec->binders[0].quantifier)
+        show_timing(solver, result, length);
+}

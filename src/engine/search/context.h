@@ -55,3 +55,5 @@ static inline void run_copy(GArray *run, const GArray *from) {
 void solver_trim_run(Solver *solver, Frame frame, State initial);
 /* Cuts a trace's run to `length` steps, or lengthens it, waiting where it can. */
 void solver_fit_run(Solver *solver, Frame frame, size_t length);
+/* Gives the result that many steps of the leading traces' runs, and their timing. */
+void solver_show_runs(Solver *solver, Result *result, Role role, size_t length);

@@ -18,6 +18,8 @@ JointMove *joint_move_new(Arena *arena, const Query *query) {
         .unobserved = query->machines == solver->problem->machines ? NULL : ARENA_NEW(arena, Step, count),
         .backlogs = backlogs,
         .unfiltered = ARENA_NEW(arena, Successors *, count + 1)};
+    for (Frame frame = 0; frame < count && !move->abstracted; frame++)
+        if (solver_machine(solver, frame)->abstraction) move->abstracted = ARENA_NEW(arena, Step, count);
     interner_init_in(arena, &move->filtered, sizeof(Successors *));
     return move;
 }
@@ -94,11 +96,21 @@ void joint_move_copy_states(const JointMove *move, const Block *block, FrameSet 
     }
 }
 
-const Step *joint_move_positions(JointMove *move) {
+const Step *joint_move_states(JointMove *move) {
     if (!move->unobserved) return move->next;
     for (Frame frame = 0; frame < move->solver->trace_count; frame++)
         move->unobserved[frame].to = state_unobserved(move->tried.machines[frame], move->next[frame].to);
     return move->unobserved;
+}
+
+const Step *joint_move_positions(JointMove *move) {
+    const Step *states = joint_move_states(move);
+    if (!move->abstracted) return states;
+    for (Frame frame = 0; frame < move->solver->trace_count; frame++)
+        if (states[frame].to != NO_STATE)
+            move->abstracted[frame].to =
+                machine_abstract_state(solver_machine(move->solver, frame), states[frame].to);
+    return move->abstracted;
 }
 
 Value joint_move_read_next(const void *context, VariableId variable, Frame frame) {

@@ -12,6 +12,7 @@ typedef struct JointMove {
     JointStep shown;
     const Step *next;
     Step *unobserved;        /* scratch; NULL if no trace is observed */
+    Step *abstracted;        /* likewise, if none has an abstraction */
     Backlogs *backlogs;      /* NULL without a timing */
     const bool *foreseeable; /* by atom: which may be read a step ahead; NULL for all */
     Successors **unfiltered; /* by the first frame of a block */
@@ -37,7 +38,8 @@ void joint_move_place(JointMove *move, const Block *block, const State *states);
 /* The states after the move, with NO_STATE for the traces outside `frames`. */
 void joint_move_copy_states(const JointMove *move, const Block *block, FrameSet frames, State *out);
 
-/* `next`, with each `to` a state of the problem's machine, as the heuristic reads it. */
+/* `next`, with each `to` a state of the problem's machine; or of its abstraction, as distances are. */
+const Step *joint_move_states(JointMove *move);
 const Step *joint_move_positions(JointMove *move);
 
 /* A VariableReader of the next states, whose context is the JointMove. */

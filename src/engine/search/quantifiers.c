@@ -3,6 +3,7 @@
 #include "base/bisection.h"
 #include "engine/core/decompose.h"
 #include "engine/search/anytime.h"
+#include "engine/search/cheapest/ranked_portfolio.h"
 #include "engine/search/query_portfolio.h"
 
 typedef struct Prefix {
@@ -21,36 +22,47 @@ static void add_to_prefix(Prefix *prefix, Frame frame, bool universal) {
     prefix->blocks[prefix->block_count - 1].count++;
 }
 
-/* Of the traces that the body reads, of which there is one at least, and the timing. The quantifier of a
- * fixed trace makes no difference, so those join the first block. */
-static Prefix prefix_of(Arena *arena, const Solver *solver, Subproblem problem) {
+static bool is_read(const Spec *spec, FrameSet body, FrameSet ranked, Frame frame) {
+    if (ranked & frame_set_of(frame) && spec->binders[frame].quantifier == EXISTS) return true;
+    return body & frame_set_of(frame) && support_has(spec->body->support, frame);
+}
+
+/* Of the traces that the body or the objectives read, of which there is one at least, and the timing. The
+ * quantifier of a fixed trace makes no difference, so those join the first block. */
+static Prefix prefix_of(Arena *arena, const Solver *solver, Subproblem problem, FrameSet ranked) {
     const Spec *spec = solver->problem->spec;
-    const Support *support = spec->body->support;
     const FrameSet read = residual_frames(solver->store, problem.body);
     const Quantifier universal = problem.opposed ? EXISTS : FORALL;
-    Prefix prefix = {.blocks = ARENA_NEW(arena, Block, support->count + 1),
-                     .frames = ARENA_NEW(arena, Frame, support->count + 1)};
-    for (const Frame *frame = support->frames; frame < support->frames + support->count; frame++) {
-        if (!(read & frame_set_of(*frame))) continue;
+    Prefix prefix = {.blocks = ARENA_NEW(arena, Block, spec->binder_count + 1),
+                     .frames = ARENA_NEW(arena, Frame, spec->binder_count + 1)};
+    for (Frame frame = 0; frame < spec->binder_count; frame++) {
+        if (!is_read(spec, read, ranked, frame)) continue;
         const bool is_first = prefix.frame_count == 0;
-        if (is_first || !(solver->fixed & frame_set_of(*frame)))
-            add_to_prefix(&prefix, *frame, spec->binders[*frame].quantifier == universal);
-        for (Frame later = *frame + 1; is_first && later < EXACT_FRAMES; later++)
-            if (read & solver->fixed & frame_set_of(later)) add_to_prefix(&prefix, later, prefix.universal);
+        if (is_first || !(solver->fixed & frame_set_of(frame)))
+            add_to_prefix(&prefix, frame, spec->binders[frame].quantifier == universal);
+        for (Frame later = frame + 1; is_first && later < EXACT_FRAMES; later++)
+            if ((read | ranked) & solver->fixed & frame_set_of(later))
+                add_to_prefix(&prefix, later, prefix.universal);
     }
     if (spec->timing.present)
         add_to_prefix(&prefix, spec->binder_count, spec->timing.quantifier == universal);
     return prefix;
 }
 
-/* The step at which the query's body is done by the first block, or NEVER. */
-static Time ask(Solver *solver, const Prefix *prefix, Query query) {
-    if (query.body == RESIDUAL_FAILED) return NEVER;
+/* It has its body. `read` has all the atoms that will be read. */
+static Query completed(Solver *solver, const Prefix *prefix, Query query, Residual read) {
     query.solver = solver;
     query.blocks = prefix->blocks;
     query.block_count = prefix->block_count;
-    query.machines = observed_machines_for(solver->observed, solver->store, query.body);
+    query.machines = observed_machines_for(solver->observed, solver->store, read);
     query.horizon = MIN(residual_latest(solver->store, query.body), FOREVER - 1);
+    return query;
+}
+
+/* The step at which the query's body is done by the first block, or NEVER. */
+static Time ask(Solver *solver, const Prefix *prefix, Query query) {
+    if (query.body == RESIDUAL_FAILED) return NEVER;
+    query = completed(solver, prefix, query, query.body);
     const Time done = query_solve(&query);
     return solver_stopped(solver) ? NEVER : done;
 }
@@ -93,7 +105,7 @@ static Deadline decide(Solver *solver, Subproblem problem, bool is_whole) {
     if (!residual_frames(store, problem.body))
         return (Deadline){.done = done_without_traces(store, problem.body)};
     g_autoptr(Arena) arena = arena_new();
-    const Prefix prefix = prefix_of(arena, solver, problem);
+    const Prefix prefix = prefix_of(arena, solver, problem, 0);
     if (!prefix.universal) {
         const bool is_always = solver->problem->spec->body->bound >= FOREVER; /* see always.h */
         const char *progress = is_always ? "no counterexample ends" : "no plan finishes";
@@ -153,13 +165,28 @@ static Time solve_part(void *context, Subproblem problem) {
     return deadline.done;
 }
 
+/* The first trace leads even if nothing reads it. */
+static Deadline rank_plans(Solver *solver, Subproblem whole, Tallies *tallies) {
+    if (whole.body == RESIDUAL_FAILED || solver_stopped(solver)) return (Deadline){.done = NEVER};
+    const FrameSet leading = residual_frames(solver->store, whole.body) &
+                             (frame_set_of(problem_leading_count(solver->problem)) - 1);
+    const Prefix prefix = prefix_of(solver->arena, solver, whole,
+                                    tallies->frames || leading ? tallies->frames : frame_set_of(0));
+    const Query query = completed(solver, &prefix, (Query){.body = whole.body, .earliest = true},
+                                  tallies_with_knowledge(tallies, whole.body));
+    ranked_query_solve(&query, tallies);
+    return (Deadline){.done = NEVER};
+}
+
 Deadline decide_body(Solver *solver) {
     const Spec *spec = solver->problem->spec;
+    Tallies *tallies = tallies_new(solver->arena, solver->store, solver->problem, solver->problem->ranking);
     Subproblem whole = {.body = residual_of(solver->store, spec->body), .exact = solver->problem->earliest};
     Parts parts = {.solver = solver};
     if (solver_tuning(solver)->search_decomposition && !spec->timing.present)
-        whole.body = decompose(solver->store, &solver->work, whole, solve_part, &parts);
+        whole.body = decompose(solver->store, &solver->work, whole, tallies->frames, solve_part, &parts);
     vector_clear(&parts.solved);
+    if (tallies->ranking) return rank_plans(solver, whole, tallies);
     Deadline deadline = decide(solver, whole, true);
     deadline.length = MAX(deadline.refutes ? deadline.length : 0, parts.length);
     return deadline;

@@ -10,5 +10,6 @@ typedef struct Deadline {
     bool refutes;  /* they show that it is done no sooner, not that it is done */
 } Deadline;
 
-/* Of the problem's body. Leaves the runs of the leading traces in the solver. Void if the solver stopped. */
+/* Of the problem's body. Leaves the runs of the leading traces in the solver. Void if the solver stopped, as
+ * it does once a ranked plan is its anytime answer. */
 Deadline decide_body(Solver *solver);

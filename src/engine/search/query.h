@@ -55,3 +55,14 @@ static inline bool quota_take(Quota *quota, Solver *solver) {
     solver->expanded++;
     return true;
 }
+
+/* For a search that joins a portfolio: enough to walk straight to the horizon. */
+static inline Quota query_head_start(const Query *query) {
+    const Tuning *tuning = solver_tuning(query->solver);
+    const bool has_sets = (query->block_count > 1 && !query->sweeps) || query_observes_block(query, 0);
+    /* One that compares sets of cases at one place slows down as it goes. */
+    const bool slows_down =
+        has_sets && (machine_roams(query_first_machine(query, 0)) || query_is_endless(query));
+    return (Quota){tuning->head_start_per_step * (query->horizon + tuning->head_start_spare_steps),
+                   work_mark(&query->solver->work, slows_down ? tuning->head_start_with_beliefs : UNLIMITED)};
+}

@@ -3,16 +3,17 @@
 #include "engine/core/portfolio.h"
 #include "engine/search/anytime.h"
 #include "engine/search/astar.h"
-#include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/cheapest/cheapest_first.h"
 #include "engine/search/merged_search.h"
 #include "engine/search/simulation.h"
+#include "engine/search/sweep.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 12, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { MOST_ATTEMPTS = 14, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 typedef struct Portfolio Portfolio;
 
-/* One search, of one of these three kinds. */
+/* One search, of one of these four kinds. */
 typedef struct Attempt {
     Portfolio *portfolio;
     Arena *arena; /* NULL once it has nothing more to give */
@@ -21,14 +22,16 @@ typedef struct Attempt {
     AStar *astar;
     OffsetAStar *offsets;
     MergedSearch *merged;
+    CheapestFirst *cheapest;
 } Attempt;
 
 struct Portfolio {
     Solver *solver;
     Arena *arena;
     Query query;
-    Query relaxed;    /* without long countdowns */
-    Query abstracted; /* nor fixed traces, nor `knows` */
+    Query relaxed;           /* without long countdowns */
+    Query abstracted;        /* nor fixed traces, nor `knows` */
+    CostHeuristic *patterns; /* NULL until a search needs it */
     Attempt attempts[MOST_ATTEMPTS];
     size_t count;
     bool formations_serve; /* their search has answered for the abstracted body, or is still at it */
@@ -54,8 +57,11 @@ static void keep_plan(Portfolio *portfolio) {
     const Time horizon = portfolio->done - 1;
     save_runs(portfolio, portfolio->done);
     portfolio->query.horizon = portfolio->relaxed.horizon = portfolio->abstracted.horizon = horizon;
-    for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count; attempt++)
+    for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count;
+         attempt++) {
         if (attempt->arena && attempt->astar) astar_limit(attempt->astar, horizon);
+        if (attempt->arena && attempt->cheapest) cheapest_first_limit(attempt->cheapest, horizon);
+    }
 }
 
 /* The solver has a plan, from a search that may miss earlier ones. */
@@ -111,8 +117,12 @@ static Outcome search_on(const Attempt *attempt, Quota quota) {
     Portfolio *portfolio = attempt->portfolio;
     if (attempt->offsets) return offset_astar_run(attempt->offsets, quota, &portfolio->done);
     if (attempt->astar) return astar_run(attempt->astar, quota, &portfolio->done);
+    Score score = {0};
     Time least = portfolio->least;
-    const Outcome outcome = merged_search_run(attempt->merged, quota, &least);
+    const Outcome outcome = attempt->merged
+                                ? merged_search_run(attempt->merged, quota, &least)
+                                : cheapest_first_run(attempt->cheapest, quota, (Wanted){0}, &score);
+    if (attempt->cheapest) least = (Time)score.of[0];
     portfolio->done = least;
     portfolio->least = MAX(portfolio->least, least);
     anytime_note(&portfolio->query, MIN(portfolio->least, portfolio->query.horizon + 1));
@@ -160,20 +170,33 @@ static Attempt *add_attempt(Portfolio *portfolio, const Query *query, Strategy s
     return attempt;
 }
 
-/* Whether the search compares sets of cases at one place, so that it slows down as it goes. */
-static bool compares_sets(const Query *query) {
-    const bool has_sets = (query->block_count > 1 && !query->sweeps) || query_observes_block(query, 0);
-    return has_sets && (machine_roams(query_first_machine(query, 0)) || query_is_endless(query));
-}
-
 static void start_astar(Portfolio *portfolio, const Query *query, Strategy strategy) {
-    const Tuning *tuning = solver_tuning(portfolio->solver);
     Attempt *attempt = add_attempt(portfolio, query, strategy);
     if (!attempt) return;
     attempt->astar = astar_new(attempt->arena, query, strategy, 0);
-    const Nanoseconds allowance = compares_sets(query) ? tuning->head_start_with_beliefs : UNLIMITED;
-    run(attempt, (Quota){tuning->head_start_per_step * (query->horizon + tuning->head_start_spare_steps),
-                         work_mark(&portfolio->solver->work, allowance)});
+    run(attempt, query_head_start(query));
+}
+
+static bool has_resources(const Query *query) {
+    const Solver *solver = query->solver;
+    for (size_t i = 0; i < query->blocks[0].count && !solver->problem->spec->timing.present; i++)
+        if (trace_needs_patterns(solver_machine(solver, query->blocks[0].frames[i]))) return true;
+    return false;
+}
+
+/* Distances know nothing of a battery, and pattern databases do. */
+static void start_with_patterns(Portfolio *portfolio, const Query *query) {
+    Solver *solver = portfolio->solver;
+    Attempt *attempt = has_resources(query) ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
+    if (!attempt) return;
+    if (!portfolio->patterns)
+        portfolio->patterns =
+            cost_heuristic_new(portfolio->arena, solver->problem, RANKING_NONE, portfolio->query.blocks[0],
+                               solver->store, portfolio->query.body, &solver->work);
+    attempt->cheapest = cheapest_first_new(
+        attempt->arena, query, tallies_new(attempt->arena, solver->store, solver->problem, RANKING_NONE),
+        portfolio->patterns, 0);
+    run(attempt, query_head_start(query));
 }
 
 static void start_formations(Portfolio *portfolio) {
@@ -189,42 +212,6 @@ static void start_formations(Portfolio *portfolio) {
     const size_t cells = MAX(query_first_machine(query, 0)->grid->cell_count,
                              tuning->least_counted_side * tuning->least_counted_side);
     run(attempt, (Quota){tuning->head_start_per_cell * cells, UNLIMITED});
-}
-
-/* A trace is swept well if it is free to roam, and then if it has few landmarks. */
-static bool sweeps_better(const Solver *solver, const Estimate *estimate, Frame frame, Frame other) {
-    const bool roams = machine_roams(solver_machine(solver, frame)),
-               other_roams = machine_roams(solver_machine(solver, other));
-    if (roams != other_roams) return roams;
-    return estimate_count_landmarks(estimate, frame) < estimate_count_landmarks(estimate, other);
-}
-
-static void swap_frames(Frame *a, Frame *b) {
-    const Frame first = *a;
-    *a = *b;
-    *b = first;
-}
-
-/* An existential trace too can be kept as a set of states, unless it is observed. */
-static void start_sweep(Portfolio *portfolio) {
-    const Block *all = &portfolio->query.blocks[0];
-    Frame *frames = arena_copy(portfolio->arena, all->frames, all->count * sizeof *frames);
-    Frame *last = &frames[all->count - 1];
-    for (Frame *frame = last; frame-- > frames && query_observes(&portfolio->query, *last);)
-        swap_frames(frame, last);
-    const Block blocks[] = {{frames, all->count - 1}, {last, 1}};
-    Query sweep = portfolio->query;
-    sweep.blocks = arena_copy(portfolio->arena, blocks, sizeof blocks);
-    sweep.block_count = G_N_ELEMENTS(blocks);
-    sweep.sweeps = true;
-    sweep.seeks_alibis = false;
-    if (!bit_beliefs_apply(&sweep)) return;
-    const Estimate *estimate =
-        heuristic_estimate(query_heuristic_new(portfolio->arena, &portfolio->query), sweep.body);
-    for (Frame *frame = last; frame-- > frames;)
-        if (!query_observes(&sweep, *frame) && sweeps_better(portfolio->solver, estimate, *frame, *last))
-            swap_frames(frame, last);
-    start_astar(portfolio, &sweep, STRATEGY_ASTAR);
 }
 
 static void start_on_easier_body(Portfolio *portfolio, const Query *easier) {
@@ -257,7 +244,12 @@ static void start_searches(Portfolio *portfolio) {
         start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
     if (astar_leads) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
-    if (tuning->search_sweep && query->block_count == 1 && leading > 1) start_sweep(portfolio);
+    start_with_patterns(portfolio, query);
+    Query sweep;
+    if (portfolio->outcome == OUTCOME_UNDECIDED && query_as_sweep(portfolio->arena, query, 0, &sweep)) {
+        start_astar(portfolio, &sweep, STRATEGY_ASTAR);
+        start_with_patterns(portfolio, &sweep);
+    }
     const bool has_many_visits = query->block_count > 1 || leading > 1;
     if (tuning->search_novelty && ((!query->earliest && has_many_visits) || query_observes_block(query, 0)))
         start_astar(portfolio, query, STRATEGY_NOVELTY);
@@ -272,6 +264,7 @@ static void start_searches(Portfolio *portfolio) {
 static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
     if (attempt->offsets) return tuning->share_of_formations;
     if (attempt->merged) return tuning->share_of_merged_search;
+    if (attempt->cheapest) return tuning->share_of_cheapest_first;
     switch (attempt->strategy) {
     case STRATEGY_ASTAR: return tuning->share_of_astar;
     case STRATEGY_DEPTH_FIRST: return tuning->share_of_depth_first;

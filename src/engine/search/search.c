@@ -10,32 +10,9 @@ const char *search_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER && !is_always_known)
         return "needs a HyperTWTL formula with a time bound";
     if (problem->model->kind == MODEL_SYSTEM) return "needs a finite model";
-    if (problem->ranking) return REFUSES_RANKING;
     if (problem->spec->timing.present && problem->spec->binder_count > MOST_TIMED_TRACES)
         return "takes a timing of " G_STRINGIFY(MOST_TIMED_TRACES) " traces at most";
     return NULL;
-}
-
-static void show_timing(Solver *solver, Result *result, size_t length) {
-    const size_t count = solver->trace_count;
-    solver_fit_run(solver, count, length);
-    result_add_timing(result, length - 1, count);
-    for (size_t at = 0; at < result->advance_steps * count; at++)
-        result->advances[at] = g_array_index(solver->runs[count], Step, at / count).action >> at % count & 1;
-}
-
-static void show_runs(Solver *solver, Result *result, Role role, size_t length) {
-    const Problem *problem = solver->problem;
-    const size_t count = problem_leading_count(problem);
-    for (Frame frame = 0; frame < count; frame++) {
-        solver_fit_run(solver, frame, length);
-        Trace *trace = result_add_trace(result, problem, frame, role, length);
-        memcpy(trace->steps, solver->runs[frame]->data, length * sizeof(Step));
-    }
-    const Timing *timing = &problem->spec->timing;
-    if (timing->present && count == solver->trace_count &&
-        timing->quantifier == problem->spec->binders[0].quantifier)
-        show_timing(solver, result, length);
 }
 
 /* Only where one trace is the alibi, and was not solved apart from the rest. */
@@ -59,14 +36,14 @@ static void show_answer(Solver *solver, Deadline deadline, Result *result) {
         result->verdict = VERDICT_HOLDS;
         result->done = deadline.done;
         if (exists)
-            show_runs(solver, result, ROLE_WITNESS, deadline.done + 1);
+            solver_show_runs(solver, result, ROLE_WITNESS, deadline.done + 1);
         else
             show_example(solver, result);
         return;
     }
     result->verdict = VERDICT_VIOLATED;
     if (exists) return;
-    show_runs(solver, result, ROLE_COUNTEREXAMPLE, MAX(deadline.length, 1));
+    solver_show_runs(solver, result, ROLE_COUNTEREXAMPLE, MAX(deadline.length, 1));
     show_leak(solver, result, (Time)deadline.length - 1);
 }
 
@@ -89,7 +66,7 @@ static void search_as_given(const Problem *problem, Result *const *results) {
 void search_solve(const Problem *problem, Result *const *results) {
     if (problem->question == QUESTION_ALWAYS)
         always_solve_by(search_solve, problem, results[0]);
-    else if (problem->spec->knowledge_count)
+    else if (problem->spec->knowledge_count && !problem->ranking)
         exposure_solve_beside(search_as_given, problem, results[0]);
     else
         search_as_given(problem, results);

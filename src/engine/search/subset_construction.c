@@ -202,6 +202,19 @@ static LowerBound bound_at(Subsets *subsets, size_t depth, Belief belief) {
     return whole;
 }
 
+static Residual untimed_at(const Subsets *subsets, size_t depth, Belief belief, const Untiming *how) {
+    if (is_leaf(subsets, depth)) return residual_untimed(how, belief);
+    CaseList list = list_at(subsets, depth, belief);
+    Residual whole = untimed_at(subsets, depth + 1, list.at[list.width - 1], how);
+    while (!block_is_universal(depth) && (list.at += list.width) < list.end)
+        whole = untimed_either(how, whole, untimed_at(subsets, depth + 1, list.at[list.width - 1], how));
+    return whole;
+}
+
+static Residual untimed(BeliefSpace *space, Belief belief, const Untiming *how) {
+    return untimed_at((const Subsets *)space, 1, belief, how);
+}
+
 static Belief start(BeliefSpace *space) { return step_at((Subsets *)space, 1, space->query.body, true); }
 static Belief step(BeliefSpace *space, Belief belief) { return step_at((Subsets *)space, 1, belief, false); }
 static LowerBound bound(BeliefSpace *space, Belief belief) { return bound_at((Subsets *)space, 1, belief); }
@@ -214,8 +227,12 @@ static bool dominates(const BeliefSpace *space, Belief better, Belief worse) {
 }
 
 BeliefSpace *subsets_new(Arena *arena, const Query *query) {
-    static const BeliefOps ops = {
-        .start = start, .step = step, .bound = bound, .facts = facts, .dominates = dominates};
+    static const BeliefOps ops = {.start = start,
+                                  .step = step,
+                                  .bound = bound,
+                                  .untimed = untimed,
+                                  .facts = facts,
+                                  .dominates = dominates};
     Subsets *subsets = ARENA_NEW(arena, Subsets, 1);
     *subsets = (Subsets){.space = belief_space(arena, &ops, query),
                          .pending = ARENA_NEW(arena, Words, query->block_count),

@@ -2,6 +2,7 @@
 
 #include "engine/search/bit_belief/backtrace.h"
 #include "engine/search/bit_belief/step.h"
+#include "engine/search/subset_construction.h"
 
 enum { STATE_NANOSECONDS = 2 };
 
@@ -61,11 +62,21 @@ static BeliefFacts facts(const BeliefSpace *space, Belief belief) {
     return *(BeliefFacts *)interner_value(&((const BitBeliefs *)space)->beliefs, belief);
 }
 
+static Residual untimed(BeliefSpace *space, Belief belief, const Untiming *how) {
+    size_t count;
+    const BeliefLayer *layers = layers_of((const BitBeliefs *)space, belief, &count);
+    Residual whole = residual_untimed(how, layers[0].residual);
+    for (size_t i = 1; space->query.sweeps && i < count; i++)
+        whole = untimed_either(how, whole, residual_untimed(how, layers[i].residual));
+    return whole;
+}
+
 bool bit_beliefs_apply(const Query *query) {
     const Solver *solver = query->solver;
     return solver_tuning(solver)->search_bit_beliefs && query->block_count == 2 &&
            query->blocks[1].count == 1 && !query_observes_block(query, 1) &&
-           !solver->problem->spec->timing.present && solver->trace_count <= EXACT_FRAMES;
+           !solver->problem->spec->timing.present && solver->trace_count <= EXACT_FRAMES &&
+           !query_first_machine(query, 1)->abstraction;
 }
 
 BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {
@@ -73,6 +84,7 @@ BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {
                                   .step = layers_step,
                                   .bound = bound,
                                   .facts = facts,
+                                  .untimed = untimed,
                                   .dominates = layers_dominate,
                                   .meet = layers_meet,
                                   .conclude = layers_conclude};
@@ -97,4 +109,8 @@ BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {
     interner_init_in(arena, &bits->steps, sizeof(Belief));
     interner_init_in(arena, &bits->nearest, sizeof(Distance));
     return &bits->space;
+}
+
+BeliefSpace *best_beliefs_new(Arena *arena, const Query *query) {
+    return bit_beliefs_apply(query) ? bit_beliefs_new(arena, query) : subsets_new(arena, query);
 }

@@ -7,3 +7,5 @@
 bool bit_beliefs_apply(const Query *query);
 /* It lives as long as the arena. */
 BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query);
+/* Those if they apply, and else the lists of subset_construction.h. */
+BeliefSpace *best_beliefs_new(Arena *arena, const Query *query);

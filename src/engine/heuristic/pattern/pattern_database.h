@@ -1,0 +1,49 @@
+/* A pattern database (Culberson and Schaeffer, 1998): the least weight between each node of an abstract space
+ * and its ends, by Dijkstra's algorithm. */
+#pragma once
+
+#include "engine/heuristic/pattern/pattern_space.h"
+
+#define NO_WEIGHT UINT64_MAX
+/* Every plan weighs less. Longer ways count as this. */
+enum { WEIGHT_BITS = 61 };
+#define MOST_WEIGHT ((Weight)1 << WEIGHT_BITS)
+
+typedef struct StepWeights {
+    const Weight *of;   /* by kind. The lowest digit is the time, so none is 0 */
+    unsigned time_bits; /* the width of that digit */
+} StepWeights;
+
+typedef struct PatternDatabase {
+    const PatternSpace *space;
+    StepWeights weights;
+    Weight **complements; /* by stage and state, so that 0 stands for NO_WEIGHT */
+    uint16_t **longest;   /* likewise; only towards the ends */
+    bool *is_free;        /* by class: some step may cost nothing */
+    bool has_long_ways;   /* so long that their time may have carried into the costs */
+} PatternDatabase;
+
+/* From each node to one that is done, and from any of the starts to each node. Each lives as long as the
+ * arena, and is void if the work runs out. */
+PatternDatabase *pattern_database_to_ends(Arena *arena, const PatternSpace *space, StepWeights weights,
+                                          Work *work);
+PatternDatabase *pattern_database_from(Arena *arena, const PatternSpace *space, StepWeights weights,
+                                       const GArray *starts, Work *work);
+
+static inline Weight pattern_weight(const PatternDatabase *database, PatternNode node) {
+    return ~database->complements[node.stage][node.state];
+}
+
+/* Towards the ends: no way that costs as little as the best takes more steps, even if it goes on after it is
+ * done. FOREVER if it may be able to wait for free. */
+Time pattern_longest(const PatternDatabase *database, PatternNode node);
+
+/* A node with a small number beside it, as the value of a HeapItem. */
+enum { MOST_TAG = (1 << 24) - 1 };
+static inline uint64_t node_packed(PatternNode node, uint32_t tag) {
+    return (uint64_t)(tag << 8 | node.stage) << 32 | node.state;
+}
+static inline PatternNode node_unpacked(uint64_t value) {
+    return (PatternNode){value >> 32 & 0xFF, (State)value};
+}
+static inline uint32_t node_tag(uint64_t value) { return value >> 40; }
