@@ -67,6 +67,8 @@ typedef struct HypertwtlRequest {
     bool has_look_back;
     size_t look_back;
     bool no_clock, cameras;
+
+    bool pareto;
 } HypertwtlRequest;
 
 typedef struct HypertwtlJob HypertwtlJob;
@@ -93,6 +95,10 @@ bool hypertwtl_write_csv(HypertwtlJob *job, const char *path);
 
 /* Of the first property: its deadline, or -1. */
 long hypertwtl_done(const HypertwtlJob *job);
+/* Of the first property: the value of an objective of `minimize`, counted from 0, or -1; and whether its plan
+ * is proved optimal. */
+long long hypertwtl_cost(const HypertwtlJob *job, size_t objective);
+bool hypertwtl_is_optimal(const HypertwtlJob *job);
 /* Of the first property: where the first trace of that name is at that step. False if the model is no grid,
  * or there is no such trace or step. */
 bool hypertwtl_cell(const HypertwtlJob *job, const char *trace, size_t step, int *x, int *y);

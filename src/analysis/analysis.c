@@ -68,5 +68,6 @@ void analysis_run(const Problem *problem, bool relax, ObserverCache *observers, 
     else
         shown = explain_failure(&inquiry, relax);
     if (problem->machines) add_phases(&inquiry, shown);
+    add_shares(problem, result);
     add_beliefs(problem, observers, result);
 }

@@ -79,10 +79,19 @@ static void find_in_formula(const Uses *uses, const Formula *formula, bool wante
         find_in_formula(uses, formula->args[i], wanted != formula_negates(formula, i));
 }
 
+static void find_in_objective(const Uses *uses, const Objective *objective) {
+    for (const ObjectiveTerm *term = objective->terms; term < objective->terms + objective->term_count;
+         term++) {
+        if (term->expr) find_in_state(uses, term->expr, term->kind == TERM_SETTLED);
+        if (term->formula) find_in_formula(uses, term->formula, true);
+    }
+}
+
 static void find_uses(const Uses *uses) {
     const Spec *spec = uses->spec;
     if (spec->body) {
         find_in_formula(uses, spec->body, true);
+        for (size_t i = 0; i < spec->objective_count; i++) find_in_objective(uses, &spec->objectives[i]);
         return;
     }
     find_in_state(uses, spec->always.start, false);

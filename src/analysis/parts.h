@@ -25,4 +25,6 @@ const Formula *add_relaxation(Inquiry *inquiry);
 
 /* How the traces shown meet the phases of `body`: the problem's own, or a relaxed one. */
 void add_phases(const Inquiry *inquiry, const Formula *body);
+/* After the phases. */
+void add_shares(const Problem *problem, Result *result);
 void add_differences(const Problem *problem, Result *result);

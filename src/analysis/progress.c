@@ -49,7 +49,7 @@ static void add_each(const Progress *progress, const Inquiry *inquiry, const For
         const PhasePlace *place = &g_array_index(places, PhasePlace, i);
         const Formula *formula = place->formula;
         if (!place->follows) start = 0, known = true;
-        Phase phase = {NULL, start, ABSENT, ABSENT, ABSENT, ABSENT};
+        Phase phase = {NULL, start, ABSENT, ABSENT, ABSENT, ABSENT, NULL};
         const bool shown = reads_shown(progress, formula, &phase.frame);
         known &= shown || (progress->stand_in && phase.frame != ABSENT);
         if (!known) continue;

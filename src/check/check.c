@@ -1,5 +1,6 @@
 #include "check/check.h"
 
+#include "check/costs.h"
 #include "check/questions.h"
 
 static bool is_initial(const Machine *machine, State state) {
@@ -64,4 +65,11 @@ void check_answer(const Problem *problem, size_t property, Result *result) {
 void check_example(const Problem *problem, Result *result, size_t first) {
     check_runs(result, first);
     if (!result->fault) result->fault = hyper_example_fault(problem, result);
+}
+
+void plan_reprice(const Problem *problem, Result *plan) {
+    if (!plan_costs_no_more(problem, plan)) return; /* the check will object */
+    plan->done = hyper_first_done(problem, plan);
+    for (size_t i = 0; i < plan->traces->len; i++) result_trace(plan, i)->length = (size_t)plan->done + 1;
+    plan_costs(problem, plan, plan->costs);
 }

@@ -12,3 +12,6 @@ void check_shape(const Problem *problem, Result *result);
 void check_answer(const Problem *problem, size_t property, Result *result);
 /* The example and refutation of a HyperTWTL formula on a finite model, from the trace at index `first` on. */
 void check_example(const Problem *problem, Result *result, size_t first);
+/* A ranked plan that was found on the way may be done before its deadline, or tidying may have made it
+ * cheaper. Ends it where it is first done, and lowers its costs to what they are. It has the right shape. */
+void plan_reprice(const Problem *problem, Result *plan);

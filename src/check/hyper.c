@@ -1,4 +1,7 @@
 /* Which claims a HyperTWTL answer makes, and which check decides each. */
+#include "base/bisection.h"
+#include "check/costs.h"
+#include "check/optimum.h"
 #include "check/quantifiers.h"
 #include "check/questions.h"
 #include "check/word.h"
@@ -42,6 +45,8 @@ const char *hyper_shape_fault(const Problem *problem, const Result *result) {
     if (holds && (result->done < 0 || result->done > bound))
         return "the deadline lies outside the time bound";
     if (holds && result->lower_bound > result->done) return "the lower bound lies after the deadline";
+    if (holds && result->cost_count != (problem->ranking ? problem->spec->objective_count : 0))
+        return "the costs do not match the objectives";
     if (!shows_proof(problem, result)) return NULL;
     const size_t leading = problem_leading_count(problem);
     if (result->traces->len != leading) return "the traces that prove the verdict are missing";
@@ -102,6 +107,37 @@ static Decision decision_of(Time done) {
 static Decision decide(DeadlineQuery query, Allowance allowance) {
     Time last;
     return quantifiers_decide(&query, &allowance, &last);
+}
+
+Time hyper_first_done(const Problem *problem, const Result *result) {
+    if (shows_everything(problem, result)) {
+        const Time done = evaluate_shown(problem, result, (size_t)result->done + 1);
+        return done == ABSENT ? result->done : MIN(done, result->done);
+    }
+    Bisection first = bisection_from_above(problem->spec->body->soonest, result->done, 1);
+    while (bisection_is_open(&first)) {
+        const DeadlineQuery query = {
+            .problem = problem, .deadline = (Time)bisection_probe(&first), .shown = result};
+        const Decision decision = decide(query, allowance_for_proof(problem, result));
+        if (decision == DECISION_OPEN) break;
+        bisection_record(&first, query.deadline, decision == DECISION_DONE);
+    }
+    return (Time)first.high;
+}
+
+/* Of a ranked plan that satisfies the formula, as far as is known. */
+static const char *costs_fault(const Problem *problem, Result *result) {
+    Cost costs[LIMIT_OBJECTIVES];
+    if (!plan_costs(problem, result, costs)) {
+        result->checked = CHECKED_RUNS;
+        return NULL;
+    }
+    if (costs_compare(costs, result->costs, result->cost_count) != 0)
+        return "the plan does not have the costs stated";
+    if (result->checked != CHECKED_ANSWER) return NULL;
+    if (!result->has_cost_bounds && hyper_first_done(problem, result) < result->done)
+        return "the plan is done before its deadline";
+    return optimum_fault(problem, result);
 }
 
 static const char *witness_fault(const Problem *problem, Result *result) {
@@ -212,6 +248,7 @@ const char *hyper_fault(const Problem *problem, Result *result) {
     const char *fault = !shows_proof(problem, result) ? unproved_fault(problem, result)
                         : holds                       ? witness_fault(problem, result)
                                                       : counterexample_fault(problem, result);
+    if (!fault && holds && result->cost_count) fault = costs_fault(problem, result);
     return fault || !holds || result->checked != CHECKED_ANSWER ? fault : earliest_fault(problem, result);
 }
 

@@ -111,7 +111,7 @@ static StateFacts *facts_of(Progression *progression, const Expr *state) {
         facts->size = MIN(facts->size + argument->size, (size_t)G_MAXINT32);
     }
     if (state->op == EXPR_APART || expr_is_knowledge(state) ||
-        (state->op == EXPR_VAR && state->variable == VAR_ACTION))
+        (state->op == EXPR_VAR && (state->variable == VAR_ACTION || variable_is_cost(state->variable))))
         facts->reads.actions = facts->reads.ever;
     g_hash_table_insert(progression->state_facts, (void *)state, facts);
     return facts;

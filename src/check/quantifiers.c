@@ -26,7 +26,8 @@ enum { STEADY_STEPS = 6 }; /* after so many without fewer cases, it gives up wha
 typedef uint32_t Rest;
 
 /* The cases and sets after one number of steps. A case is its block's depth, its states and its Rest. A set
- * is its Reads and its cases. */
+ * is its Reads and its cases. Under a limit on the score, a case of the first block has its CostState, times
+ * the number of blocks, in place of its depth. */
 typedef struct Layer {
     Interner cases, sets;
 } Layer;
@@ -59,7 +60,9 @@ typedef struct Sweep {
     Progression *progression;
     LatenessPruner pruner;
     Timings *timings;
-    Frame timing; /* its frame */
+    RunningCosts *costs;  /* or NULL */
+    CostState cost_state; /* of the first block's case in hand */
+    Frame timing;         /* its frame */
     size_t shown_count;
     Block *blocks;
     size_t block_count;
@@ -83,12 +86,22 @@ static bool must_stop(const Sweep *sweep, const Block *block) {
 }
 
 /* Of a case of that block. A timing may yet show any step of any trace. */
-static Reads reads_of(const Sweep *sweep, const Block *block, const Layer *layer, Rest rest) {
+static Reads reads_of_rest(const Sweep *sweep, const Block *block, const Layer *layer, Rest rest) {
     if (sweep->timings) return (Reads){~(TraceSet)0, ~(TraceSet)0};
     if (is_last(sweep, block)) return progression_reads(sweep->progression, rest);
     Reads reads;
     memcpy(&reads, layer->sets.sequences[rest - FIRST_OPEN_OBLIGATION]->words, sizeof reads);
     return reads;
+}
+
+static bool counts_costs(const Sweep *sweep, const Block *block) {
+    return sweep->costs && block == sweep->blocks;
+}
+
+static Reads reads_of(const Sweep *sweep, const Block *block, const Layer *layer, Rest rest) {
+    const Reads reads = reads_of_rest(sweep, block, layer, rest);
+    const Reads more = counts_costs(sweep, block) ? running_costs_reads(sweep->costs) : (Reads){0};
+    return (Reads){reads.ever | more.ever, reads.actions | more.actions};
 }
 
 static void begin_set(Sweep *sweep, Block *block) {
@@ -166,14 +179,15 @@ static bool state_holds(const void *sweep, const Expr *state) {
 static Obligation progress(Sweep *sweep, Obligation obligation) {
     const Obligation next = progression_step(sweep->progression, obligation, state_holds, sweep);
     const Time steps_left = sweep->query->deadline - sweep->time;
-    return obligation_is_open(next) && progression_sure_within(sweep->progression, next) <= steps_left
+    return obligation_is_open(next) && !sweep->costs &&
+                   progression_sure_within(sweep->progression, next) <= steps_left
                ? OBLIGATION_DONE
                : next;
 }
 
 static Rest step_obligation(Sweep *sweep, Obligation obligation) {
     const Obligation next = progress(sweep, obligation);
-    if (sweep->time > 0 || !obligation_is_open(next) || sweep->timings) return next;
+    if (sweep->time > 0 || !obligation_is_open(next) || sweep->timings || sweep->costs) return next;
     const Part body = {.formula = sweep->problem->spec->body};
     const Obligation pruned =
         progression_begin_pruned(sweep->progression, body, prune_late_part, &sweep->pruner);
@@ -210,12 +224,23 @@ static size_t list_moves(Sweep *sweep, Frame frame, State state) {
 
 static Rest step_set(Sweep *sweep, Block *block, Rest set);
 
+/* False if the step in hand makes the plan too dear. */
+static bool pay_for_step(Sweep *sweep, Block *block) {
+    if (!counts_costs(sweep, block)) return true;
+    const CostState next =
+        running_costs_step(sweep->costs, sweep->cost_state, sweep->time, read_variable, sweep);
+    block->words[0] = next * (uint32_t)sweep->block_count;
+    return next != TOO_DEAR;
+}
+
 /* Tries each step of the traces from `frame` on. `states` are those of the case, and end with its Rest. */
 static void step_case(Sweep *sweep, Block *block, const uint32_t *states, Frame frame, TraceSet acting) {
     const uint32_t state = states[frame - block->first];
     if (frame == block->end) {
-        add_cases(sweep, block,
-                  is_last(sweep, block) ? step_obligation(sweep, state) : step_set(sweep, block + 1, state));
+        if (pay_for_step(sweep, block))
+            add_cases(sweep, block,
+                      is_last(sweep, block) ? step_obligation(sweep, state)
+                                            : step_set(sweep, block + 1, state));
         return;
     }
     Member *member = &sweep->members[frame];
@@ -239,6 +264,7 @@ static Rest step_set(Sweep *sweep, Block *block, Rest set) {
     for (size_t i = READS_WORDS; i < cases->length && !must_stop(sweep, block); i++) {
         const Sequence *words = sweep->now.cases.sequences[cases->words[i]];
         const Reads reads = reads_of(sweep, block, &sweep->now, words->words[words->length - 1]);
+        if (counts_costs(sweep, block)) sweep->cost_state = words->words[0] / sweep->block_count;
         step_case(sweep, block, words->words + 1, block->first, reads.actions);
     }
     return end_set(sweep, block);
@@ -271,7 +297,7 @@ static Rest first_set(Sweep *sweep) {
 }
 
 static bool has_choices(const Sweep *sweep, Frame frame) {
-    if (frame == sweep->timing) return true;
+    if (frame == sweep->timing || (sweep->costs && frame == 0)) return true;
     return !machine_has_one_run(sweep->problem->machines[frame]) &&
            (!shown_trace(sweep, frame) || sweep->query->goes_on_freely);
 }
@@ -381,6 +407,7 @@ Decision quantifiers_decide(const DeadlineQuery *query, Allowance *allowance, Ti
                    .letter = steps,
                    .serials = serials,
                    .stay = symbol_intern("stay")};
+    if (query->limit) sweep.costs = running_costs_new(arena, spec, query->limit, progression, allowance);
     form_blocks(&sweep, frame_count);
     layer_init(&sweep.now);
     layer_init(&sweep.next);

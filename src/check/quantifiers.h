@@ -1,7 +1,7 @@
 /* Decides a quantifier prefix on a finite model, with some runs fixed, by a nested subset construction. */
 #pragma once
 
-#include "check/allowance.h"
+#include "check/running_costs.h"
 
 typedef enum Decision { DECISION_OPEN, DECISION_DONE, DECISION_NOT_DONE } Decision;
 
@@ -15,6 +15,7 @@ typedef struct DeadlineQuery {
     /* What they do after their last step. They wait, as far as they can; or they go on in every way, under
      * the opposite of their quantifier. */
     bool goes_on_freely;
+    const ScoreLimit *limit; /* NULL, or only the plans that are within it count */
 } DeadlineQuery;
 
 /* DECISION_OPEN once the allowance is spent. Else `*last` is the last step that it had to read. */

@@ -6,6 +6,8 @@
 /* QUESTION_HYPER on a finite model. Each returns NULL or the fault. */
 const char *hyper_shape_fault(const Problem *problem, const Result *result);
 const char *hyper_fault(const Problem *problem, Result *result);
+/* The first step by which a plan is seen to be done: its deadline at the latest. */
+Time hyper_first_done(const Problem *problem, const Result *result);
 const char *hyper_example_fault(const Problem *problem, Result *result);
 /* Every question on a symbolic model, and QUESTION_ALWAYS on any. */
 const char *system_fault(const Problem *problem, size_t property, Result *result);

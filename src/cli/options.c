@@ -11,7 +11,7 @@ typedef struct RawOptions {
     GStrv engine, system, agents, depth, timeout, memory, csv, smt2, product;
     GStrv width, font_size, panels, snapshots;
     GStrv secret, observers, notions, look_back, agent;
-    gboolean json, literal, relax, stats, mono, no_clock, cameras, help, version;
+    gboolean json, literal, relax, pareto, stats, mono, no_clock, cameras, help, version;
     GPtrArray *models;
 } RawOptions;
 
@@ -55,6 +55,8 @@ static const Option table[] = {
      "how long a step takes, for a log with times"},
     {"relax", 0, FLAG, AT(relax), SOLVE, needs_time_bound, NULL,
      "if violated, find how much later the windows must end"},
+    {"pareto", 0, FLAG, AT(pareto), SOLVE, NULL, NULL,
+     "with two objectives, a plan for each point of their Pareto front"},
     {"literal", 0, FLAG, AT(literal), SOLVE | EXPLAIN, needs_formula, NULL,
      "do not recognise HyperSYM's three objectives"},
     {"agents", 0, ONCE, AT(agents), READING | OPACITY, needs_model, "N", "how many agents of a .scen"},
@@ -168,7 +170,7 @@ bool options_check_needs(const Options *options, Job *job) {
 }
 
 static const char usage[] =
-    "  hypertwtl synth   MODEL FORMULA     find the plan that finishes earliest\n"
+    "  hypertwtl synth   MODEL FORMULA     find the earliest plan, or the cheapest\n"
     "  hypertwtl verify  MODEL [FORMULA]   decide the formula, or the model's own properties\n"
     "  hypertwtl         MODEL FORMULA     as a dts.txt says; else synth if it starts with exists\n"
     "  hypertwtl opacity MODEL --secret FACT [PLAN...]\n"
@@ -224,6 +226,7 @@ static bool fill_request(Options *options, Diagnostics *diagnostics) {
                                   .has_depth = raw->depth,
                                   .literal = raw->literal,
                                   .relax = raw->relax,
+                                  .pareto = raw->pareto,
                                   .stats = raw->stats,
                                   .width = last(raw->width),
                                   .panels = last(raw->panels),

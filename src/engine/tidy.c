@@ -6,6 +6,7 @@
 #include "engine/core/runs.h"
 #include "engine/core/work.h"
 #include "engine/engine.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "model/plan.h"
 #include "model/waiting.h"
 
@@ -17,13 +18,15 @@ enum {
     SCAN_NANOSECONDS = 1,
     EVALUATION_NANOSECONDS = 4000,
     LETTER_NANOSECONDS = 80,
+    TERM_NANOSECONDS = 20,
     QUESTION_NANOSECONDS = 100 * MICROSECOND,
 };
 
 typedef struct Tidier {
     const Problem *problem;
     Result *result;
-    size_t count, length; /* of the witnesses */
+    PlanTest *costs_no_more; /* or NULL */
+    size_t count, length;    /* of the witnesses */
     Work work;
     Symbol stay;
     Residuals *store;
@@ -119,6 +122,14 @@ static Time done_on_sample(Tidier *tidier, size_t first_edited) {
                             tidier->trail, first);
 }
 
+static bool still_as_cheap(Tidier *tidier) {
+    const Spec *spec = tidier->problem->spec;
+    if (!tidier->costs_no_more) return true;
+    for (size_t i = 0; i < spec->objective_count; i++)
+        work_spend(&tidier->work, TERM_NANOSECONDS * spec->objectives[i].term_count * tidier->length);
+    return tidier->costs_no_more(tidier->problem, tidier->result);
+}
+
 static bool still_holds(Tidier *tidier, size_t first_edited) {
     const Spec *spec = tidier->problem->spec;
     work_spend(&tidier->work,
@@ -138,7 +149,8 @@ static size_t count_moves(const Tidier *tidier, const Step *steps, size_t count)
     return moves;
 }
 
-/* Keeps the edit of the traces `from` to `to - 1` if it saves moves and the formula still holds. */
+/* Keeps the edit of the traces `from` to `to - 1` if it saves moves, costs no more, and the formula still
+ * holds. */
 static bool try_on(Tidier *tidier, size_t from, size_t to, Edit edit) {
     const size_t span = edit.last - edit.first + 1;
     size_t before = 0, after = 0, edited = from;
@@ -151,7 +163,7 @@ static bool try_on(Tidier *tidier, size_t from, size_t to, Edit edit) {
         after += count_moves(tidier, trace->steps + edit.first, span);
         work_spend(&tidier->work, span * COPY_NANOSECONDS);
     }
-    if (kept && after < before && still_holds(tidier, edit.first)) return true;
+    if (kept && after < before && still_as_cheap(tidier) && still_holds(tidier, edit.first)) return true;
     while (edited-- > from)
         memcpy(result_trace(tidier->result, edited)->steps + edit.first,
                tidier->saved + edited * tidier->length, span * sizeof(Step));
@@ -202,12 +214,13 @@ static bool trim_before(Tidier *tidier, size_t frame, size_t last) {
     return false;
 }
 
-bool tidy_plan(const Problem *problem, Result *result) {
+static bool tidy(const Problem *problem, Result *result, PlanTest *costs_no_more) {
     if (problem->question != QUESTION_HYPER || !problem->machines || result->verdict != VERDICT_HOLDS ||
-        problem->spec->binders[0].quantifier != EXISTS || result->cost_count)
+        problem->spec->binders[0].quantifier != EXISTS)
         return false;
     Tidier tidier = {.problem = problem,
                      .result = result,
+                     .costs_no_more = costs_no_more,
                      .count = problem_leading_count(problem),
                      .length = (size_t)result->done + 1,
                      .work = work_unlimited(problem->budget),
@@ -234,4 +247,13 @@ bool tidy_plan(const Problem *problem, Result *result) {
         }
     }
     return passes > 1;
+}
+
+bool tidy_plan(const Problem *problem, Result *result) {
+    return !result->cost_count && tidy(problem, result, NULL);
+}
+
+/* What an observer knows is too dear to work out anew for each edit. */
+bool tidy_ranked_plan(const Problem *problem, Result *result, PlanTest *costs_no_more) {
+    return !objectives_read_knowledge(problem->spec) && tidy(problem, result, costs_no_more);
 }

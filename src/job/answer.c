@@ -2,6 +2,8 @@
 
 #include "analysis/analysis.h"
 #include "check/check.h"
+#include "check/costs.h"
+#include "check/optimum.h"
 #include "engine/tidy.h"
 #include "job/given.h"
 #include "logic/hyper/print.h"
@@ -49,19 +51,73 @@ static void turn_round(Result *result) {
                                      : "There is no plan: no run satisfies the formula.");
 }
 
-void answer_check(const Job *job, const Task *task, size_t property, Result *result) {
+static void check_one(const Job *job, const Task *task, size_t property, Result *result) {
     const Problem *problem = &task->problem;
     if (!result->engine) result->engine = job->engine->name;
-    incumbent_complete(task->normal->problem.incumbent, result);
     normal_form_restore(task->normal, result);
     describe_question(job, task, property, result);
     result->earliest = problem->earliest && result->verdict == VERDICT_HOLDS &&
                        (problem->ranking ? result->is_also_earliest : result->lower_bound == ABSENT);
     check_shape(problem, result);
     if (result->fault) return;
-    tidy_plan(problem, result);
+    if (result->cost_count)
+        tidy_ranked_plan(problem, result, plan_costs_no_more);
+    else
+        tidy_plan(problem, result);
+    if (result->has_cost_bounds) plan_reprice(problem, result);
     check_answer(problem, property, result);
     if (task->is_negated && result->verdict != VERDICT_UNKNOWN) turn_round(result);
+}
+
+/* `next` is the engine's answer about the point after those of the front. Returns its best plan, if it has
+ * one, and leaves it unknown: it then stands for the rest of the front. */
+static Result *take_candidate(const Task *task, Result *next) {
+    if (next->verdict != VERDICT_HOLDS) return NULL;
+    Result *candidate = result_new();
+    result_copy_answer(candidate, next, task->spec->binder_count);
+    candidate->has_cost_bounds = next->has_cost_bounds;
+    memcpy(candidate->cost_bounds, next->cost_bounds, sizeof next->cost_bounds);
+    g_autoptr(Result) unknown = result_new();
+    result_copy_answer(next, unknown, 0);
+    next->has_cost_bounds = false;
+    return candidate;
+}
+
+static void name_in_front(const Task *task, Result *result, guint index) {
+    g_autofree char *name = result->cost_count ? g_strdup_printf("point %u", index + 1)
+                                               : g_strdup(index ? "further points" : "front");
+    result->front = task->name ? task->name : "";
+    result->name = result_text(result, "%s%s%s", result->front, task->name ? ", " : "", name);
+}
+
+/* Puts the points before the engine's one result, which stays only if it has something to say. */
+static void check_points(const Job *job, const Task *task, GPtrArray *results) {
+    Result *next = results->pdata[0], *candidate = take_candidate(task, next);
+    g_autoptr(GPtrArray) points = incumbent_front(task->normal->problem.incumbent);
+    const bool is_complete = next->verdict == VERDICT_VIOLATED && points->len && !next->fault;
+    const guint proved = points->len;
+    if (candidate) g_ptr_array_add(points, candidate);
+    for (guint i = 0; i < points->len; i++) {
+        Result *point = points->pdata[i];
+        point->engine = next->engine;
+        point->effort = next->effort / points->len;
+        check_one(job, task, 0, point);
+    }
+    check_front(&task->problem, (Result *const *)points->pdata, proved, is_complete);
+    if (is_complete)
+        g_ptr_array_set_size(results, 0);
+    else
+        check_one(job, task, 0, next);
+    while (points->len) g_ptr_array_insert(results, 0, g_ptr_array_steal_index(points, points->len - 1));
+    for (guint i = 0; i < results->len; i++) name_in_front(task, results->pdata[i], i);
+}
+
+void answer_check(const Job *job, const Task *task, GPtrArray *results) {
+    for (size_t property = 0; property < results->len; property++) {
+        incumbent_complete(task->normal->problem.incumbent, results->pdata[property]);
+        if (task->problem.ranking != RANKING_PARETO) check_one(job, task, property, results->pdata[property]);
+    }
+    if (task->problem.ranking == RANKING_PARETO) check_points(job, task, results);
 }
 
 void answer_describe_limit(const Budget *budget, const char *known, Result *result) {

@@ -52,6 +52,16 @@ static const Result *first_result(const Job *job) {
 
 long hypertwtl_done(const HypertwtlJob *job) { return first_result(job) ? first_result(job)->done : -1; }
 
+long long hypertwtl_cost(const HypertwtlJob *job, size_t objective) {
+    const Result *result = first_result(job);
+    return result && objective < result->cost_count ? result->costs[objective] : -1;
+}
+
+bool hypertwtl_is_optimal(const HypertwtlJob *job) {
+    const Result *result = first_result(job);
+    return result && result->cost_count && !result->has_cost_bounds;
+}
+
 bool hypertwtl_cell(const HypertwtlJob *job, const char *trace, size_t step, int *x, int *y) {
     const Result *result = first_result(job);
     for (size_t i = 0; result && job->model->grid && i < result->traces->len; i++) {

@@ -143,8 +143,8 @@ static GBytes *draw(Job *job, const char *path) {
     job->figure_stopped = false;
     budget_hook(budget, note_figure_stopped, job);
     g_autoptr(Result) leak = opacity_is_solved(job) ? opacity_illustration(job, budget) : NULL;
-    GBytes *figure =
-        figure_draw(path, &options, job->model, leak ? leak : result_to_draw(job), budget, &job->diagnostics);
+    GBytes *figure = figure_draw_among(path, &options, job->model, leak ? leak : result_to_draw(job),
+                                       job->results, budget, &job->diagnostics);
     budget_unhook(budget, job);
     job->figure_stopped = !figure && budget_stopped(budget);
     return figure;
@@ -174,6 +174,9 @@ bool job_write_smt2(Job *job, const char *path) {
         return diag_error(&job->diagnostics, NO_SPAN, "--smt2 needs one HyperTWTL formula with a time bound");
     if (problem->spec->knowledge_count)
         return diag_error(&job->diagnostics, NO_SPAN, "--smt2 cannot write a formula with 'knows'");
+    if (problem->ranking)
+        diag_warning(&job->diagnostics, NO_SPAN,
+                     "--smt2 leaves out the objectives: the file asks only whether there is a plan");
     g_autoptr(GString) text = g_string_new(NULL);
     return budget_stopped(job->budget) || !unroll_write_smt2(problem, text) ||
            output_write(path, text->str, text->len, &job->diagnostics);

@@ -55,6 +55,19 @@ static char *property_name(const Job *job, size_t choice, const Sweep *sweep) {
     return plan ? g_strjoin(", ", plan, values, NULL) : g_steal_pointer(&values);
 }
 
+static bool ask_for_front(Job *job, Task *task) {
+    const size_t count = task->spec->objective_count;
+    if (stated_command(job) == COMMAND_VERIFY)
+        return diag_error(&job->diagnostics, NO_SPAN, "--pareto is for synth; verify ignores objectives");
+    if (count != 2)
+        return diag_error(
+            &job->diagnostics, NO_SPAN,
+            "--pareto needs two objectives, as in 'minimize total(energy_a), done', and the formula has %zu",
+            count);
+    task->problem.ranking = RANKING_PARETO;
+    return job->listed = true;
+}
+
 static bool add_hyper(Job *job, const Source *source, size_t choice, const Sweep *sweep) {
     g_autoptr(GArray) lengths = given_lengths(job, choice);
     const Command command = stated_command(job);
@@ -76,7 +89,7 @@ static bool add_hyper(Job *job, const Source *source, size_t choice, const Sweep
         spec->body &&
         (command == COMMAND_UNSTATED ? spec->binders[0].quantifier == EXISTS : command == COMMAND_SYNTH);
     if (task->problem.earliest && spec->objective_count) task->problem.ranking = RANKING_LEXICOGRAPHIC;
-    return true;
+    return !job->request.pareto || ask_for_front(job, task);
 }
 
 static bool read_hyper(Job *job) {
@@ -155,6 +168,7 @@ bool job_read_properties(Job *job) {
                         : is_set(request->given) ? "--given"
                         : is_set(request->begin) ? "--begin"
                         : request->relax         ? "--relax"
+                        : request->pareto        ? "--pareto"
                                                  : NULL;
     if (request->formula || request->formula_file) {
         if (!read_hyper(job)) return false;

@@ -35,14 +35,13 @@ static GPtrArray *take_turn(Job *job, Task *task, Effort turn) {
     const double started = budget_elapsed(job->budget);
     if (!budget_stopped(job->budget)) job->engine->solve(&problem, (Result **)results->pdata);
     const double solved = budget_elapsed(job->budget);
-    for (size_t property = 0; property < results->len; property++)
-        answer_check(job, task, property, results->pdata[property]);
+    answer_check(job, task, results);
     task->solve_seconds += solved - started;
     task->check_seconds += budget_elapsed(job->budget) - solved;
     return results;
 }
 
-/* Only a task with one property has others beside it. */
+/* A task that has others beside it has one property, or else a front, which its last result ends. */
 static bool needs_longer_turn(const Job *job, const Task *task, const Result *result) {
     return task->last_turn && !result_is_final(result) && !budget_stopped(job->budget) &&
            (!result->reason || result->effort >= task->last_turn);
@@ -50,7 +49,7 @@ static bool needs_longer_turn(const Job *job, const Task *task, const Result *re
 
 GPtrArray *schedule_turn(Job *job, Schedule *schedule, Task *task) {
     GPtrArray *results = take_turn(job, task, next_turn(schedule, task));
-    const Result *result = results->pdata[0];
+    const Result *result = results->pdata[results->len - 1];
     if (!needs_longer_turn(job, task, result)) {
         schedule->most_spent = MAX(schedule->most_spent, result->effort);
         return results;

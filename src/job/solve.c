@@ -67,12 +67,9 @@ HypertwtlStatus hypertwtl_solve(HypertwtlJob *job) {
 static void abandon_task(const Job *job, Task *task) {
     g_autofree char *known =
         task->progress == TASK_RUNNING ? budget_known(job->budget) : g_strdup(task->known);
-    const bool is_checked = task->results;
-    if (!is_checked) task->results = task_new_results(task);
-    for (size_t property = 0; property < task->results->len; property++) {
-        if (!is_checked) answer_check(job, task, property, task->results->pdata[property]);
+    if (!task->results) answer_check(job, task, task->results = task_new_results(task));
+    for (size_t property = 0; property < task->results->len; property++)
         answer_describe_limit(job->budget, known, task->results->pdata[property]);
-    }
 }
 
 void job_abandon(Job *job) {

@@ -52,6 +52,8 @@ typedef struct Phase {
     Time start, done;   /* ABSENT where it is not reached, or not met */
     Time opens, closes; /* its window on the mission's clock, or ABSENT */
     int frame;          /* the one trace that it speaks of, or ABSENT */
+    const Cost
+        *shares; /* NULL, or by objective: what its steps add to the totals, or ABSENT if it has none */
 } Phase;
 
 /* Where a `forall … exists` formula fails. */
@@ -134,7 +136,8 @@ typedef struct Result {
     /* From the job. */
     const char *name, *formula, *objective, *engine;
     const char *objective_texts[LIMIT_OBJECTIVES]; /* for each of `costs` */
-    const char *known;                             /* at a limit: what was proved so far, or NULL */
+    const char *front; /* under --pareto: the name of the task that it belongs to, or ""; else NULL */
+    const char *known; /* at a limit: what was proved so far, or NULL */
     Time bound;
     bool earliest;            /* `done` is proved least */
     const char **trace_names; /* of every binder */
@@ -145,6 +148,7 @@ typedef struct Result {
     /* From the checker. */
     Checked checked;
     bool earliest_checked;     /* that `done` is the least, too */
+    bool optimal_checked;      /* that no plan is better, too */
     GPtrArray *known_prefixes; /* the values of `knows` that it has worked out, so that it does so once */
 
     /* From the analysis. */

@@ -133,12 +133,24 @@ static void add_belief_fields(GString *row, const BeliefColumns *columns, size_t
     }
 }
 
+/* Those of the whole plan, on each of its rows. */
+static void add_cost_fields(GString *row, const Result *result, size_t columns) {
+    for (size_t i = 0; i < columns; i++) {
+        if (i < result->cost_count) append_number(row, result->costs[i]);
+        g_string_append_c(row, ',');
+    }
+    if (columns) csv_add_text(row, !result->cost_count ? NULL : result->has_cost_bounds ? "false" : "true");
+}
+
 void report_csv(const Report *report, FILE *out) {
     g_autoptr(GPtrArray) columns = table_columns(report);
     g_autoptr(GString) row = g_string_new(report->listed ? "property," : "");
     g_auto(BeliefColumns) beliefs = belief_columns(report);
     add_header(row, report->model, columns);
     for (size_t i = 0; i < beliefs.headings->len; i++) csv_add_text(row, beliefs.headings->pdata[i]);
+    const size_t cost_count = report_cost_count(report);
+    for (size_t i = 0; i < cost_count; i++) g_string_append_printf(row, "objective_%zu,", i + 1);
+    if (cost_count) csv_add_text(row, "optimal");
     csv_end_row(row, out);
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = report->results[i];
@@ -156,6 +168,7 @@ void report_csv(const Report *report, FILE *out) {
                 else
                     add_step(row, report->model, trace, step);
                 add_belief_fields(row, &beliefs, step);
+                add_cost_fields(row, result, cost_count);
                 csv_end_row(row, out);
             }
         }

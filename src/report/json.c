@@ -104,6 +104,17 @@ void put_trace(JsonWriter *json, const Model *model, const Trace *trace) {
     put_close(json, '}');
 }
 
+static void put_cost_list(JsonWriter *json, const char *key, const Cost *costs, size_t count) {
+    put_open(json, key, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (costs[i] == ABSENT)
+            g_string_append(put_raw(json, NULL), "null");
+        else
+            put_integer(json, NULL, costs[i]);
+    }
+    put_close(json, ']');
+}
+
 static void put_phases(JsonWriter *json, const Result *result) {
     open_line(json, "phases", '[');
     for (size_t i = 0; i < result->phases->len; i++) {
@@ -115,6 +126,7 @@ static void put_phases(JsonWriter *json, const Result *result) {
         put_time(json, "opens", phase->opens);
         put_time(json, "closes", phase->closes);
         if (phase->frame != ABSENT) put_string(json, "trace", result->trace_names[phase->frame]);
+        if (phase->shares) put_cost_list(json, "shares", phase->shares, result->cost_count);
         put_close(json, '}');
     }
     put_close(json, ']');
@@ -228,23 +240,21 @@ static void put_stats(JsonWriter *json, const Result *result) {
     put_close(json, '}');
 }
 
-static void put_cost_list(JsonWriter *json, const char *key, const Cost *costs, size_t count) {
-    put_open(json, key, '[');
-    for (size_t i = 0; i < count; i++) put_integer(json, NULL, costs[i]);
-    put_close(json, ']');
-}
-
 static void put_costs(JsonWriter *json, const Result *result) {
     open_line(json, "minimize", '[');
     for (size_t i = 0; i < result->cost_count; i++) put_string(json, NULL, result->objective_texts[i]);
     put_close(json, ']');
     put_cost_list(json, "costs", result->costs, result->cost_count);
     put_boolean(json, "optimal", !result->has_cost_bounds);
-    if (result->has_cost_bounds) put_cost_list(json, "cost_bounds", result->cost_bounds, result->cost_count);
+    if (result->has_cost_bounds)
+        put_cost_list(json, "cost_bounds", result->cost_bounds, result->cost_count);
+    else
+        put_boolean(json, "optimal_checked", result->optimal_checked);
 }
 
 static void put_result(JsonWriter *json, const Report *report, const Result *result) {
     put_string(json, "name", result->name);
+    put_string(json, "front", result->front);
     put_string(json, "verdict", verdict_name(result->verdict));
     if (result->verdict != VERDICT_UNKNOWN) put_string(json, "checked", checked_name(result->checked));
     put_time(json, "bound", result->bound);

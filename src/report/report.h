@@ -19,6 +19,9 @@ typedef struct Report {
 /* Violated goes before unknown, and unknown before holds. */
 Verdict report_verdict(const Report *report);
 
+/* The most objectives that any result has. */
+size_t report_cost_count(const Report *report);
+
 void report_text(const Report *report, FILE *out);
 void report_json(const Report *report, FILE *out);
 /* In place of a result. */

@@ -100,6 +100,29 @@ static void read_differences(ResultReader *reader, const Node *object) {
     }
 }
 
+static void read_costs(ResultReader *reader, const Node *object) {
+    Result *result = reader->result;
+    const Node *costs = take_array(reader, object, "costs", TYPE_INTEGER);
+    const Node *texts = take_array(reader, object, "minimize", TYPE_STRING);
+    result->front = take_text(reader, object, "front");
+    if (!costs) return;
+    if (costs->count > LIMIT_OBJECTIVES || node_length(texts) != costs->count ||
+        (result->front && costs->count != 2)) {
+        result_reader_fail(reader, costs,
+                           "there is a cost for each objective in 'minimize': two on a front, and %d at most",
+                           LIMIT_OBJECTIVES);
+        return;
+    }
+    result->cost_count = costs->count;
+    result->has_cost_bounds = !take_flag(reader, object, "optimal");
+    for (size_t i = 0; i < costs->count; i++) {
+        result->objective_texts[i] = result_reader_text(reader, &texts->items[i]);
+        if (!node_is_integer(&costs->items[i], &result->costs[i]) || result->costs[i] < 0 ||
+            result->costs[i] > LIMIT_COST)
+            result_reader_fail(reader, costs, "a cost is a whole number from 0 to 10^15");
+    }
+}
+
 static Result *read_result(ResultReader *reader, const Node *object) {
     Result *result = result_new();
     reader->result = result;
@@ -109,6 +132,7 @@ static Result *read_result(ResultReader *reader, const Node *object) {
     result->diagram = take_text(reader, object, "diagram");
     result->vacuous = take_flag(reader, object, "vacuous");
     result->satisfying = take_places(reader, object, "satisfying", &result->satisfying_count);
+    read_costs(reader, object);
     read_quantified(reader, object);
     read_phases(reader, object);
     read_timing(reader, object);

@@ -4,6 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+size_t report_cost_count(const Report *report) {
+    size_t count = 0;
+    for (size_t i = 0; i < report->count; i++) count = MAX(count, report->results[i]->cost_count);
+    return count;
+}
+
 Verdict report_verdict(const Report *report) {
     Verdict verdict = VERDICT_HOLDS;
     for (size_t i = 0; i < report->count && verdict != VERDICT_VIOLATED; i++)

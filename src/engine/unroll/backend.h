@@ -3,6 +3,7 @@
 
 #include "engine/unroll/circuit/solvers.h"
 #include "engine/unroll/encode/body.h"
+#include "engine/unroll/encode/objectives.h"
 #include "engine/unroll/encode/timing.h"
 
 /* The choice with which the leading quantifiers win. It lives as long as its backend. */
@@ -17,13 +18,15 @@ typedef struct BoundedQuery {
     /* If there are any, the leading `forall`s become `exists`, and begin with that many steps of `pinned`. */
     Time pinned_steps;
     BoundedWitness pinned;
-    bool without_z3; /* leave it undecided if it takes Z3 */
+    bool without_z3;        /* leave it undecided if it takes Z3 */
+    const CostLimit *limit; /* NULL, or on the plan, were it to end at the last step that is read */
 } BoundedQuery;
 
 typedef struct BoundedAnswer {
     Outcome outcome; /* whether the leading quantifiers win */
     Time done; /* the deadline or, if they are existential, an earlier one that the witness also meets */
     BoundedWitness witness;
+    Cost costs[LIMIT_OBJECTIVES]; /* under a limit: those of the witness */
 } BoundedAnswer;
 
 /* Each kind embeds this at the start of its own struct. */
@@ -41,6 +44,18 @@ struct Backend {
 /* Each lives as long as the solvers' arena. */
 Backend *finite_backend_new(const Problem *problem, Solvers *solvers);
 Backend *symbolic_backend_new(const Problem *problem, Solvers *solvers);
+
+/* Adds the leading traces, with steps 0 to `last`. False, with none added, if the budget stopped it. */
+static inline bool backend_show_all(Backend *backend, const Problem *problem, BoundedWitness witness,
+                                    Role role, Time last, Result *result) {
+    for (Frame frame = 0; frame < problem_leading_count(problem); frame++) {
+        if (backend->show(backend, witness, result_add_trace(result, problem, frame, role, last + 1), result))
+            continue;
+        g_ptr_array_set_size(result->traces, 0);
+        return false;
+    }
+    return true;
+}
 
 /* The quantifiers are numbered as the traces are, and then comes the timing's, if there is one. */
 static inline size_t query_quantifier_count(const BoundedQuery *query) {

@@ -22,7 +22,10 @@ static BoundedAnswer decide(Backend *backend, const BoundedQuery *query) {
     BoundedAnswer answer = {.done = query->horizon.deadline, .witness.runs = bindings};
     answer.outcome = cegar_solve(composition, backend->solvers, query, 0, bindings);
     if (spec->timing.present) answer.witness.pauses = bindings[spec->binder_count].pauses;
-    if (answer.outcome == OUTCOME_FOUND && spec->binders[0].quantifier == EXISTS) {
+    if (answer.outcome == OUTCOME_FOUND && query->limit) {
+        objectives_evaluate(composition, bindings, query->horizon.last_read, answer.costs);
+        if (work_exhausted(composition->work)) answer.outcome = OUTCOME_UNDECIDED;
+    } else if (answer.outcome == OUTCOME_FOUND && spec->binders[0].quantifier == EXISTS) {
         const Time done = partially_evaluate(composition, bindings, spec->body, query->horizon).surely_by;
         if (!work_exhausted(composition->work)) answer.done = MIN(answer.done, done);
     }

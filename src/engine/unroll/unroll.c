@@ -3,7 +3,7 @@
 #include "engine/unroll/unroll.h"
 
 #include "base/bisection.h"
-#include "engine/unroll/backend.h"
+#include "engine/unroll/optimise.h"
 #include "problem/incumbent.h"
 
 typedef struct BoundSearch {
@@ -60,7 +60,12 @@ static Outcome may_be_done_by(BoundSearch *search, Time *step) {
 }
 
 static Outcome is_done_by(BoundSearch *search, Time *step) {
-    const Outcome outcome = ask(search, (BoundedQuery){.horizon = {*step, *step}}, VERDICT_HOLDS);
+    static const CostLimit any_cost = {{NO_COST_LIMIT}, NO_COST_LIMIT};
+    const CostLimit *limit = search->problem->ranking ? &any_cost : NULL;
+    const Outcome outcome =
+        ask(search, (BoundedQuery){.horizon = {*step, *step}, .limit = limit}, VERDICT_HOLDS);
+    if (outcome == OUTCOME_FOUND && limit)
+        result_free(unroll_offer(search->problem, search->backend, &search->best));
     if (outcome == OUTCOME_NONE_EXISTS) note_too_soon(search->problem, *step + 1);
     if (outcome == OUTCOME_FOUND && seeks_plan(search->problem)) *step = search->best.done;
     return outcome;
@@ -106,14 +111,10 @@ static void show_timing(const PauseCounts *pauses, size_t count, Time last, Resu
 
 static void show_witness(const BoundSearch *search, Role role, Time last, Result *result) {
     const BoundedWitness witness = search->best.witness;
-    for (Frame frame = 0; frame < problem_leading_count(search->problem); frame++) {
-        Trace *trace = result_add_trace(result, search->problem, frame, role, last + 1);
-        if (search->backend->show(search->backend, witness, trace, result)) continue;
-        g_ptr_array_set_size(result->traces, 0);
+    if (!backend_show_all(search->backend, search->problem, witness, role, last, result))
         result->verdict = VERDICT_UNKNOWN;
-        return;
-    }
-    if (witness.pauses) show_timing(witness.pauses, search->problem->spec->binder_count, last, result);
+    else if (witness.pauses)
+        show_timing(witness.pauses, search->problem->spec->binder_count, last, result);
 }
 
 static void report_deadline(const Problem *problem, Bisection deadline, Result *result) {
@@ -137,6 +138,11 @@ static void solve_existential(BoundSearch *search, Result *result) {
     const Bisection deadline = find_deadline(search, search->bound + 1);
     if (deadline.low > search->bound) result->verdict = VERDICT_VIOLATED;
     if (deadline.high > search->bound) return;
+    if (search->problem->ranking) {
+        if (!bisection_is_open(&deadline))
+            unroll_optimise(search->problem, search->backend, (Time)deadline.high, result);
+        return;
+    }
     report_deadline(search->problem, deadline, result);
     show_witness(search, ROLE_WITNESS, result->done, result);
 }
@@ -160,7 +166,6 @@ static Backend *backend_new(const Problem *problem, Solvers *solvers) {
 
 const char *unroll_refuses(const Problem *problem) {
     if (problem->question != QUESTION_HYPER) return "needs a HyperTWTL formula with a time bound";
-    if (problem->ranking) return REFUSES_RANKING;
     return problem->spec->knowledge_count ? REFUSES_KNOWLEDGE : NULL;
 }
 
@@ -187,8 +192,10 @@ bool unroll_write_smt2(const Problem *problem, GString *out) {
     const BoundedQuery query = {.spec = problem->spec, .horizon = {bound, bound}};
     g_autoptr(GPtrArray) assertions = backend->assertions(backend, &query);
     if (work_exhausted(&work)) return false;
-    const char *title = seeks_plan(problem) ? "Satisfiable exactly if the formula holds."
-                                            : "Satisfiable exactly if the formula is violated.";
+    const char *title = problem->ranking
+                            ? "Satisfiable exactly if the formula holds. Its objectives are left out."
+                        : seeks_plan(problem) ? "Satisfiable exactly if the formula holds."
+                                              : "Satisfiable exactly if the formula is violated.";
     const Z3_ast *terms = (const Z3_ast *)assertions->pdata;
     const char *text = Z3_benchmark_to_smtlib_string(solvers_z3(&solvers), title, "ALL", "unknown", "",
                                                      assertions->len - 1, terms, terms[assertions->len - 1]);

@@ -12,6 +12,21 @@ static void collect_in_formula(const Formula *formula, GHashTable *seen, GPtrArr
     if (formula->state) collect_in_state(formula->state, seen, uses);
 }
 
+static void collect_in_objective(const Objective *objective, GHashTable *seen, GPtrArray *uses) {
+    for (const ObjectiveTerm *term = objective->terms; term < objective->terms + objective->term_count;
+         term++) {
+        if (term->expr) collect_in_state(term->expr, seen, uses);
+        if (term->formula) collect_in_formula(term->formula, seen, uses);
+    }
+}
+
+bool objectives_read_knowledge(const Spec *spec) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+    for (size_t i = 0; i < spec->objective_count; i++) collect_in_objective(&spec->objectives[i], seen, uses);
+    return uses->len;
+}
+
 GPtrArray *formula_knowledge_uses(const Formula *formula) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *uses = g_ptr_array_new();
@@ -21,9 +36,14 @@ GPtrArray *formula_knowledge_uses(const Formula *formula) {
 
 GPtrArray *spec_knowledge_uses(const Spec *spec) {
     if (!spec->knowledge_count) return g_ptr_array_new();
-    if (spec->body) return formula_knowledge_uses(spec->body);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *uses = g_ptr_array_new();
+    if (spec->body) {
+        collect_in_formula(spec->body, seen, uses);
+        for (size_t i = 0; i < spec->objective_count; i++)
+            collect_in_objective(&spec->objectives[i], seen, uses);
+        return uses;
+    }
     collect_in_state(spec->always.start, seen, uses);
     collect_in_state(spec->always.assumption, seen, uses);
     collect_in_state(spec->always.goal, seen, uses);

@@ -4,9 +4,10 @@
 #include "logic/hyper/spec_types.h"
 
 /* The knowledge variables, as EXPR_VAR nodes, each once and in the order of the text. The caller frees the
- * array. The first is for the body, or for the three parts of `always`. */
+ * array. The first is for the body and the objectives, or for the three parts of `always`. */
 GPtrArray *spec_knowledge_uses(const Spec *spec);
 GPtrArray *formula_knowledge_uses(const Formula *formula);
+bool objectives_read_knowledge(const Spec *spec);
 
 /* The formula with that variable false. */
 const Formula *formula_with_false(FormulaPool *pool, const Formula *formula, const Expr *variable);

@@ -17,6 +17,11 @@ typedef struct ObjectiveTerm {
     const Formula *formula;
 } ObjectiveTerm;
 
+/* Of any but TERM_DONE. */
+static inline const Support *objective_term_support(const ObjectiveTerm *term) {
+    return term->formula ? term->formula->support : term->expr->support;
+}
+
 /* The sum of its terms. */
 typedef struct Objective {
     const ObjectiveTerm *terms;

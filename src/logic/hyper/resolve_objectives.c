@@ -1,7 +1,7 @@
 #include "logic/hyper/resolve_objectives.h"
 
 #include "base/limits.h"
-#include "logic/hyper/knowledge_uses.h"
+#include "expr/range.h"
 #include "logic/hyper/resolve_value.h"
 #include <inttypes.h>
 
@@ -10,35 +10,6 @@ typedef struct ObjectiveBuilder {
     GArray *terms;
     Value most; /* that they can add up to */
 } ObjectiveBuilder;
-
-/* All values past the limit count as one, and stay past it. */
-#define TOO_LARGE ((Value)LIMIT_COST + 1)
-
-static ValueRange clamped(ValueRange range) {
-    return range.least <= -TOO_LARGE || range.most >= TOO_LARGE ? (ValueRange){0, TOO_LARGE} : range;
-}
-
-static ValueRange variable_range(const Vocabulary *vocabulary, VariableId variable) {
-    if (vocabulary->is_grid && variable == VAR_X) return (ValueRange){0, vocabulary->map.width - 1};
-    if (vocabulary->is_grid && variable == VAR_Y) return (ValueRange){0, vocabulary->map.height - 1};
-    const ValueRange *range = signature_variable(vocabulary->signature, variable)->range;
-    return range ? *range : ALL_VALUES;
-}
-
-/* By interval arithmetic. */
-static ValueRange range_of(const Vocabulary *vocabulary, const Expr *expr) {
-    if (expr->sort.kind == SORT_BOOL && expr->op != EXPR_CONST) return (ValueRange){0, 1};
-    if (expr->op == EXPR_VAR) return clamped(variable_range(vocabulary, expr->variable));
-    if (expr->op == EXPR_DIST) return (ValueRange){0, vocabulary->map.width + vocabulary->map.height - 2};
-    ValueRange sum = clamped((ValueRange){expr->value, expr->value});
-    for (size_t i = 0; i < expr->count && sum.most < TOO_LARGE; i++) {
-        ValueRange part = range_of(vocabulary, expr->args[i]);
-        if (part.most == TOO_LARGE) return part;
-        if (expr->op == EXPR_SUB && i) part = (ValueRange){-part.most, -part.least};
-        sum = clamped((ValueRange){sum.least + part.least, sum.most + part.most});
-    }
-    return sum;
-}
 
 static const Expr *resolve_summand(Resolver *resolver, ScopedSyntax use) {
     const Expr *expr = syntax_is_operator(resolver_unfold(resolver, use).node)
@@ -50,34 +21,30 @@ static const Expr *resolve_summand(Resolver *resolver, ScopedSyntax use) {
     return expr;
 }
 
-static void check_reads(Resolver *resolver, const Formula *read, Span at) {
+static void check_reads(Resolver *resolver, const Support *support, Span at) {
     const Spec *spec = resolver->spec;
     Frame leading = 1;
     while (leading < spec->binder_count && spec->binders[leading].quantifier == spec->binders[0].quantifier)
         leading++;
-    const Support *support = read->support;
     if (support->count && support->frames[support->count - 1] >= leading)
         diag_error(resolver->diagnostics, at,
                    "an objective reads only the plan, which is the traces of the leading 'exists'; '%s' is "
                    "not one of them",
                    spec->binders[support->frames[support->count - 1]].name);
-    g_autoptr(GPtrArray) uses = formula_knowledge_uses(read);
-    if (uses->len)
-        diag_error(resolver->diagnostics, at,
-                   "an objective cannot read 'knows'; bound it in the body instead");
 }
 
 /* The most that the term can come to. Without a model nothing is known of its values. */
 static Value check_range(Resolver *resolver, const ObjectiveTerm *term, Span at) {
     const Time bound = resolver->spec->body->bound;
     if (term->kind != TERM_TOTAL || resolver->spelling->guessed) return bound + 1;
-    const ValueRange range = range_of(&resolver->spelling->vocabulary, term->expr);
+    const ValueRange range = expr_range(&resolver->spelling->vocabulary, term->expr);
+    if (range.most > LIMIT_COST / MAX(bound, 1)) return LIMIT_COST + 1;
     if (range.least < 0)
         diag_error(
             resolver->diagnostics, at,
             "what 'total' adds up must not be negative, and by the ranges of its values this may be %" PRId64,
             range.least);
-    return range.most > LIMIT_COST / MAX(bound, 1) ? TOO_LARGE : range.most * bound;
+    return MAX(range.most, 0) * bound;
 }
 
 static ObjectiveTerm resolve_objective_term(Resolver *resolver, ScopedSyntax use) {
@@ -96,9 +63,7 @@ static void add_term(ObjectiveBuilder *builder, ScopedSyntax use) {
     const Span at = use.node->at;
     const ObjectiveTerm term = resolve_objective_term(resolver, use);
     if (resolver_failed(resolver)) return;
-    if (term.kind != TERM_DONE)
-        check_reads(resolver, term.formula ? term.formula : formula_state(resolver->spec->pool, term.expr),
-                    at);
+    if (term.kind != TERM_DONE) check_reads(resolver, objective_term_support(&term), at);
     builder->most += check_range(resolver, &term, at);
     if (builder->most > LIMIT_COST)
         diag_error(resolver->diagnostics, at,

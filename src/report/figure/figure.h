@@ -12,3 +12,8 @@ bool figure_check(const char *path, const FigureOptions *options, const Model *m
  * a result it draws the problem alone. NULL after an error, which a stopped budget is too. */
 GBytes *figure_draw(const char *path, const FigureOptions *options, const Model *model, const Result *result,
                     Budget *budget, Diagnostics *diagnostics);
+/* The same for one of many Results. If they have a Pareto front it draws that instead, unless the options
+ * name panels or the format is one for runs: .gif or .dot. */
+GBytes *figure_draw_among(const char *path, const FigureOptions *options, const Model *model,
+                          const Result *result, const GPtrArray *all, Budget *budget,
+                          Diagnostics *diagnostics);

@@ -102,6 +102,9 @@ static void write_timing(GString *out, const Result *result) {
 static const char *describe_check(const Result *result) {
     if (result->checked == CHECKED_NOTHING) return "nothing";
     if (result->checked == CHECKED_RUNS) return "the runs shown, but not the verdict";
+    if (result->cost_count && !result->optimal_checked)
+        return result->has_cost_bounds ? "the plan and its costs"
+                                       : "the plan and its costs, but not that no plan is better";
     return result->earliest && !result->earliest_checked ? "the answer, but not that no deadline is earlier"
                                                          : "the whole answer";
 }

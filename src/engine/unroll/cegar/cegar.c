@@ -164,14 +164,18 @@ static Outcome refinement_loop(Abstraction *game, TraceBinding **played) {
 static Outcome find_move(Abstraction *game, size_t first, const TraceBinding *bindings,
                          TraceBinding **played) {
     if (!build_mdds(game, first, bindings)) return OUTCOME_NONE_EXISTS;
-    *played = idle_candidate(game, bindings, first);
+    const CostLimit *limit = first == 0 ? game->query->limit : NULL;
+    *played = limit ? NULL : idle_candidate(game, bindings, first);
     if (*played) {
         const Outcome outcome = verify_candidate(game, *played, query_block_end(game->query, first));
         if (outcome != OUTCOME_NONE_EXISTS) return outcome;
     } else if (game->query->without_z3) {
         return OUTCOME_UNDECIDED;
     }
-    add_subgame(game, bindings_copy(game->composition, bindings, game->aig->arena), first, first);
+    AtomEncoder *atoms =
+        add_subgame(game, bindings_copy(game->composition, bindings, game->aig->arena), first, first);
+    if (limit && !work_exhausted(game->aig->work))
+        CLAUSE(game->aig, cost_limit_encode(atoms, limit, game->goal.horizon.last_read));
     if (*played) refine(game, game->subgames.items[0], *played);
     return refinement_loop(game, played);
 }

@@ -61,6 +61,16 @@ Lit order_equal(Aig *aig, OrderInt left, OrderInt right, bool by_thresholds) {
     return aig_and(aig, terms.items, terms.count);
 }
 
+OrderInt order_capped(OrderInt number, Value most) {
+    if (!number.values) return number;
+    size_t first = 0, end = 1;
+    for (; end < number.count && number.values[end - 1].value <= most &&
+           number.values[end].at_least != LIT_FALSE;
+         end++)
+        if (number.values[end].at_least == LIT_TRUE) first = end;
+    return (OrderInt){.count = end - first, .values = number.values + first};
+}
+
 /* Each of the `*count` values once, in rising order and with no literals yet. */
 static OrderValue *domain_of(Aig *aig, Value *found, size_t *count) {
     qsort(found, *count, sizeof *found, compare_int64);

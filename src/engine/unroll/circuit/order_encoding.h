@@ -28,6 +28,9 @@ OrderInt order_from_thresholds(Aig *aig, OrderValue *values, size_t count);
 Lit order_at_most(Aig *aig, OrderInt left, OrderInt right);
 /* Thresholds suit coordinates, and the direct literals suit symbols. */
 Lit order_equal(Aig *aig, OrderInt left, OrderInt right, bool by_thresholds);
+/* Without the values that its constant literals rule out, and with all above `most` as one. Only the
+ * thresholds keep their meaning. */
+OrderInt order_capped(OrderInt number, Value most);
 OrderInt order_sum(Aig *aig, OrderInt left, OrderInt right);
 OrderInt order_difference(Aig *aig, OrderInt left, OrderInt right);
 OrderInt order_absolute(Aig *aig, OrderInt number);

@@ -31,6 +31,28 @@ static int compare_items(const void *left, const void *right) {
     return (a->item > b->item) - (a->item < b->item);
 }
 
+typedef enum ItemKind { ITEMS_ARE_NODES, ITEMS_ARE_LITERALS } ItemKind;
+
+/* The value of the one item that is true, or at which the run is. */
+static OrderInt one_of(const TraceCopy *copy, Time step, ValuedItem *all, size_t count, ItemKind kind) {
+    Aig *aig = copy->aig;
+    qsort(all, count, sizeof *all, compare_items);
+    work_spend(aig->work, count * NODE_NANOSECONDS);
+    g_autofree uint32_t *group = g_new(uint32_t, count);
+    g_autofree OrderValue *values = g_new(OrderValue, count);
+    size_t value_count = 0;
+    for (size_t first = 0, size; first < count; first += size) {
+        OrderValue found = {.value = all[first].value, .is = LIT_TRUE};
+        for (size = 0; first + size < count && all[first + size].value == found.value; size++)
+            group[size] = all[first + size].item;
+        if (size < count)
+            found.is = kind == ITEMS_ARE_LITERALS ? aig_or(aig, group, size)
+                                                  : copy_is_among(copy, step, group, size);
+        values[value_count++] = found;
+    }
+    return order_from_direct(aig, arena_copy(aig->arena, values, value_count * sizeof *values), value_count);
+}
+
 /* Groups the layer's kinds by their action, or its nodes by the value of another variable. */
 static OrderInt grouped(AtomEncoder *atoms, const TraceCopy *copy, Time step, VariableId variable,
                         Sort sort) {
@@ -43,21 +65,46 @@ static OrderInt grouped(AtomEncoder *atoms, const TraceCopy *copy, Time step, Va
                                      : node_value(copy->graph, layer->nodes[i], variable);
         all[i] = (ValuedItem){ranked(atoms, sort, value), of_kinds ? layer->kinds.lits[i] : layer->nodes[i]};
     }
-    qsort(all, count, sizeof *all, compare_items);
-    work_spend(atoms->aig->work, count * NODE_NANOSECONDS);
-    g_autofree uint32_t *group = g_new(uint32_t, count);
-    g_autofree OrderValue *values = g_new(OrderValue, count);
-    size_t value_count = 0;
+    return one_of(copy, step, all, count, of_kinds ? ITEMS_ARE_LITERALS : ITEMS_ARE_NODES);
+}
+
+/* Adds, for each value, that the run takes that kind of edge from a node where the cost has the value. */
+static void add_cost_cases(const TraceCopy *copy, Time step, size_t kind, ValuedItem *nodes, size_t count,
+                           GArray *cases) {
+    qsort(nodes, count, sizeof *nodes, compare_items);
+    g_autofree NodeId *group = g_new(NodeId, count);
     for (size_t first = 0, size; first < count; first += size) {
-        OrderValue found = {.value = all[first].value, .is = LIT_TRUE};
-        for (size = 0; first + size < count && all[first + size].value == found.value; size++)
-            group[size] = all[first + size].item;
-        if (size < count)
-            found.is = of_kinds ? aig_or(atoms->aig, group, size) : copy_is_among(copy, step, group, size);
-        values[value_count++] = found;
+        for (size = 0; first + size < count && nodes[first + size].value == nodes[first].value; size++)
+            group[size] = nodes[first + size].item;
+        const Lit there = size < count ? copy_is_among(copy, step, group, size) : LIT_TRUE;
+        const ValuedItem found = {nodes[first].value,
+                                  AND(copy->aig, copy->layers[step].kinds.lits[kind], there)};
+        g_array_append_val(cases, found);
     }
-    OrderValue *kept = arena_copy(atoms->aig->arena, values, value_count * sizeof *values);
-    return order_from_direct(atoms->aig, kept, value_count);
+}
+
+/* A cost depends on both the node and the kind of edge. */
+static OrderInt cost_at(const TraceCopy *copy, Time step, VariableId variable) {
+    const FactoredGraph *graph = copy->graph;
+    const CopyLayer *layer = &copy->layers[step];
+    g_autoptr(Arena) scratch = arena_new();
+    GArray **nodes = ARENA_NEW(scratch, GArray *, graph->kind_count),
+           *cases = arena_array(scratch, sizeof(ValuedItem));
+    for (size_t i = 0; i < layer->kinds.count; i++)
+        nodes[layer->kinds.numbers[i]] = arena_array(scratch, sizeof(ValuedItem));
+    for (size_t i = 0; i < layer->node_count; i++) {
+        FOR_EDGES_FROM(edge, graph, layer->nodes[i]) {
+            const ValuedItem node = {machine_value(graph->machine, variable, edge_step(graph, edge)),
+                                     layer->nodes[i]};
+            if (nodes[graph->kind_of[edge]]) g_array_append_val(nodes[graph->kind_of[edge]], node);
+            work_spend(copy->aig->work, NODE_NANOSECONDS);
+        }
+    }
+    for (size_t i = 0; i < layer->kinds.count; i++) {
+        const GArray *own = nodes[layer->kinds.numbers[i]];
+        add_cost_cases(copy, step, i, (ValuedItem *)own->data, own->len, cases);
+    }
+    return one_of(copy, step, (ValuedItem *)cases->data, cases->len, ITEMS_ARE_LITERALS);
 }
 
 static OrderInt variable_at(AtomEncoder *atoms, Frame frame, VariableId variable, Sort sort, StepEnd end) {
@@ -74,6 +121,8 @@ static OrderInt variable_at(AtomEncoder *atoms, Frame frame, VariableId variable
     if (graph->machine->grid && (variable == VAR_X || variable == VAR_Y))
         *number =
             coordinate_of(atoms->aig, &binding->copy->layers[step], variable == VAR_X ? AXIS_X : AXIS_Y);
+    else if (variable_is_cost(variable))
+        *number = cost_at(binding->copy, step, variable);
     else
         *number = grouped(atoms, binding->copy, step, variable, sort);
     return *number;
@@ -194,6 +243,14 @@ static Lit read_at_own_steps(void *context, const Expr *atom) {
     return lit;
 }
 
+OrderInt atoms_number(AtomEncoder *atoms, const Expr *expr, Time step) {
+    for (size_t i = 0; i < expr->support->count; i++)
+        atoms->retiming.own_steps[expr->support->frames[i]] = step;
+    if (expr->sort.kind != SORT_BOOL) return number_of(atoms, expr);
+    const OrderValue values[] = {{.value = 0}, {.value = 1, .at_least = read_at_own_steps(atoms, expr)}};
+    return order_from_thresholds(atoms->aig, arena_copy(atoms->aig->arena, values, sizeof values), 2);
+}
+
 AtomEncoder *atoms_new(const FiniteComposition *composition, Aig *aig, const TraceBinding *bindings) {
     const size_t count = composition->spec->binder_count;
     AtomEncoder *atoms = ARENA_NEW(aig->arena, AtomEncoder, 1);
@@ -234,5 +291,6 @@ EncodedBody partially_evaluate(const FiniteComposition *composition, const Trace
                                const Formula *formula, BodyHorizon horizon) {
     g_autoptr(Aig) scratch = aig_new(composition->work);
     AtomEncoder *atoms = atoms_new(composition, scratch, bindings);
-    return body_encode(scratch, &(BodyQuery){formula, horizon, composition->earliest, atoms_read, atoms});
+    return body_encode(scratch,
+                       &(BodyQuery){formula, horizon, composition->earliest, atoms_read, atoms, NULL});
 }

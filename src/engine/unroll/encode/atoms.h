@@ -20,6 +20,8 @@ AtomEncoder *atoms_new(const FiniteComposition *composition, Aig *aig, const Tra
 bool atoms_are_bound(const AtomEncoder *atoms, const Expr *atom);
 /* An AtomReader on an AtomEncoder. An atom that is not bound is a fresh input. */
 Lit atoms_read(void *context, const Expr *atom, Time step);
+/* An integer, or a state formula as 0 or 1, on bound traces that move in step. */
+OrderInt atoms_number(AtomEncoder *atoms, const Expr *expr, Time step);
 /* The action of a trace that is not open, at a step of its own. */
 OrderInt atoms_action(AtomEncoder *atoms, Frame frame, Time step);
 

@@ -230,6 +230,8 @@ EncodedBody body_encode(Aig *aig, const BodyQuery *query) {
     interner_init_in(arena, &encoder.ends, sizeof(EventTime *));
     arena_adopt(arena, &encoder.unread, vector_clear);
     const EventTime *end = done_from_step(&encoder, query->body, 0);
+    for (Time step = 0; query->done_by && step <= query->horizon.deadline; step++)
+        query->done_by[step] = by(end, step);
     const Lit done = by(end, query->horizon.deadline);
     return (EncodedBody){aig_may_be_true(aig, done, &encoder.unread), done == LIT_TRUE ? end->last : NEVER};
 }

@@ -23,6 +23,7 @@ typedef struct BodyQuery {
     const Time *earliest; /* NULL, or by formula id: no run has it done before this step */
     AtomReader *read;     /* called once at most for each atom and step */
     void *context;
+    Lit *done_by; /* NULL, or room for a literal for each step to the deadline, all of which must be read */
 } BodyQuery;
 
 typedef struct EncodedBody {

@@ -64,6 +64,7 @@ const FiniteComposition *finite_composition_new(Arena *arena, Work *work, const 
 
 Lit goal_encode(const FiniteComposition *composition, Aig *aig, BodyGoal goal, AtomReader *read,
                 void *context) {
-    const BodyQuery query = {composition->spec->body, goal.horizon, composition->earliest, read, context};
+    const BodyQuery query = {
+        composition->spec->body, goal.horizon, composition->earliest, read, context, NULL};
     return lit_is(body_encode(aig, &query).done, goal.done);
 }
