@@ -6,7 +6,14 @@
 #include "expr/evaluate.h"
 #include "logic/hyper/knowledge_uses.h"
 
-enum { MOST_RUNS = 3000, MOST_TUPLES = 20000, MOST_FRAMES = 8, MOST_VARIABLES = 24, MOST_KNOWLEDGE = 40 };
+enum {
+    MOST_RUNS = 3000,
+    MOST_TUPLES = 20000,
+    MOST_FRAMES = 8,
+    MOST_COSTS = 4,
+    MOST_VARIABLES = 24 + MOST_COSTS,
+    MOST_KNOWLEDGE = 40
+};
 
 /* A run is the values that the formula can read along it, step by step, so runs that look alike count once.
  */
@@ -31,10 +38,19 @@ typedef struct Enumeration {
     size_t shown_length;
     size_t *positions; /* [step * count + frame] */
     size_t step, tuples;
+    size_t leading;
+    GArray *scores; /* or NULL: that of each plan */
 } Enumeration;
 
+enum { FIRST_COST_SLOT = MOST_VARIABLES - MOST_COSTS };
+
+static VariableId variable_in(size_t slot) {
+    return slot < FIRST_COST_SLOT ? slot : FIRST_COST_VARIABLE + slot - FIRST_COST_SLOT;
+}
+
 static size_t slot_of(VariableId variable) {
-    g_assert(variable < MOST_VARIABLES || knowledge_index(variable) < MOST_KNOWLEDGE);
+    if (variable_is_cost(variable)) return FIRST_COST_SLOT + variable - FIRST_COST_VARIABLE;
+    g_assert(variable < FIRST_COST_SLOT || knowledge_index(variable) < MOST_KNOWLEDGE);
     return variable < MOST_VARIABLES ? variable : MOST_VARIABLES + knowledge_index(variable);
 }
 
@@ -91,9 +107,9 @@ static GBytes *extended(const Side *side, const Machine *machine, GBytes *run, S
     const size_t known = g_bytes_get_size(run) / sizeof(Value) - 1,
                  size = (known + side->width + 1) * sizeof(Value);
     Value *values = memcpy(g_malloc(size), g_bytes_get_data(run, NULL), known * sizeof(Value));
-    for (VariableId variable = 0; variable < MOST_VARIABLES; variable++)
-        if (side->columns[variable])
-            values[known + side->columns[variable] - 1] = machine_value(machine, variable, step);
+    for (size_t slot = 0; slot < MOST_VARIABLES; slot++)
+        if (side->columns[slot])
+            values[known + side->columns[slot] - 1] = machine_value(machine, variable_in(slot), step);
     for (size_t index = 0; index < MOST_KNOWLEDGE; index++) {
         const int column = side->columns[MOST_VARIABLES + index];
         if (column) values[known + column - 1] = knows_at_end(side, index, values, known / side->width + 1);
@@ -209,9 +225,56 @@ static Time over_runs(Enumeration *all, size_t frame, Time low, Time high) {
     return chosen(&choice);
 }
 
+static Value value_at(Enumeration *all, const Expr *expr, Time step) {
+    all->step = step;
+    return expr_evaluate(expr, read_variable, all);
+}
+
+static Cost term_cost(Enumeration *all, const ObjectiveTerm *term, Time done) {
+    if (term->kind == TERM_DONE) return done;
+    if (term->kind == TERM_FINISH)
+        return MIN(done, formula_done(term->formula, &(Word){all->length, state_holds, all}, 0));
+    Cost cost = 0;
+    for (Time step = 0; step <= done; step++) {
+        const Value value = value_at(all, term->expr, step);
+        if (term->kind == TERM_TOTAL && step < done) cost += value;
+        if (term->kind == TERM_SETTLED && !value) cost = step + 1;
+    }
+    return cost;
+}
+
+static void over_plans(Enumeration *all, size_t frame) {
+    Side *side = &all->sides[frame];
+    for (size_t i = 0; frame < all->leading && i < side->runs->len && all->tuples <= MOST_TUPLES; i++) {
+        side->chosen = g_bytes_get_data(side->runs->pdata[i], NULL);
+        over_plans(all, frame + 1);
+    }
+    const Time done = frame < all->leading ? NEVER : over_runs(all, frame, 0, NEVER);
+    if (done == NEVER) return;
+    const Spec *spec = all->spec;
+    for (size_t at = 0; at < all->length * all->count; at++) all->positions[at] = at / all->count;
+    Score score = {0};
+    score.of[spec->objective_count] = done;
+    for (size_t i = 0; i < spec->objective_count; i++)
+        for (size_t k = 0; k < spec->objectives[i].term_count; k++)
+            score.of[i] += term_cost(all, &spec->objectives[i].terms[k], done);
+    g_array_append_val(all->scores, score);
+}
+
+static void watch_objectives(Enumeration *all) {
+    for (size_t i = 0; i < all->spec->objective_count; i++) {
+        const Objective *objective = &all->spec->objectives[i];
+        for (const ObjectiveTerm *term = objective->terms; term < objective->terms + objective->term_count;
+             term++) {
+            if (term->expr) watch_expr(all->spec, all->sides, term->expr);
+            if (term->formula) watch_formula(all, term->formula);
+        }
+    }
+}
+
 static Quantifier opposite(Quantifier quantifier) { return quantifier == EXISTS ? FORALL : EXISTS; }
 
-Time brute_force_after(const Problem *problem, const Result *result, size_t length) {
+static Time enumerate(const Problem *problem, const Result *result, size_t length, GArray *scores) {
     const Spec *spec = problem->spec;
     const size_t steps = spec->body->bound + 1, count = spec->binder_count;
     g_assert(count <= MOST_FRAMES);
@@ -223,7 +286,10 @@ Time brute_force_after(const Problem *problem, const Result *result, size_t leng
                                                             : spec->timing.quantifier,
                        .shown = result,
                        .shown_length = length,
-                       .positions = positions};
+                       .positions = positions,
+                       .leading = problem_leading_count(problem),
+                       .scores = scores};
+    if (scores) watch_objectives(&all);
     watch_formula(&all, spec->body);
     bool fits = true;
     for (size_t frame = 0; frame < count; frame++) {
@@ -239,9 +305,23 @@ Time brute_force_after(const Problem *problem, const Result *result, size_t leng
         side->runs = new_runs();
         fits = fits && list_runs(&all, side, problem->machines[frame], shown);
     }
-    const Time done = fits ? over_runs(&all, 0, 0, NEVER) : TOO_LARGE;
+    if (fits && scores) over_plans(&all, 0);
+    const Time done = !fits ? TOO_LARGE : scores ? 0 : over_runs(&all, 0, 0, NEVER);
     for (size_t frame = 0; frame < count; frame++) g_ptr_array_unref(all.sides[frame].runs);
     return all.tuples <= MOST_TUPLES ? done : TOO_LARGE;
+}
+
+Time brute_force_after(const Problem *problem, const Result *result, size_t length) {
+    return enumerate(problem, result, length, NULL);
+}
+
+static int compare_scores(const void *a, const void *b) { return score_compare(a, b); }
+
+GArray *brute_force_scores(const Problem *problem) {
+    g_autoptr(GArray) scores = g_array_new(false, false, sizeof(Score));
+    if (enumerate(problem, NULL, 0, scores) == TOO_LARGE) return NULL;
+    g_array_sort(scores, compare_scores);
+    return g_steal_pointer(&scores);
 }
 
 Time brute_force(const Problem *problem) { return brute_force_after(problem, NULL, 0); }

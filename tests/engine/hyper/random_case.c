@@ -7,8 +7,8 @@ enum { MOST_SIDE = 9, MOST_TRACES = 3 };
 typedef struct Writer {
     GRand *random;
     GString *out;
-    bool on_grid, has_agents, timed, has_observers;
-    int width, height, trace_count;
+    bool on_grid, has_agents, timed, has_observers, has_costs;
+    int width, height, trace_count, leading_count;
     char cells[MOST_SIDE][MOST_SIDE + 1];
 } Writer;
 
@@ -40,6 +40,16 @@ static void write_motion(Writer *writer, const char *indent) {
         g_string_append_printf(writer->out, "%sblocked: %s\n", indent, chance(writer, 50) ? "stay" : "crash");
 }
 
+static void write_costs(Writer *writer) {
+    static const char *const conditions[] = {
+        "action != \"stay\"", "action != \"stay\"", "!p", "q", "x = 1", "y = 0 & action = \"right\"", "true"};
+    g_string_append(writer->out, "costs:\n  effort:\n");
+    for (int left = between(writer, 1, 3); left; left--) {
+        const char *when = PICK(writer, conditions);
+        g_string_append_printf(writer->out, "    - {when: '%s', add: %d}\n", when, between(writer, 1, 5));
+    }
+}
+
 static void write_grid(Writer *writer, int side) {
     GString *out = writer->out;
     writer->width = between(writer, MAX(side - 2, 2), side);
@@ -60,6 +70,7 @@ static void write_grid(Writer *writer, int side) {
         write_cells(writer, "observe:\n  cam:\n    zone", 2 * side);
     if (strstr(out->str, "zone")) write_cells(writer, "    wide", 3 * side);
     write_motion(writer, "");
+    if (writer->has_costs) write_costs(writer);
     for (int agent = 0; writer->has_agents && agent < writer->trace_count; agent++) {
         g_string_append_printf(out, "%s  %c:\n", agent ? "" : "agents:\n", 'a' + agent);
         write_cells(writer, "    initial", chance(writer, 80) ? 1 : 2);
@@ -82,8 +93,11 @@ static void write_graph(Writer *writer, int size) {
                   count = state && chance(writer, 12) ? 0 : between(writer, 1, 2 + size / 8);
         for (int i = 0; i < count; i++) {
             const char *action = !state && !i ? "go" : chance(writer, 50) ? "go" : "hop";
-            g_string_append_printf(out, "  - {from: n%d, to: n%d, action: %s%s}\n", state, (first + i) % size,
+            g_string_append_printf(out, "  - {from: n%d, to: n%d, action: %s%s", state, (first + i) % size,
                                    action, chance(writer, 12) ? ", duration: 2" : "");
+            if (writer->has_costs)
+                g_string_append_printf(out, ", costs: {effort: %d}", between(writer, 0, 4));
+            g_string_append(out, "}\n");
         }
     }
 }
@@ -147,6 +161,10 @@ static void write_atom(Writer *writer) {
         "x_$a - x_$b $e y_$a",    "y_$a < 1",        "dist($a, $b) $e 2"};
     static const char *const of_graph[] = {"action_$a $e \"go\"", "cam_$a < cam_$b", "pos_$a $e \"n1\"",
                                            "cam_$a + cam_$b = 1"};
+    if (writer->has_costs && chance(writer, 8)) {
+        expand(writer, "effort_$a < 3", 0, 0);
+        return;
+    }
     const bool several = writer->trace_count > 1;
     const char *pattern = several && !writer->timed && chance(writer, 6) ? "apart($a, $b)"
                           : several && chance(writer, 35)                ? PICK(writer, paired)
@@ -243,9 +261,11 @@ static const char *motif(Writer *writer) {
 static void write_prefix(Writer *writer) {
     static const char *const quantifiers[] = {"exists", "forall"};
     if (writer->has_agents)
-        g_string_append(writer->out, chance(writer, 85) ? "exists agents. " : "forall agents. ");
+        g_string_append(writer->out,
+                        chance(writer, 85) || writer->has_costs ? "exists agents. " : "forall agents. ");
     for (int trace = 0; !writer->has_agents && trace < writer->trace_count; trace++) {
-        g_string_append_printf(writer->out, "%s %c", PICK(writer, quantifiers), 'a' + trace);
+        const char *quantifier = trace < writer->leading_count ? "exists" : PICK(writer, quantifiers);
+        g_string_append_printf(writer->out, "%s %c", quantifier, 'a' + trace);
         const bool varied = writer->on_grid && chance(writer, 20);
         g_string_append(writer->out, !varied ? ". " : chance(writer, 50) ? " in crash. " : " in bump. ");
     }
@@ -254,19 +274,49 @@ static void write_prefix(Writer *writer) {
     g_string_append_printf(writer->out, " timing drift %d. ", between(writer, 0, 2));
 }
 
-static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers) {
+static void write_objectives(Writer *writer, int count, int bound) {
+    static const char *const terms[] = {"done",
+                                        "done",
+                                        "total(effort_$a)",
+                                        "total(effort_$a)",
+                                        "total(effort_$a)",
+                                        "total($s)",
+                                        "total($s)",
+                                        "total(20 - effort_$a)",
+                                        "settled($s)",
+                                        "settled($s)",
+                                        "finish($f)",
+                                        "finish([$i]^[0,$T])"};
+    static const char *const of_grid[] = {"total(dist($a, $b) + y_$a)", "total(x_$a + effort_$b)"};
+    static const char *const of_team[] = {"sum r: settled(goal_r)", "sum r: total(effort_r)",
+                                          "sum r: finish([goal_r]^$w)"};
+    writer->trace_count = writer->leading_count;
+    for (int i = 0; i < count; i++) {
+        g_string_append(writer->out, i ? ", " : " minimize ");
+        for (int left = between(writer, 1, 2); left--; g_string_append(writer->out, left ? " + " : ""))
+            expand(writer,
+                   writer->has_agents && chance(writer, 50) ? PICK(writer, of_team)
+                   : writer->on_grid && chance(writer, 15)  ? PICK(writer, of_grid)
+                                                            : PICK(writer, terms),
+                   bound, 1);
+    }
+}
+
+static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers, int objective_count) {
     static const int trace_counts[] = {1, 2, 2, 2, 2, 3};
     static const struct {
         int side, states, bound;
     } scales[][MOST_TRACES] = {[CASE_SMALL] = {{4, 6, 9}, {3, 5, 5}, {2, 4, 3}},
                                [CASE_LARGE] = {{9, 24, 24}, {6, 12, 12}, {4, 8, 6}}};
-    Writer state = {.random = random, .has_observers = has_observers}, *writer = &state;
+    Writer state = {.random = random, .has_observers = has_observers, .has_costs = objective_count},
+           *writer = &state;
     const RandomCase text = {g_string_new(""), g_string_new("")};
     const int count = writer->trace_count =
-        has_observers && chance(writer, 40) ? 1 : PICK(writer, trace_counts);
+        (has_observers || objective_count) && chance(writer, 40) ? 1 : PICK(writer, trace_counts);
     writer->on_grid = chance(writer, 65);
     writer->has_agents = writer->on_grid && count > 1 && chance(writer, 20);
-    writer->timed = count > 1 && chance(writer, 15);
+    writer->timed = count > 1 && chance(writer, 15) && !objective_count;
+    if (objective_count) writer->leading_count = writer->has_agents ? count : between(writer, 1, count);
     writer->out = text.model;
     if (writer->on_grid)
         write_grid(writer, scales[size][count - 1].side);
@@ -274,20 +324,27 @@ static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers) {
         write_graph(writer, between(writer, 2, scales[size][count - 1].states));
     writer->out = text.formula;
     write_prefix(writer);
-    const int bound = scales[size][count - 1].bound * 2 / (writer->timed ? 3 : 2);
+    const int bound = scales[size][count - 1].bound * 2 / (writer->timed || objective_count ? 3 : 2);
+    if (objective_count && chance(writer, 70)) /* an errand, so that plans are not all short */
+        expand(writer, chance(writer, 50) ? "[p_a]^[$d,$T] & " : "[q_a]^[$d,$T] | H^$T true & ", bound, 0);
     expand(writer, chance(writer, writer->has_agents || has_observers ? 70 : 40) ? motif(writer) : "$f",
            bound, between(writer, 1, 3));
+    write_objectives(writer, objective_count, bound);
     return text;
 }
 
-RandomCase random_case(GRand *random, CaseSize size) { return draw_case(random, size, false); }
+RandomCase random_case(GRand *random, CaseSize size) { return draw_case(random, size, false, 0); }
 
 RandomCase random_case_with_knows(GRand *random, CaseSize size) {
     for (;;) {
-        RandomCase text = draw_case(random, size, true);
+        RandomCase text = draw_case(random, size, true, 0);
         if (strstr(text.formula->str, "knows")) return text;
         random_case_clear(&text);
     }
+}
+
+RandomCase random_case_with_costs(GRand *random, CaseSize size, int objective_count) {
+    return draw_case(random, size, g_rand_int_range(random, 0, 6) < 0, objective_count);
 }
 
 void random_case_clear(RandomCase *text) {
