@@ -344,7 +344,7 @@ RandomCase random_case_with_knows(GRand *random, CaseSize size) {
 }
 
 RandomCase random_case_with_costs(GRand *random, CaseSize size, int objective_count) {
-    return draw_case(random, size, g_rand_int_range(random, 0, 6) < 0, objective_count);
+    return draw_case(random, size, g_rand_int_range(random, 0, 6) == 0, objective_count);
 }
 
 void random_case_clear(RandomCase *text) {
