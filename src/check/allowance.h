@@ -15,6 +15,8 @@ Allowance allowance_for_proof(const Problem *problem, const Result *result);
 Allowance allowance_for_knowledge(const Problem *problem, const Result *result);
 /* For a claim that the checker must decide from nothing: 1 to 5 ms, since it mostly fails. */
 Allowance allowance_for_search(const Problem *problem, const Result *result);
+/* For the claim that no plan is better: the same, and 15 ms more if the plan's machines are small. */
+Allowance allowance_for_optimum(const Problem *problem, const Result *result);
 /* For the leaks of `opacity`, which take so many steps in all: a few passes over the states for each step,
  * and 200 ms. */
 Allowance allowance_for_leaks(const Budget *budget, size_t step_count, size_t state_count);

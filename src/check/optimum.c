@@ -4,7 +4,7 @@
 
 static Decision seek_plan(const Problem *problem, const Result *plan, ScoreLimit limit) {
     const DeadlineQuery query = {.problem = problem, .deadline = problem->spec->body->bound, .limit = &limit};
-    Allowance allowance = allowance_for_search(problem, plan);
+    Allowance allowance = allowance_for_optimum(problem, plan);
     Time last;
     return quantifiers_decide(&query, &allowance, &last);
 }

@@ -30,6 +30,7 @@ typedef uint32_t Rest;
  * the number of blocks, in place of its depth. */
 typedef struct Layer {
     Interner cases, sets;
+    Interner cheapest; /* from the states and the Rest of a case to a CostState */
 } Layer;
 
 enum { READS_WORDS = sizeof(Reads) / sizeof(uint32_t) };
@@ -258,13 +259,39 @@ static void step_case(Sweep *sweep, Block *block, const uint32_t *states, Frame 
     }
 }
 
+static CostState cost_state_of(const Sweep *sweep, const Sequence *words) {
+    return words->words[0] / sweep->block_count;
+}
+
+/* Of the cases so far that differ from this one in their costs alone, one that no other was seen to dominate.
+ */
+static CostState cheapest_like(Sweep *sweep, const Sequence *words) {
+    const CostState own = cost_state_of(sweep, words);
+    CostState *cheapest;
+    allowance_take(sweep->allowance, CASE_NANOSECONDS);
+    if (!interner_recall(&sweep->now.cheapest, words->words + 1, words->length - 1, &cheapest) ||
+        running_costs_dominate(sweep->costs, own, *cheapest))
+        *cheapest = own;
+    return *cheapest;
+}
+
+/* Makes its costs those in hand. False if another case dominates it. */
+static bool take_up_costs(Sweep *sweep, const Sequence *words) {
+    const CostState cheapest = cheapest_like(sweep, words);
+    sweep->cost_state = cost_state_of(sweep, words);
+    return cheapest == sweep->cost_state ||
+           !running_costs_dominate(sweep->costs, cheapest, sweep->cost_state);
+}
+
 static Rest step_set(Sweep *sweep, Block *block, Rest set) {
     const Sequence *cases = sweep->now.sets.sequences[set - FIRST_OPEN_OBLIGATION];
+    for (size_t i = READS_WORDS; counts_costs(sweep, block) && i < cases->length; i++)
+        cheapest_like(sweep, sweep->now.cases.sequences[cases->words[i]]);
     begin_set(sweep, block);
     for (size_t i = READS_WORDS; i < cases->length && !must_stop(sweep, block); i++) {
         const Sequence *words = sweep->now.cases.sequences[cases->words[i]];
         const Reads reads = reads_of(sweep, block, &sweep->now, words->words[words->length - 1]);
-        if (counts_costs(sweep, block)) sweep->cost_state = words->words[0] / sweep->block_count;
+        if (counts_costs(sweep, block) && !take_up_costs(sweep, words)) continue;
         step_case(sweep, block, words->words + 1, block->first, reads.actions);
     }
     return end_set(sweep, block);
@@ -336,11 +363,13 @@ static void form_blocks(Sweep *sweep, size_t frame_count) {
 static void layer_init(Layer *layer) {
     layer->cases = interner_new(0);
     layer->sets = interner_new(0);
+    layer->cheapest = interner_new(sizeof(CostState));
 }
 
 static void layer_clear(Layer *layer) {
     interner_clear(&layer->cases);
     interner_clear(&layer->sets);
+    interner_clear(&layer->cheapest);
 }
 
 /* Whether the steps that are left would take more than the allowance, if each cost as much as the last.

@@ -103,3 +103,18 @@ CostState running_costs_step(RunningCosts *costs, CostState state, Time time, Va
     allowance_take(costs->allowance, STATE_NANOSECONDS);
     return number_of_state(costs);
 }
+
+static Memory memory_of(const RunningCosts *costs, CostState state, size_t index) {
+    Memory memory;
+    memcpy(&memory, (const char *)costs->states.sequences[state]->words + index * sizeof memory,
+           sizeof memory);
+    return memory;
+}
+
+bool running_costs_dominate(const RunningCosts *costs, CostState first, CostState second) {
+    for (guint i = 0; i < costs->memory->len; i++) {
+        const Memory own = memory_of(costs, first, i), other = memory_of(costs, second, i);
+        if (own.value > other.value || own.obligation != other.obligation) return false;
+    }
+    return true;
+}

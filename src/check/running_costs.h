@@ -24,3 +24,5 @@ Reads running_costs_reads(const RunningCosts *costs);
 /* After the step at `time`; TOO_DEAR if a plan that ended there would not count. */
 CostState running_costs_step(RunningCosts *costs, CostState state, Time time, VariableReader *read,
                              const void *context);
+/* Of two at one step: whatever follows, no objective is greater after the first. */
+bool running_costs_dominate(const RunningCosts *costs, CostState first, CostState second);

@@ -70,8 +70,14 @@ static void the_opacity_page_shows_what_is_printed(G_GNUC_UNUSED void **state) {
     assert_true(follow_page("docs/opacity.md", ".") >= 2);
 }
 
+static void the_costs_page_can_be_followed(G_GNUC_UNUSED void **state) {
+    assert_true(follow_page("docs/costs.md", scratch_path(".")) >= 2);
+    assert_true(g_file_test(scratch_path("front.pdf"), G_FILE_TEST_IS_REGULAR));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_tutorial_can_be_followed),
+                                       cmocka_unit_test(the_costs_page_can_be_followed),
                                        cmocka_unit_test(the_opacity_page_shows_what_is_printed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
