@@ -92,6 +92,17 @@ const char *const *signature_names(const Signature *signature, size_t *count) {
     return (const char *const *)signature->names->pdata;
 }
 
+Symbol variable_symbol_like(const Variable *variable, const char *word) {
+    Symbol similar = 0;
+    for (size_t i = 0; i < variable->symbol_count; i++) {
+        const char *name = symbol_name(variable->symbols[i]);
+        if (g_ascii_strcasecmp(name, word) != 0) continue;
+        if (strcmp(name, word) == 0) return variable->symbols[i];
+        similar = variable->symbols[i];
+    }
+    return similar;
+}
+
 /* What to compare with `other` in place of `side`. */
 static const Expr *side_against(const Signature *signature, ExprPool *pool, const Expr *side,
                                 const Expr *other) {

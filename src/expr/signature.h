@@ -50,6 +50,9 @@ static inline bool variable_is_cost(VariableId variable) {
 /* Every name, aliases too, in the order of their arrival. */
 const char *const *signature_names(const Signature *signature, size_t *count);
 
+/* The variable's symbol that is spelt so or, failing that, so in other letter case; or 0. */
+Symbol variable_symbol_like(const Variable *variable, const char *word);
+
 /* What `left = right` means in a formula, where a side may be a variable with member tests. */
 const Expr *signature_equality(const Signature *signature, ExprPool *pool, const Expr *left,
                                const Expr *right);

@@ -33,7 +33,7 @@ static GivenPlans *add_given(Job *job, char *trace, PlanEnding ending) {
 
 static bool add_plans(Job *job, GivenPlans *given, const char *path) {
     const double step = job->request.step != 0 || !job->model ? job->request.step : job->model->step_seconds;
-    GPtrArray *plans = plans_read(path, &(PlanOptions){given->trace, step}, &job->diagnostics);
+    GPtrArray *plans = plans_read(path, &(PlanOptions){given->trace, step, job->model}, &job->diagnostics);
     if (!plans) return false;
     g_ptr_array_extend_and_steal(given->plans, plans);
     given->is_list = given->plans->len > 1 || plans_path_is_plural(path);

@@ -1,8 +1,7 @@
 /* Plans that the user gives, and the machines whose runs follow them. */
 #pragma once
 
-#include "base/diagnostics.h"
-#include "model/machine.h"
+#include "model/model.h"
 
 typedef enum PlanEnding {
     THEN_STAYS,   /* --given: it stays, where the model lets it */
@@ -15,6 +14,7 @@ typedef struct Plan Plan;
 typedef struct PlanOptions {
     const char *trace;   /* that the plans are for */
     double step_seconds; /* for logs with times; 0 if it is not stated */
+    const Model *model; /* for the names of variables and actions; or NULL */
 } PlanOptions;
 
 /* The plans of a file, of the files under a folder, or of those that match a pattern: one or more, in an

@@ -41,6 +41,7 @@ GArray *plan_sample(const Plan *plan, LogTime step_length) {
         PlanStep step = *row_at(plan, row);
         step.is_repeat = time > first && row == before;
         step.action_is_hint = step.is_repeat;
+        step.is_stale = step.is_repeat || time < first;
         if (time < first) step.action = NULL;
         g_array_append_val(steps, step);
     }

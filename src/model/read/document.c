@@ -106,12 +106,7 @@ bool document_seconds(const Document *document, const Node *node, double *value)
 }
 
 bool node_is_truth_word(const Node *node, bool *value) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    for (size_t i = 0; node->kind == NODE_SCALAR && i < G_N_ELEMENTS(words); i++) {
-        *value = i % 2;
-        if (text_is(text_of_node(node), words[i])) return true;
-    }
-    return false;
+    return node->kind == NODE_SCALAR && text_to_truth(text_of_node(node), value);
 }
 
 bool document_boolean(const Document *document, const Node *node, bool *value) {

@@ -1,7 +1,7 @@
 /* From one file to the plans that it gives for a trace. */
 #include "model/read/plan_log.h"
 #include "model/read/plan_result.h"
-#include "model/read/text.h"
+#include "model/read/plan_values.h"
 #include <math.h>
 
 static void clear_file(void *data) {
@@ -68,10 +68,17 @@ static bool resample(const PlanReader *reader, Plan *plan, double seconds) {
     return plan_count_from(plan, g_array_index(plan->rows, PlanStep, 0).time, reader->diagnostics);
 }
 
+/* A plan of actions alone ends where its last action leads. */
+static bool add_arrival(const PlanReader *reader, Plan *plan) {
+    const PlanStep last = g_array_index(plan->rows, PlanStep, plan->rows->len - 1);
+    return !last.action || plan_reader_add_row(reader, plan, (PlanStep){.line = last.line, .column = 1});
+}
+
 static bool read_plans(PlanReader *reader, double step_seconds) {
     const Source *source = reader->file->source;
     const bool is_json =
         *text_trimmed(text_of(source)).start == '{' || path_has_extension(source->name, "json");
+    plan_reader_list_variables(reader);
     const bool read = is_json ? plans_read_result(reader) : plans_read_log(reader);
     if (!read) return false;
     if (!reader->plans->len) plan_reader_add(reader, NULL, true);
@@ -81,6 +88,7 @@ static bool read_plans(PlanReader *reader, double step_seconds) {
         if (!plan->rows->len)
             return diag_error(reader->diagnostics, span_at(source, 0, 0), "the plan has no steps%s%s",
                               plan->label ? " in " : "", plan->label ? plan->label : "");
+        if (reader->file->has_only_actions && !add_arrival(reader, plan)) return false;
         if (reader->file->has_times && !resample(reader, plan, step_seconds)) return false;
     }
     return true;
@@ -91,7 +99,7 @@ GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *
     PlanFile *file = g_rc_box_new(PlanFile);
     *file = (PlanFile){.source = source, .arena = arena_new()};
     const bool read =
-        read_plans(&(PlanReader){file, options->trace, plans, diagnostics}, options->step_seconds);
+        read_plans(&(PlanReader){file, options->trace, plans, diagnostics, options->model}, options->step_seconds);
     g_rc_box_release_full(file, clear_file);
     return read ? g_steal_pointer(&plans) : NULL;
 }

@@ -32,6 +32,12 @@ static const struct {
     {COLUMN_STAMP, " *header_stamp_sec *header_stamp_secs ", "s"},
     {COLUMN_NANOSECONDS, " nsec nsecs nanosec *stamp_nsec *stamp_nsecs *stamp_nanosec ", ""},
     {COLUMN_DATE, " date ", ""},
+    {COLUMN_YAW, " yaw theta pose_yaw pose_theta ", ""},
+    {COLUMN_YAW, " field_theta field_pose_theta ", "rad"},
+    {COLUMN_QX, " qx *orientation_x *rotation_x ", ""},
+    {COLUMN_QY, " qy *orientation_y *rotation_y ", ""},
+    {COLUMN_QZ, " qz *orientation_z *rotation_z ", ""},
+    {COLUMN_QW, " qw *orientation_w *rotation_w ", ""},
     {COLUMN_TRACE, " trace ", ""},
     {COLUMN_ROLE, " role ", ""},
     {COLUMN_PROPERTY, " property ", ""},
@@ -104,6 +110,16 @@ bool column_time_unit(const Column *column, LogTime *unit) {
     return !*column->unit;
 }
 
+bool column_angle_unit(const Column *column, double *radians) {
+    if (is_listed(" deg degree degrees ° ", column->unit))
+        *radians = G_PI / 180;
+    else if (is_listed(" rad radian radians ", column->unit))
+        *radians = 1;
+    else
+        return !*column->unit;
+    return true;
+}
+
 static void normalise(Text text, char *name, size_t size) {
     size_t length = 0;
     for (size_t i = 0; i < text.length && length + 1 < size; i++) {
@@ -169,6 +185,7 @@ static bool look_up_with_unit(char *name, Column *column) {
     if (!look_up(name, column)) return false;
     if (column->meaning <= COLUMN_WORLD_Y)
         return column_length_unit(column, &(Coordinates){COORDINATES_NONE}, &(double){0});
+    if (column->meaning == COLUMN_YAW) return column_angle_unit(column, &(double){0});
     return column->meaning == COLUMN_TIME && column_time_unit(column, &(LogTime){0});
 }
 
@@ -210,6 +227,8 @@ void header_drop_key(Header *header, size_t index) {
 }
 
 bool header_reads(const Header *header, size_t place) {
+    for (size_t i = 0; i < header->value_count; i++)
+        if (header->value_places[i] == place) return true;
     for (size_t i = 0; i < header->key_count; i++)
         if (header->keys[i].place == place) return true;
     for (Meaning meaning = 0; meaning < MEANING_COUNT; meaning++)

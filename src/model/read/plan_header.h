@@ -17,6 +17,11 @@ typedef enum Meaning {
     COLUMN_NANOSECONDS, /* to add to a time in whole seconds */
     COLUMN_DATE,        /* to add to a time of day */
     COLUMN_FRAME,       /* of coordinates */
+    COLUMN_YAW,
+    COLUMN_QX, /* a quaternion */
+    COLUMN_QY,
+    COLUMN_QZ,
+    COLUMN_QW,
     COLUMN_TRACE,
     COLUMN_ROLE,
     COLUMN_PROPERTY,
@@ -40,6 +45,8 @@ typedef struct Header {
     Column keys[MOST_KEYS]; /* those from COLUMN_TRACE on, in the file's order */
     size_t key_count;
     size_t field_count, known_count;
+    const size_t *value_places; /* for each of the file's variables; 0 if it has no column */
+    size_t value_count;
     Text repeated; /* a second heading for `x` or `y`, if any */
     bool is_ros;   /* as `rostopic echo -p` writes it */
 } Header;
@@ -63,3 +70,4 @@ bool heading_suggests_id(Text heading);
 /* Each is false for a unit that it does not know, and leaves its outputs alone if the column has none. */
 bool column_length_unit(const Column *column, Coordinates *coordinates, double *metres);
 bool column_time_unit(const Column *column, LogTime *unit);
+bool column_angle_unit(const Column *column, double *radians);

@@ -1,6 +1,7 @@
 #include "model/read/plan_layout.h"
 
 #include "model/read/plan_time.h"
+#include "model/read/plan_values.h"
 #include <math.h>
 #include <string.h>
 
@@ -61,7 +62,7 @@ static bool find_header(LogTable *table) {
 
 /* timestamp tx ty tz qx qy qz qw, of which the last four are a unit quaternion. */
 static bool find_tum(LogTable *table) {
-    static const Text headings[] = {{"t", 1}, {"tx", 2}, {"ty", 2}};
+    static const Text headings[] = {{"t", 1}, {"tx", 2}, {"ty", 2}, {"tz", 2}, {"qx", 2}, {"qy", 2}, {"qz", 2}, {"qw", 2}};
     LogTable ahead = *table;
     if (!table_next_row(&ahead) || ahead.fields->len != TUM_FIELDS) return false;
     double norm = 0;
@@ -75,6 +76,39 @@ static bool find_tum(LogTable *table) {
         return false;
     header_read(&table->header, headings, G_N_ELEMENTS(headings));
     return true;
+}
+
+/* The header of a plan of actions: the first row, with `action` and no position. */
+static bool find_action_header(LogTable *table) {
+    const Model *model = table->reader->model;
+    LogTable ahead = *table;
+    if (!model || !model->grid || !table_next_row(&ahead)) return false;
+    is_header(&ahead, true);
+    if (!header_has(&ahead.header, COLUMN_ACTION)) return false;
+    *table = ahead;
+    table->header_row = table->rows.text;
+    return table->reader->file->has_only_actions = true;
+}
+
+/* An unknown column might be a position, and a time cannot be sampled without one. */
+static bool check_only_actions(const LogTable *table, const GArray *headings) {
+    const Column *columns = table->header.columns;
+    for (size_t place = 1; place <= headings->len; place++) {
+        bool is_read = header_reads(&table->header, place);
+        for (Meaning meaning = 0; meaning < COLUMN_YAW; meaning++)
+            is_read &= columns[meaning].place != place || meaning == COLUMN_ACTION || meaning == COLUMN_STEP;
+        if (!is_read)
+            return table_error(table, g_array_index(headings, Text, place - 1),
+                               "a plan without 'x' and 'y' is one of actions, and cannot use this column");
+    }
+    return true;
+}
+
+static bool read_value_columns(LogTable *table) {
+    g_autoptr(GArray) headings = g_array_new(false, false, sizeof(Text));
+    if (table->header_row.length) table_split_header(table->header_row, headings);
+    return table_find_values(table, headings) &&
+           (!table->reader->file->has_only_actions || check_only_actions(table, headings));
 }
 
 static bool is_ours(const LogTable *table) {
@@ -156,9 +190,10 @@ static void warn_of_frame(const LogTable *table) {
 
 bool table_read_layout(LogTable *table) {
     PlanFile *file = table->reader->file;
-    if (!find_header(table) && !find_tum(table)) return true;
+    if (!find_header(table) && !find_tum(table) && !find_action_header(table)) return true;
     file->is_ours = is_ours(table);
     if (file->is_ours) ignore_value_columns(&table->header);
+    if (!read_value_columns(table)) return false;
     if (table->header.repeated.start)
         return table_error(table, table->header.repeated, "two columns have this heading%s",
                            table->header.is_ros ? "; a log has one pose in each row" : "");

@@ -5,7 +5,7 @@
 #include "model/read/plan_table.h"
 #include <string.h>
 
-/* `x,y`, perhaps in brackets; or a state's name. */
+/* `x,y`, perhaps in brackets; a state's name; or, if the first line is one, an action. */
 static bool add_line(LogTable *table, Plan *plan) {
     bool *has_decimals = &table->reader->file->has_decimals;
     PlanStep step = {.line = table->rows.line, .column = 1};
@@ -23,6 +23,9 @@ static bool add_line(LogTable *table, Plan *plan) {
                            "with more than two columns, a header must name 'x' and 'y'");
     step.coordinates = numbers ? COORDINATES_EITHER : COORDINATES_NONE;
     step.state = name.length ? field_to_name(name, table->reader->file->arena) : "";
+    PlanFile *file = table->reader->file;
+    if (!plan->rows->len) file->has_only_actions = !numbers && plan_reader_has_action(table->reader, step.state);
+    if (file->has_only_actions) step = (PlanStep){.line = step.line, .column = 1, .action = step.state};
     return plan_reader_add_row(table->reader, plan, step);
 }
 

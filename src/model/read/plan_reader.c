@@ -26,3 +26,9 @@ bool plan_reader_add_row(const PlanReader *reader, Plan *plan, PlanStep row) {
         reader->file->has_fractions |= row.x != floor(row.x) || row.y != floor(row.y);
     return true;
 }
+
+bool plan_reader_has_action(const PlanReader *reader, const char *word) {
+    const Model *model = reader->model;
+    return model && model->grid &&
+           variable_symbol_like(signature_variable(model->vocabulary.signature, VAR_ACTION), word);
+}

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "model/read/plan_unread.h"
+#include "model/read/plan_values.h"
 
 /* The run that the rows with one key belong to now. */
 typedef struct OpenRun {
@@ -166,7 +167,7 @@ static bool add_row(Runs *runs) {
     const bool numbered = field_to_number(table_field(table, COLUMN_STEP), &number, &(bool){false});
     if (numbered && !runs->is_numbered) runs->first_number = number;
     runs->is_numbered |= numbered;
-    if (!table_read_step(table, &step) ||
+    if (!table_read_step(table, &step) || !table_read_values(table, &step) ||
         (table->reader->file->has_times && !table_read_time(table, &step.time)))
         return false;
     OpenRun *run = run_of_row(runs);

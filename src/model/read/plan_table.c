@@ -77,6 +77,7 @@ bool table_read_step(const LogTable *table, PlanStep *step) {
     if (table->header.is_ros && table->fields->len > table->header.field_count)
         return table_error(table, table_field_at(table, table->header.field_count + 1),
                            "this row has more fields than the header; a log has one pose in each row");
+    if (table->reader->file->has_only_actions) return true;
     if (step->coordinates) return read_coordinate(table, 0, &step->x) && read_coordinate(table, 1, &step->y);
     read_own_cell(table, step);
     return step->state || step->coordinates || expected(table, COLUMN_STATE, "a name");

@@ -38,6 +38,16 @@ bool text_is(Text text, const char *word) {
     return text.length == strlen(word) && g_ascii_strncasecmp(text.start, word, text.length) == 0;
 }
 
+bool text_to_truth(Text text, bool *value) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (!text_is(text, words[i])) continue;
+        *value = i % 2;
+        return true;
+    }
+    return false;
+}
+
 bool text_to_integer(Text text, int64_t *value) {
     enum { MOST_DIGITS = 18 };
     const bool negative = text.length && *text.start == '-';

@@ -33,6 +33,8 @@ Text text_take_word(Text *rest);
 
 /* Whatever the letter case. */
 bool text_is(Text text, const char *word);
+/* `true`, `yes`, `on` or `1`, and their opposites. */
+bool text_to_truth(Text text, bool *value);
 /* The whole text, in decimal; false past 18 digits. */
 bool text_to_integer(Text text, int64_t *value);
 /* The whole text, as a finite decimal number. */

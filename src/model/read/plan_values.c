@@ -1,0 +1,164 @@
+#include "model/read/plan_values.h"
+
+#include "model/robot.h"
+#include <math.h>
+
+static const double MOST_RADIANS = 2 * G_PI + 0.01; /* of a yaw without a unit */
+
+static const Variable *variable_at(const PlanReader *reader, size_t index) {
+    return signature_variable(reader->model->vocabulary.signature, reader->file->variables[index]);
+}
+
+void plan_reader_list_variables(const PlanReader *reader) {
+    PlanFile *file = reader->file;
+    if (!reader->model || !reader->model->grid) return;
+    const Signature *signature = reader->model->vocabulary.signature;
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(VariableId));
+    for (VariableId id = 0; id < signature_size(signature); id++)
+        if (signature_variable(signature, id)->is_robot_variable) g_array_append_val(ids, id);
+    file->variables = arena_copy(file->arena, ids->data, ids->len * sizeof(VariableId));
+    file->variable_count = ids->len;
+}
+
+/* The index of `heading` among the file's variables, if some robot turns; else their number. */
+static size_t find_heading(const PlanReader *reader) {
+    const size_t count = reader->file->variable_count;
+    if (!count || !plan_reader_has_action(reader, "turn-left")) return count;
+    size_t index = 0;
+    while (index < count && strcmp(variable_at(reader, index)->name, "heading") != 0) index++;
+    return index;
+}
+
+static bool parse_value(const Variable *variable, const char *text, Value *value) {
+    const Text field = {text, strlen(text)};
+    bool truth = false;
+    double number = 0;
+    if (variable->sort.kind == SORT_SYMBOL) return (*value = variable_symbol_like(variable, text));
+    const bool is_value = variable->sort.kind == SORT_BOOL
+                              ? text_to_truth(field, &truth)
+                              : field_to_number(field, &number, &(bool){false}) && number == floor(number) &&
+                                    fabs(number) <= LIMIT_ROBOT_VALUE;
+    if (is_value) *value = truth + (Value)number;
+    return is_value;
+}
+
+static Value *values_of(const PlanFile *file, PlanStep *step) {
+    if (step->values) return step->values;
+    step->values = ARENA_NEW(file->arena, Value, file->variable_count);
+    for (size_t i = 0; i < file->variable_count; i++) step->values[i] = UNSTATED;
+    return step->values;
+}
+
+/* In our own CSV the values follow the action. Elsewhere a time, a step and the like keep their meaning. */
+static bool may_hold_value(const LogTable *table, size_t place) {
+    const Header *header = &table->header;
+    if (table->reader->file->is_ours) return place > header->columns[COLUMN_ACTION].place;
+    for (Meaning meaning = 0; meaning < COLUMN_YAW; meaning++)
+        if (header->columns[meaning].place == place) return false;
+    return true;
+}
+
+static void take_column(Header *header, size_t place) {
+    for (size_t i = header->key_count; i-- > 0;)
+        if (header->keys[i].place == place) header_drop_key(header, i);
+    for (Meaning meaning = COLUMN_YAW; meaning <= COLUMN_QW; meaning++)
+        if (header->columns[meaning].place == place) header->columns[meaning].place = 0;
+}
+
+/* The heading that is spelt as the name or, failing that, so in other letter case; or 0. */
+static size_t find_column(const LogTable *table, const GArray *headings, const char *name) {
+    size_t similar = 0;
+    for (size_t place = 1; place <= headings->len; place++) {
+        const Text heading = text_trimmed(g_array_index(headings, Text, place - 1));
+        if (!may_hold_value(table, place)) continue;
+        if (text_equal(heading, (Text){name, strlen(name)})) return place;
+        if (!similar && text_is(heading, name) && !table->reader->file->is_ours) similar = place;
+    }
+    return similar;
+}
+
+bool table_find_values(LogTable *table, const GArray *headings) {
+    const PlanReader *reader = table->reader;
+    Header *header = &table->header;
+    size_t *places = ARENA_NEW(reader->file->arena, size_t, reader->file->variable_count);
+    for (size_t i = 0; i < reader->file->variable_count; i++) {
+        places[i] = find_column(table, headings, variable_at(reader, i)->name);
+        if (places[i]) take_column(header, places[i]);
+    }
+    header->value_places = places;
+    header->value_count = reader->file->variable_count;
+    table->heading = find_heading(reader);
+    if (table->heading == header->value_count || reader->file->is_ours || places[table->heading])
+        header->columns[COLUMN_YAW].place = header->columns[COLUMN_QW].place = 0;
+    table->radians = 1;
+    return !header_has(header, COLUMN_YAW) || column_angle_unit(&header->columns[COLUMN_YAW], &table->radians) ||
+           table_error(table, header->columns[COLUMN_YAW].heading, "unknown unit of angle; known: rad, deg");
+}
+
+/* An empty field, or none, is 0. */
+static bool read_angle_part(const LogTable *table, Meaning meaning, double *value) {
+    const Text field = table_field(table, meaning);
+    *value = 0;
+    return !field.length || field_to_number(field, value, &(bool){false}) ||
+           table_error(table, field, "expected a number in the column '%.*s'",
+                       TEXT_SHOWN(table->header.columns[meaning].heading));
+}
+
+/* In radians; NAN if the row has none. */
+static bool read_yaw(const LogTable *table, double *yaw) {
+    const Text field = table_field(table, COLUMN_YAW);
+    double x, y, z, w;
+    *yaw = NAN;
+    if (field.length) {
+        if (!read_angle_part(table, COLUMN_YAW, &z)) return false;
+        *yaw = z * table->radians;
+        return *table->header.columns[COLUMN_YAW].unit || fabs(z) <= MOST_RADIANS ||
+               table_error(table, field,
+                           "this yaw is more than a turn in radians; head its column 'yaw (deg)' or 'yaw (rad)'");
+    }
+    if (!header_has(&table->header, COLUMN_QW) || !header_has(&table->header, COLUMN_QZ)) return true;
+    if (!read_angle_part(table, COLUMN_QX, &x) || !read_angle_part(table, COLUMN_QY, &y) ||
+        !read_angle_part(table, COLUMN_QZ, &z) || !read_angle_part(table, COLUMN_QW, &w))
+        return false;
+    if (x != 0 || y != 0 || z != 0 || w != 0) *yaw = atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z);
+    return true;
+}
+
+/* A yaw turns left from the world's x axis. */
+static Symbol nearest_heading(const Grid *grid, double yaw) {
+    const long left_turns = lround(remainder(yaw - grid->origin_yaw, 2 * G_PI) / G_PI_2);
+    return symbol_intern(robot_heading_names[(HEADING_RIGHT + HEADING_COUNT - left_turns) % HEADING_COUNT]);
+}
+
+static bool refuse_value(const LogTable *table, size_t index, Text field) {
+    if (index == table->heading && field_to_number(field, &(double){0}, &(bool){false}))
+        return table_error(table, field,
+                           "a heading is up, right, down or left; for an angle that turns left from the x axis, "
+                           "head the column 'yaw (rad)' or 'yaw (deg)'");
+    return table_error(table, field, "this is no value of '%s'%s", variable_at(table->reader, index)->name,
+                       table->reader->file->is_ours ? "" : "; if the column means something else, rename it");
+}
+
+bool table_read_values(const LogTable *table, PlanStep *step) {
+    const PlanReader *reader = table->reader;
+    for (size_t i = 0; i < table->header.value_count; i++) {
+        const Text field = table_field_at(table, table->header.value_places[i]);
+        if (field.length &&
+            !parse_value(variable_at(reader, i), field_to_name(field, reader->file->arena), &values_of(reader->file, step)[i]))
+            return refuse_value(table, i, field);
+    }
+    double yaw;
+    if (!read_yaw(table, &yaw)) return false;
+    if (isfinite(yaw)) values_of(reader->file, step)[table->heading] = nearest_heading(reader->model->grid, yaw);
+    return true;
+}
+
+bool result_read_values(const PlanReader *reader, const Document *document, const Node *values, PlanStep *step) {
+    for (size_t i = 0; values && i < reader->file->variable_count; i++) {
+        const Variable *variable = variable_at(reader, i);
+        const Node *node = node_get_given(values, variable->name);
+        if (node && (node->kind != NODE_SCALAR || !parse_value(variable, node->text, &values_of(reader->file, step)[i])))
+            return document_error(document, node, "this is no value of '%s'", variable->name);
+    }
+    return true;
+}
