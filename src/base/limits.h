@@ -18,6 +18,7 @@ enum {
     LIMIT_ROBOT_TEXT = 4 << 20, /* bytes of expressions, counted for each agent that reads them anew */
     LIMIT_STEP_COST = 1000000,
     LIMIT_FILE_BYTES = 256 << 20,
+    LIMIT_PLAN_STATES = 1 << 22, /* that a plan or a path leaves open, over all its steps */
     LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
     LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */
 };

@@ -1,5 +1,9 @@
 #include "model/follower.h"
 
+#include <string.h>
+
+enum { MOST_STAYS_LISTED = 1 << 16 };
+
 typedef struct Follower {
     Machine machine;
     PlanEnding ending;
@@ -21,10 +25,14 @@ static State base_state(const Machine *machine, State state) {
     return state < self->nodes->len ? node_at(self, state)->base : state - self->nodes->len;
 }
 
-/* The steps of the base from one of its states, once the plan is over. */
+/* The steps of the base from one of its states, once the plan is over. A robot's `stay` may change its
+ * values. */
 static size_t moves_after(const Follower *self, State state, Step *out) {
     const size_t count = machine_moves(self->machine.base, state, out);
-    return self->ending == THEN_STAYS ? steps_keep_waiting(out, count, self->stay) : count;
+    if (self->ending != THEN_STAYS) return count;
+    for (size_t i = 0; self->machine.grid && i < count; i++)
+        if (out[i].action == self->stay) return out[0] = out[i], 1;
+    return steps_keep_waiting(out, count, self->stay);
 }
 
 static size_t follower_moves(const Machine *machine, State state, Step *out) {
@@ -93,15 +101,28 @@ static State node_in(Follower *self, GHashTable *layer, State state) {
     return found - 1;
 }
 
-/* Gives the nodes from `first` on their steps. Returns whether one leads into the copy of the base. */
-static bool add_ending(Follower *self, State first) {
+/* Adds the states through which a robot's `stay` leads from the last layer, so that it may need no copy. */
+static void add_stays(Follower *self, State first, GHashTable *layer, Step *moves) {
+    const guint most = self->nodes->len + MOST_STAYS_LISTED;
+    for (State node = first; node < self->nodes->len && self->nodes->len < most; node++)
+        if (moves_after(self, node_at(self, node)->base, moves) == 1 && moves->action == self->stay)
+            node_in(self, layer, moves->to);
+}
+
+/* Gives the last layer, which is the nodes from `first` on, its steps. Returns whether one leads into the copy
+ * of the base. */
+static bool add_ending(Follower *self, State first, GHashTable *layer) {
     g_autofree Step *moves = g_new(Step, self->machine.base->most_moves);
+    const bool stays = self->ending == THEN_STAYS;
+    if (stays && self->machine.grid) add_stays(self, first, layer, moves);
     bool leaves = false;
     for (State node = first; node < self->nodes->len; node++) {
         const size_t count = moves_after(self, node_at(self, node)->base, moves);
         for (size_t i = 0; i < count; i++) {
-            const bool waits = self->ending == THEN_STAYS && moves[i].to == moves[i].state;
-            add_step(self, (Step){node, moves[i].action, waits ? node : self->nodes->len + moves[i].to});
+            const bool waits = stays && (moves[i].to == moves[i].state || moves[i].action == self->stay) &&
+                               g_hash_table_contains(layer, GUINT_TO_POINTER(moves[i].to));
+            const State to = waits ? node_in(self, layer, moves[i].to) : self->nodes->len + moves[i].to;
+            add_step(self, (Step){node, moves[i].action, to});
             leaves |= !waits;
         }
     }
@@ -123,7 +144,7 @@ Machine *follower_new(const Machine *base, const Course *course, PlanEnding endi
             add_step(self, (Step){from, step.action, node_in(self, next, step.to)});
         }
     }
-    const bool leaves = add_ending(self, last_layer);
+    const bool leaves = add_ending(self, last_layer, course->length % 2 ? odd : even);
     self->machine.state_count = self->nodes->len + (leaves ? base->state_count : 0);
     if (leaves) self->machine.most_moves = MAX(self->machine.most_moves, base->most_moves);
     return &self->machine;
@@ -137,11 +158,13 @@ Machine *machine_following(const Machine *base, const Step *steps, size_t count,
     return follower_new(base, &course, ending);
 }
 
-Machine *follower_of_path(const Machine *base, const Step *steps, size_t count, size_t loop) {
-    Follower *self = start(base, THEN_STAYS, 1);
+Machine *follower_of_lassos(const Machine *base, const Step *steps, size_t count, const State *initial,
+                            size_t initial_count) {
+    Follower *self = start(base, THEN_STAYS, initial_count);
+    memcpy(self->initial, initial, initial_count * sizeof *initial);
     for (State i = 0; i < count; i++) {
         add_node(self, steps[i].state);
-        add_step(self, (Step){i, steps[i].action, i + 1 < count ? i + 1 : (State)loop});
+        add_step(self, (Step){i, steps[i].action, steps[i].to});
     }
     self->machine.state_count = count;
     return &self->machine;

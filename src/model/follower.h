@@ -17,5 +17,6 @@ typedef struct Course {
 
 /* Each borrows `base`. */
 Machine *follower_new(const Machine *base, const Course *course, PlanEnding ending);
-/* One run alone, whose last step leads to the step at index `loop`. */
-Machine *follower_of_path(const Machine *base, const Step *steps, size_t count, size_t loop);
+/* Each of its states has one step: `state` is the base's, and `to` and `initial` are indices into `steps`. */
+Machine *follower_of_lassos(const Machine *base, const Step *steps, size_t count, const State *initial,
+                            size_t initial_count);

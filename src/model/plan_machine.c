@@ -1,5 +1,6 @@
 /* Chooses the reading of a plan that is a run of the model, and says what would mend one that is none. */
 #include "model/plan_walk.h"
+#include "model/robot_machine.h"
 
 /* A step no longer than this passes over no row. */
 static uint64_t least_gap(const GArray *rows) {
@@ -86,6 +87,26 @@ static void note_unread_word(Plan *plan, const Machine *base) {
                       unread->action, unread->line, plan->file->source->name);
 }
 
+/* Cells alone need not tell a robot's first values, nor whether it turned or took something. */
+static void note_open_choice(Plan *plan, const Machine *machine) {
+    if (!machine_robot(machine)) return;
+    if (machine->initial_count > 1) {
+        plan_add_note(plan, "The plan %s does not say how the robot starts, so it stands for every run that fits.",
+                      plan->name);
+        return;
+    }
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    moves->to = machine->initial[0];
+    for (size_t time = 0; time + 1 < plan->steps->len; time++) {
+        if (machine_moves(machine, moves->to, moves) == 1) continue;
+        plan_add_note(plan,
+                      "The plan %s does not say which action is taken at step %zu, so it stands for every run "
+                      "that fits.",
+                      plan->name, time);
+        return;
+    }
+}
+
 static bool may_start_at(PlanStep row, PlanReading reading, const Machine *base) {
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof row);
     row.action = NULL;
@@ -128,10 +149,12 @@ Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagno
     if (!check_one_run(plan, other_machine && !machine ? other : likely, base, diagnostics)) return NULL;
     if (machine && !other_machine) {
         note_unread_word(plan, base);
+ note_open_choice(plan, machine);
         return g_steal_pointer(&machine);
     }
     if (other_machine && !machine) {
         note_unread_word(plan, base);
+ note_open_choice(plan, other_machine);
         plan_add_note(plan, "The log %s is read in %s, since in %s it is no run of the model.", plan->name,
                       other.in_metres ? "metres" : "cells", other.in_metres ? "cells" : "metres");
         return g_steal_pointer(&other_machine);

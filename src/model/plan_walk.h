@@ -12,7 +12,7 @@ typedef struct PlanReading {
 
 typedef enum Misfit {
     MISFIT_OTHER,
-    MISFIT_TOO_FAR, /* two free cells follow each other, and no move joins them */
+    MISFIT_TOO_FAR, /* two states follow each other that more steps might join */
 } Misfit;
 
 /* The model's own action that is spelt so or, failing that, so in other letter case; or 0. */

@@ -1,28 +1,45 @@
 /* Steps that name their states are followed on the model's machine. Steps with values alone are a table. */
 #include "report/trace_read.h"
 
+#include "model/robot_machine.h"
+#include "model/value_text.h"
 #include <string.h>
 
 /* What a step says of its state. */
 typedef struct Place {
     Value pos;
     bool crashed;
+    const Node *values; /* or NULL */
 } Place;
 
 static Place place_of(ResultReader *reader, const Node *step) {
     return (Place){result_reader_place(reader, step, take_required(reader, step, "state", TYPE_STRING)),
-                   take_flag(reader, step, "crashed")};
+                   take_flag(reader, step, "crashed"), node_get(step, "values")};
+}
+
+/* Whether the robot has the values that the step gives. */
+static bool has_values(const Machine *machine, State state, const Node *values) {
+    const Robot *robot = values ? machine_robot(machine) : NULL;
+    for (size_t i = 0; robot && i < robot->variable_count; i++) {
+        const VariableId id = robot->variables[i].id;
+        const Variable *variable = signature_variable(machine->signature, id);
+        const char *stated = node_get_text(values, variable->name);
+        g_autoptr(GString) own = g_string_new(NULL);
+        append_value(own, NULL, variable->sort, machine_value(machine, id, (Step){.state = state}));
+        if (stated && strcmp(stated, own->str) != 0) return false;
+    }
+    return true;
 }
 
 static bool is_at(const Machine *machine, State state, Place place) {
     return machine_pos(machine, state) == place.pos &&
-           (machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = state})) == place.crashed;
+           (machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = state})) == place.crashed && has_values(machine, state, place.values);
 }
 
 /* The states that break an induction step need not begin at an initial one. */
 static bool find_start(const Trace *trace, Place place, State *state) {
     const Machine *machine = trace->machine;
-    const bool anywhere = trace->role == ROLE_INDUCTION;
+    const bool anywhere = trace->role == ROLE_INDUCTION && machine_can_list_states(machine);
     for (size_t i = 0; i < (anywhere ? machine->state_count : machine->initial_count); i++) {
         *state = anywhere ? (State)i : machine->initial[i];
         if (is_at(machine, *state, place)) return true;
