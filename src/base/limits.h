@@ -19,8 +19,8 @@ enum {
     LIMIT_STEP_COST = 1000000,
     LIMIT_FILE_BYTES = 256 << 20,
     LIMIT_PLAN_STATES = 1 << 22, /* that a plan or a path leaves open, over all its steps */
-    LIMIT_SWEEP = 10000,  /* properties that the ranges of -D may give */
-    LIMIT_PLANS = 100000, /* of one --given, and those times the values of -D */
+    LIMIT_SWEEP = 10000,         /* properties that the ranges of -D may give */
+    LIMIT_PLANS = 100000,        /* of one --given, and those times the values of -D */
 };
 
 /* What an objective may come to. A double holds it exactly, as readers of JSON need. */

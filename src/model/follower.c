@@ -109,8 +109,8 @@ static void add_stays(Follower *self, State first, GHashTable *layer, Step *move
             node_in(self, layer, moves->to);
 }
 
-/* Gives the last layer, which is the nodes from `first` on, its steps. Returns whether one leads into the copy
- * of the base. */
+/* Gives the last layer, which is the nodes from `first` on, its steps. Returns whether one leads into the
+ * copy of the base. */
 static bool add_ending(Follower *self, State first, GHashTable *layer) {
     g_autofree Step *moves = g_new(Step, self->machine.base->most_moves);
     const bool stays = self->ending == THEN_STAYS;
@@ -146,6 +146,7 @@ Machine *follower_new(const Machine *base, const Course *course, PlanEnding endi
     }
     const bool leaves = add_ending(self, last_layer, course->length % 2 ? odd : even);
     self->machine.state_count = self->nodes->len + (leaves ? base->state_count : 0);
+    if (leaves && !machine_can_list_states(base)) self->machine.abstraction = base->abstraction;
     if (leaves) self->machine.most_moves = MAX(self->machine.most_moves, base->most_moves);
     return &self->machine;
 }

@@ -1,7 +1,6 @@
 #include "model/grid_model.h"
 
 #include "expr/grid_signature.h"
-#include "model/follower.h"
 #include "model/grid_machine.h"
 #include "model/robot_machine.h"
 #include <string.h>
@@ -211,14 +210,15 @@ static const Machine *machine_for(const Model *base, Range range, G_GNUC_UNUSED 
     GridModel *model = (GridModel *)base;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&model->lock);
     GridAgent *agent = agent_at(model, range.agent);
-    if (!agent->path)
-        return free_moving(model, agent,
-                           range.variant == VARIANT_CRASH  ? BLOCKED_CRASH
-                           : range.variant == VARIANT_BUMP ? BLOCKED_STAY
-                                                           : agent->terrain.blocked);
-    if (!agent->on_path)
-        agent->on_path = follower_of_path(free_moving(model, agent, BLOCKED_FORBID), agent->path,
-                                          agent->path_length, agent->path_loop);
+    if (agent->on_path) return agent->on_path;
+    return free_moving(model, agent,
+                       range.variant == VARIANT_CRASH  ? BLOCKED_CRASH
+                       : range.variant == VARIANT_BUMP ? BLOCKED_STAY
+                                                       : agent->terrain.blocked);
+}
+
+bool grid_model_follow_path(GridModel *model, GridAgent *agent, PathFault *fault) {
+    agent->on_path = path_follower_new(free_moving(model, agent, BLOCKED_FORBID), &agent->path, fault);
     return agent->on_path;
 }
 

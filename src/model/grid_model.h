@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/path_follower.h"
 #include "model/rules/rules.h"
 #include "model/zones.h"
 
@@ -10,10 +11,8 @@
 typedef struct GridAgent {
     Terrain terrain;
     Robot robot;
-    CellSet initial;  /* of free cells */
-    const Step *path; /* its only run, or NULL */
-    size_t path_length;
-    size_t path_loop; /* the step that follows the last */
+    CellSet initial; /* of free cells */
+    Path path;
 
     size_t first_region, region_count; /* its own, among the model's */
     /* By Blocked: its machine without the robot, and with it unless that is a point. */
@@ -67,6 +66,8 @@ void grid_model_observe_zones(GridModel *model, const char *name, const ZoneOver
 /* Whether some initial state meets `require`, once the agent is complete. */
 bool grid_model_has_start(GridModel *model, GridAgent *agent);
 
+/* Makes the machine of an agent with a path, once it has its robot and a start. */
+bool grid_model_follow_path(GridModel *model, GridAgent *agent, PathFault *fault);
 /* Of the model as it is so far. */
 Vocabulary grid_model_vocabulary(const GridModel *model);
 /* Takes the model. */

@@ -4,7 +4,6 @@
 #include "base/interner.h"
 #include "model/follower.h"
 #include "model/refusal.h"
-#include <string.h>
 
 typedef struct Visit {
     uint32_t index; /* on the path */
@@ -37,15 +36,15 @@ static size_t index_after(const Path *path, size_t index) {
 
 /* Pushes a visit that is new. */
 static uint32_t enter(PathSearch *search, size_t index, State state) {
-    const uint32_t number = interner_add(&search->numbers, (uint32_t[]){(uint32_t)index, state}, 2);
+    const uint32_t number = interner_add(&search->numbers, WORDS((uint32_t)index, state));
     if (number < search->visits->len) return number;
     g_array_append_vals(search->visits, &(Visit){.index = (uint32_t)index, .state = state}, 1);
     g_array_append_val(search->stack, number);
     return number;
 }
 
-/* The steps to the next cell, `stay` first. An agent may stay though its moves lack that, and at the end of its
- * path also though its rules block it. */
+/* The steps to the next cell, `stay` first. An agent may stay though its moves lack that, and at the end of
+ * its path also though its rules block it. */
 static size_t list_steps(const PathSearch *search, const Visit *visit) {
     const size_t next = index_after(search->path, visit->index);
     const Cell to = search->path->cells[next];
@@ -101,10 +100,12 @@ static Machine *machine_of_visits(const PathSearch *search, GArray *starts) {
     g_autofree State *numbers = g_new(State, search->visits->len);
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
     State count = 0;
-    for (uint32_t i = 0; i < search->visits->len; i++) numbers[i] = visit_at(search, i)->is_dead ? NO_STATE : count++;
+    for (uint32_t i = 0; i < search->visits->len; i++)
+        numbers[i] = visit_at(search, i)->is_dead ? NO_STATE : count++;
     for (uint32_t i = 0; i < search->visits->len; i++) {
         const Visit *visit = visit_at(search, i);
-        if (!visit->is_dead) g_array_append_vals(steps, (&(Step){visit->state, visit->action, numbers[visit->next]}), 1);
+        if (!visit->is_dead)
+            g_array_append_vals(steps, (&(Step){visit->state, visit->action, numbers[visit->next]}), 1);
     }
     State *initial = (State *)starts->data;
     for (guint i = 0; i < starts->len; i++) initial[i] = numbers[initial[i]];
@@ -136,9 +137,10 @@ Machine *path_follower_new(const Machine *base, const Path *path, PathFault *fau
     interner_clear(&search.numbers);
     if (is_whole && starts->len) return machine_of_visits(&search, starts);
     fault->index = search.stuck_index;
-    fault->reason = is_whole ? refusal_of_cell(base, (const State *)search.stuck->data, search.stuck->len,
-                                               path->cells[index_after(path, search.stuck_index)], &(bool){false})
-                             : g_strdup_printf("with its values it has more states than the limit of %d",
-                                               LIMIT_PLAN_STATES);
+    fault->reason =
+        is_whole
+            ? refusal_of_cell(base, (const State *)search.stuck->data, search.stuck->len,
+                              path->cells[index_after(path, search.stuck_index)], &(bool){false})
+            : g_strdup_printf("with its values it has more states than the limit of %d", LIMIT_PLAN_STATES);
     return NULL;
 }

@@ -14,7 +14,7 @@ typedef struct Plan Plan;
 typedef struct PlanOptions {
     const char *trace;   /* that the plans are for */
     double step_seconds; /* for logs with times; 0 if it is not stated */
-    const Model *model; /* for the names of variables and actions; or NULL */
+    const Model *model;  /* for the names of variables and actions; or NULL */
 } PlanOptions;
 
 /* The plans of a file, of the files under a folder, or of those that match a pattern: one or more, in an

@@ -91,7 +91,8 @@ static void note_unread_word(Plan *plan, const Machine *base) {
 static void note_open_choice(Plan *plan, const Machine *machine) {
     if (!machine_robot(machine)) return;
     if (machine->initial_count > 1) {
-        plan_add_note(plan, "The plan %s does not say how the robot starts, so it stands for every run that fits.",
+        plan_add_note(plan,
+                      "The plan %s does not say how the robot starts, so it stands for every run that fits.",
                       plan->name);
         return;
     }
@@ -99,10 +100,11 @@ static void note_open_choice(Plan *plan, const Machine *machine) {
     moves->to = machine->initial[0];
     for (size_t time = 0; time + 1 < plan->steps->len; time++) {
         if (machine_moves(machine, moves->to, moves) == 1) continue;
-        plan_add_note(plan,
-                      "The plan %s does not say which action is taken at step %zu, so it stands for every run "
-                      "that fits.",
-                      plan->name, time);
+        plan_add_note(
+            plan,
+            "The plan %s does not say which action is taken at step %zu, so it stands for every run "
+            "that fits.",
+            plan->name, time);
         return;
     }
 }
@@ -149,12 +151,12 @@ Machine *plan_machine(Plan *plan, const Machine *base, PlanEnding ending, Diagno
     if (!check_one_run(plan, other_machine && !machine ? other : likely, base, diagnostics)) return NULL;
     if (machine && !other_machine) {
         note_unread_word(plan, base);
- note_open_choice(plan, machine);
+        note_open_choice(plan, machine);
         return g_steal_pointer(&machine);
     }
     if (other_machine && !machine) {
         note_unread_word(plan, base);
- note_open_choice(plan, other_machine);
+        note_open_choice(plan, other_machine);
         plan_add_note(plan, "The log %s is read in %s, since in %s it is no run of the model.", plan->name,
                       other.in_metres ? "metres" : "cells", other.in_metres ? "cells" : "metres");
         return g_steal_pointer(&other_machine);

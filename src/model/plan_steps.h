@@ -16,19 +16,19 @@ typedef enum Coordinates {
 
 #define UNSTATED INT64_MIN
 
-/* It has a state's name, coordinates, or both; in a plan of actions, neither. Beside the last three kinds, the
- * name counts only off a grid. */
+/* It has a state's name, coordinates, or both; in a plan of actions, neither. Beside the last three kinds,
+ * the name counts only off a grid. */
 typedef struct PlanStep {
     uint32_t line, column;
     const char *state, *action; /* or NULL */
     Coordinates coordinates;
     double x, y;
     LogTime time;
-    Value *values; /* for each of the file's `variables`, its value or UNSTATED; or NULL */
+    Value *values;       /* for each of the file's `variables`, its value or UNSTATED; or NULL */
     uint8_t new_ids;     /* a bit for each of the file's `doubtful_ids` that differs from the row before */
     bool is_repeat;      /* no row has come since the step before, so the robot may be on its way */
     bool action_is_hint; /* the next step is not the next row, so the action counts only if it fits */
-    bool is_stale; /* its row is that of another step too, so of its values only the heading counts */
+    bool is_stale;       /* its row is that of another step too, so of its values only the heading counts */
 } PlanStep;
 
 enum { MOST_DOUBTFUL_IDS = 8 };

@@ -13,8 +13,8 @@ typedef struct PlanMatcher {
     const Machine *base;
     Diagnostics *diagnostics; /* or NULL */
     Misfit *misfit;
-    const Robot *robot; /* of the base, or NULL */
-    bool ignores_values; /* to find out whether they are why nothing fits */
+    const Robot *robot;      /* of the base, or NULL */
+    bool ignores_values;     /* to find out whether they are why nothing fits */
     Value *positions;        /* the VAR_POS of each step of the plan */
     GArray *here;            /* the states in which a run can be now */
     GArray *steps;           /* those that fit, time by time */
@@ -63,7 +63,8 @@ static bool cell_named(const Grid *grid, const char *name, Cell *cell) {
 }
 
 Symbol plan_own_action(const Machine *base, const char *word) {
-    return variable_symbol_like(signature_variable(base->signature, VAR_ACTION), symbol_name(symbol_named(word)));
+    return variable_symbol_like(signature_variable(base->signature, VAR_ACTION),
+                                symbol_name(symbol_named(word)));
 }
 
 /* 0 if the step leaves it open. */
@@ -135,11 +136,13 @@ static bool check_state_name(const PlanMatcher *walk, size_t time) {
                                               step_at(walk, time)->state, names, pos->symbol_count);
 }
 
-/* The index of a variable that the plan gives another value at this time; else the number of the variables. */
+/* The index of a variable that the plan gives another value at this time; else the number of the variables.
+ */
 static size_t find_other_value(const PlanMatcher *walk, size_t time, State state) {
     const PlanFile *file = walk->reading->file;
     const PlanStep *step = step_at(walk, time);
-    for (size_t i = 0; step->values && walk->robot && !walk->ignores_values && i < file->variable_count; i++) {
+    for (size_t i = 0; step->values && walk->robot && !walk->ignores_values && i < file->variable_count;
+         i++) {
         const RobotVariable *variable =
             step->values[i] == UNSTATED ? NULL : robot_find_variable(walk->robot, file->variables[i]);
         if (variable && (!step->is_stale || variable == walk->robot->heading) &&
@@ -203,15 +206,18 @@ static bool begin(const PlanMatcher *walk) {
     if (starts && cell_set_has(starts, cell))
         return refuse(walk, 0, "'require' is false at [%d, %d]", grid_x(grid, cell), grid_y(grid, cell));
     return refuse(walk, 0, "[%d, %d] is %s; runs start at [%d, %d]%s", grid_x(grid, cell), grid_y(grid, cell),
-                  grid->open[cell] ? "not an initial cell" : "a wall", grid_x(grid, other), grid_y(grid, other),
+                  grid->open[cell] ? "not an initial cell" : "a wall", grid_x(grid, other),
+                  grid_y(grid, other),
                   (starts ? starts->size : base->initial_count) > 1 ? ", among others" : "");
 }
 
 static bool crashes(const Machine *base, Step step) {
-    return machine_value(base, VAR_CRASHED, (Step){.state = step.to}) > machine_value(base, VAR_CRASHED, step);
+    return machine_value(base, VAR_CRASHED, (Step){.state = step.to}) >
+           machine_value(base, VAR_CRASHED, step);
 }
 
-/* Of the steps that keep the cell: if `stay` does not crash, it stands for all that crash or change nothing. */
+/* Of the steps that keep the cell: if `stay` does not crash, it stands for all that crash or change nothing.
+ */
 static size_t drop_needless(const Machine *base, Step *steps, size_t count) {
     const Symbol stay = symbol_intern("stay");
     bool can_stay = false;
@@ -248,7 +254,8 @@ static bool explain_action(const PlanMatcher *walk, size_t time, Symbol action, 
     g_autofree char *blocked = walk->robot ? refusal_of_action(walk->base, state, action) : NULL;
     if (blocked) return refuse(walk, time, "%s", blocked);
     char buffer[CELL_NAME_SIZE];
-    return refuse(walk, time, is_last ? "'%s' is no action in %s%s" : "'%s' does not lead from %s to the next step%s",
+    return refuse(walk, time,
+                  is_last ? "'%s' is no action in %s%s" : "'%s' does not lead from %s to the next step%s",
                   symbol_name(action), machine_state_name(walk->base, state, buffer), advice);
 }
 
@@ -328,8 +335,8 @@ Machine *plan_walk(const PlanReading *reading, const Machine *base, PlanEnding e
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
     g_autoptr(GHashTable) state_set = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) own_actions = g_hash_table_new(NULL, NULL);
-    const PlanMatcher walk = {reading, base,   diagnostics, misfit, machine_robot(base), false, positions,  here,
-                              steps,   starts, moves,       state_set, own_actions};
+    const PlanMatcher walk = {reading, base,  diagnostics, misfit, machine_robot(base), false,      positions,
+                              here,    steps, starts,      moves,  state_set,           own_actions};
     const size_t length = action_at(&walk, count - 1) ? count : count - 1;
     *misfit = MISFIT_OTHER;
     if (!begin(&walk)) return NULL;

@@ -22,7 +22,8 @@ static Symbol direction_of(const Grid *grid, Cell from, Cell to) {
 }
 
 /* `to` is free. NULL if neither the robot's rules nor its heading are the cause. */
-static char *blame_robot(const Machine *machine, const State *states, size_t count, Cell to, bool *is_too_far) {
+static char *blame_robot(const Machine *machine, const State *states, size_t count, Cell to,
+                         bool *is_too_far) {
     const RobotVariable *heading = machine_robot(machine)->heading;
     const Grid *grid = machine->grid;
     const Cell from = (Cell)machine_pos(machine, states[0]);
@@ -30,10 +31,12 @@ static char *blame_robot(const Machine *machine, const State *states, size_t cou
     const bool must_face = heading && robot_variable_has(heading, direction);
     for (size_t i = 0; direction && i < count; i++) {
         if (must_face && value_in(machine, states[i], heading->id) != direction) continue;
-        char *reason = refusal_of_action(machine, states[i], must_face ? symbol_intern("forward") : direction);
+        char *reason =
+            refusal_of_action(machine, states[i], must_face ? symbol_intern("forward") : direction);
         if (reason) return reason;
     }
-    if (from == to) return g_strdup_printf("no action keeps it at [%d, %d]", grid_x(grid, to), grid_y(grid, to));
+    if (from == to)
+        return g_strdup_printf("no action keeps it at [%d, %d]", grid_x(grid, to), grid_y(grid, to));
     if (!must_face) return NULL;
     *is_too_far = true;
     return g_strdup_printf("it goes %s from [%d, %d] while it faces %s; each quarter turn takes a step",
@@ -46,8 +49,9 @@ char *refusal_of_cell(const Machine *machine, const State *states, size_t count,
     char name[CELL_NAME_SIZE];
     if (value_in(machine, states[0], VAR_CRASHED))
         return g_strdup_printf("it moves after a crash in %s", machine_state_name(machine, states[0], name));
-    char *reason =
-        machine_robot(machine) && terrain->open[to] ? blame_robot(machine, states, count, to, is_too_far) : NULL;
+    char *reason = machine_robot(machine) && terrain->open[to]
+                       ? blame_robot(machine, states, count, to, is_too_far)
+                       : NULL;
     if (reason) return reason;
     *is_too_far |= terrain->open[to];
     return terrain_describe_refusal(terrain, (Cell)machine_pos(machine, states[0]), to);

@@ -33,7 +33,8 @@ static bool has_values(const Machine *machine, State state, const Node *values) 
 
 static bool is_at(const Machine *machine, State state, Place place) {
     return machine_pos(machine, state) == place.pos &&
-           (machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = state})) == place.crashed && has_values(machine, state, place.values);
+           (machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = state})) == place.crashed &&
+           has_values(machine, state, place.values);
 }
 
 /* The states that break an induction step need not begin at an initial one. */

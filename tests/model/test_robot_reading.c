@@ -178,6 +178,9 @@ static void mistakes_in_expressions(G_GNUC_UNUSED void **state) {
         {KEYED "costs: {a: {when: b = 1, add: 1}, b: {add: 1}}", "7:19", "only the costs before it"},
         {KEYED "costs: {a: [{add: -1}]}", "7:19", "from 0 to 1000000"},
         {KEYED "costs: {a: [{add: 1}, {add: 1000000}]}", "7:9", "add up to more than the limit"},
+        {KEYED "require: key", "7:10", "no initial state meets 'require'"},
+        {KEYED "require: S\nagents: {a: {initial: [0, 1]}}", "7:10",
+         "no initial state of the agent 'a' meets"},
         {KEYED "require: key\nagents: {a: {variables: {}}}", "7:10", "the agent 'a' has no 'key'"},
     };
     assert_models_refused("m.yaml", refusals);

@@ -126,18 +126,6 @@ bool grid_read_whole(CellSetReader *reader) {
     return read_shared(reader, root, fields, &reader->model->whole, reader->model->open);
 }
 
-/* Finds the action of a step of a path. `stay` is allowed even if the agent's moves lack it. */
-static bool join(const CellSetReader *reader, const Terrain *terrain, const Node *at, const char *what,
-                 Step *step) {
-    const GridMove *move = terrain_move_to(terrain, step->state, step->to);
-    if (move || step->state == step->to) {
-        step->action = move ? move->action : symbol_intern("stay");
-        return true;
-    }
-    g_autofree char *reason = terrain_describe_refusal(terrain, step->state, step->to);
-    return document_error(reader->document, at, "the path cannot %s: %s", what, reason);
-}
-
 static bool read_path(const CellSetReader *reader, const Node *const *fields, GridAgent *agent) {
     const Node *path = fields[PATH];
     bool loops = false;
@@ -146,21 +134,13 @@ static bool read_path(const CellSetReader *reader, const Node *const *fields, Gr
     if (fields[LOOP] && !document_boolean(reader->document, fields[LOOP], &loops)) return false;
     if (!document_expect(reader->document, path, NODE_LIST, "a list of cells")) return false;
     if (!path->count) return document_error(reader->document, path, "the path has no cell");
-    Step *steps = ARENA_NEW(reader->model->arena, Step, path->count);
-    for (size_t i = 0; i < path->count; i++) {
-        if (!cells_read_one(reader, &path->items[i], agent->terrain.open, &steps[i].state)) return false;
-        if (!i) continue;
-        steps[i - 1].to = steps[i].state;
-        if (!join(reader, &agent->terrain, &path->items[i], "go on", &steps[i - 1])) return false;
-    }
-    const size_t last = path->count - 1;
-    agent->path = steps;
-    agent->path_length = path->count;
-    agent->path_loop = loops ? 0 : last;
+    Cell *cells = ARENA_NEW(reader->model->arena, Cell, path->count);
+    for (size_t i = 0; i < path->count; i++)
+        if (!cells_read_one(reader, &path->items[i], agent->terrain.open, &cells[i])) return false;
+    agent->path = (Path){cells, path->count, loops};
     agent->initial =
-        (CellSet){arena_copy(reader->model->arena, &(CellRun){steps[0].state, 1}, sizeof(CellRun)), 1, 1};
-    steps[last].to = steps[agent->path_loop].state;
-    return join(reader, &agent->terrain, &path->items[last], "loop", &steps[last]);
+        (CellSet){arena_copy(reader->model->arena, &(CellRun){cells[0], 1}, sizeof(CellRun)), 1, 1};
+    return true;
 }
 
 /* The maps of agents with obstacles of their own. Equal ones are kept once. */
@@ -232,5 +212,21 @@ bool grid_read_agents(CellSetReader *reader, const Node *agents) {
         if (!check_agent_name(reader, node_key(agents, i), from_scenario) ||
             !read_agent(reader, node_key(agents, i), &walls))
             return false;
+    return true;
+}
+
+bool grid_follow_paths(const Document *document, GridModel *model, const Node *agents) {
+    const size_t from_scenario = model->agents->len - agents->count;
+    for (size_t i = 0; i < agents->count; i++) {
+        GridAgent *agent = model->agents->pdata[from_scenario + i];
+        PathFault fault;
+        if (!agent->path.cells || grid_model_follow_path(model, agent, &fault)) continue;
+        const Node *cells = node_get(node_value(agents, i), "path")->items;
+        const bool is_last = fault.index + 1 == agent->path.length;
+        document_error(document, &cells[fault.index + !is_last], "the path cannot %s: %s",
+                       is_last ? "loop" : "go on", fault.reason);
+        g_free(fault.reason);
+        return false;
+    }
     return true;
 }

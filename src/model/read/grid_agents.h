@@ -7,5 +7,7 @@
 bool grid_read_whole(CellSetReader *reader);
 /* The value of `agents`. */
 bool grid_read_agents(CellSetReader *reader, const Node *agents);
+/* Holds the paths of those agents against their moves and their robots. */
+bool grid_follow_paths(const Document *document, GridModel *model, const Node *agents);
 /* Whether a region or an observer may have this name. */
 bool grid_check_name(const CellSetReader *reader, const Node *at, const char *name);

@@ -191,6 +191,7 @@ static bool read_contents(const GridFile *file, CellSetReader *reader, size_t ag
     if (!fields[INITIAL] && !model->agents->len)
         return document_require(document, &document->root, "initial");
     if (!robots_read(document, model, robots)) return false;
+    if (fields[AGENTS] && !grid_follow_paths(document, model, fields[AGENTS])) return false;
     if (fields[STEP] && !document_seconds(document, fields[STEP], &model->model.step_seconds)) return false;
     if (!fields[NAME]) return true;
     if (!document_text(document, fields[NAME], "a title")) return false;

@@ -98,8 +98,8 @@ GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
     PlanFile *file = g_rc_box_new(PlanFile);
     *file = (PlanFile){.source = source, .arena = arena_new()};
-    const bool read =
-        read_plans(&(PlanReader){file, options->trace, plans, diagnostics, options->model}, options->step_seconds);
+    const bool read = read_plans(&(PlanReader){file, options->trace, plans, diagnostics, options->model},
+                                 options->step_seconds);
     g_rc_box_release_full(file, clear_file);
     return read ? g_steal_pointer(&plans) : NULL;
 }

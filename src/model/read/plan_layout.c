@@ -62,7 +62,8 @@ static bool find_header(LogTable *table) {
 
 /* timestamp tx ty tz qx qy qz qw, of which the last four are a unit quaternion. */
 static bool find_tum(LogTable *table) {
-    static const Text headings[] = {{"t", 1}, {"tx", 2}, {"ty", 2}, {"tz", 2}, {"qx", 2}, {"qy", 2}, {"qz", 2}, {"qw", 2}};
+    static const Text headings[] = {{"t", 1},  {"tx", 2}, {"ty", 2}, {"tz", 2},
+                                    {"qx", 2}, {"qy", 2}, {"qz", 2}, {"qw", 2}};
     LogTable ahead = *table;
     if (!table_next_row(&ahead) || ahead.fields->len != TUM_FIELDS) return false;
     double norm = 0;

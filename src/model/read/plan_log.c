@@ -24,7 +24,8 @@ static bool add_line(LogTable *table, Plan *plan) {
     step.coordinates = numbers ? COORDINATES_EITHER : COORDINATES_NONE;
     step.state = name.length ? field_to_name(name, table->reader->file->arena) : "";
     PlanFile *file = table->reader->file;
-    if (!plan->rows->len) file->has_only_actions = !numbers && plan_reader_has_action(table->reader, step.state);
+    if (!plan->rows->len)
+        file->has_only_actions = !numbers && plan_reader_has_action(table->reader, step.state);
     if (file->has_only_actions) step = (PlanStep){.line = step.line, .column = 1, .action = step.state};
     return plan_reader_add_row(table->reader, plan, step);
 }

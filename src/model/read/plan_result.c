@@ -27,7 +27,8 @@ static bool read_step(const PlanReader *reader, const Document *document, Plan *
     }
     if (!step.state && !step.coordinates)
         return document_expected(document, node, "a step with 'state', or 'x' and 'y'");
-    return result_read_values(reader, document, node_get(node, "values"), &step) && plan_reader_add_row(reader, plan, step);
+    return result_read_values(reader, document, node_get(node, "values"), &step) &&
+           plan_reader_add_row(reader, plan, step);
 }
 
 static bool read_trace(PlanReader *reader, const Document *document, const Node *trace,

@@ -21,8 +21,8 @@ typedef struct LogTable {
     Meaning clock;    /* if the file has times */
     LogTime time_unit;
     Text first_date;
-    size_t heading; /* its index among the file's variables, or their number */
-    double radians; /* in the unit of the yaw */
+    size_t heading;                         /* its index among the file's variables, or their number */
+    double radians;                         /* in the unit of the yaw */
     size_t doubtful_ids[MOST_DOUBTFUL_IDS]; /* their places, and then zeros */
 } LogTable;
 

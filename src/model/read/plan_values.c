@@ -91,7 +91,8 @@ bool table_find_values(LogTable *table, const GArray *headings) {
     if (table->heading == header->value_count || reader->file->is_ours || places[table->heading])
         header->columns[COLUMN_YAW].place = header->columns[COLUMN_QW].place = 0;
     table->radians = 1;
-    return !header_has(header, COLUMN_YAW) || column_angle_unit(&header->columns[COLUMN_YAW], &table->radians) ||
+    return !header_has(header, COLUMN_YAW) ||
+           column_angle_unit(&header->columns[COLUMN_YAW], &table->radians) ||
            table_error(table, header->columns[COLUMN_YAW].heading, "unknown unit of angle; known: rad, deg");
 }
 
@@ -113,14 +114,16 @@ static bool read_yaw(const LogTable *table, double *yaw) {
         if (!read_angle_part(table, COLUMN_YAW, &z)) return false;
         *yaw = z * table->radians;
         return *table->header.columns[COLUMN_YAW].unit || fabs(z) <= MOST_RADIANS ||
-               table_error(table, field,
-                           "this yaw is more than a turn in radians; head its column 'yaw (deg)' or 'yaw (rad)'");
+               table_error(
+                   table, field,
+                   "this yaw is more than a turn in radians; head its column 'yaw (deg)' or 'yaw (rad)'");
     }
     if (!header_has(&table->header, COLUMN_QW) || !header_has(&table->header, COLUMN_QZ)) return true;
     if (!read_angle_part(table, COLUMN_QX, &x) || !read_angle_part(table, COLUMN_QY, &y) ||
         !read_angle_part(table, COLUMN_QZ, &z) || !read_angle_part(table, COLUMN_QW, &w))
         return false;
-    if (x != 0 || y != 0 || z != 0 || w != 0) *yaw = atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z);
+    if (x != 0 || y != 0 || z != 0 || w != 0)
+        *yaw = atan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z);
     return true;
 }
 
@@ -132,9 +135,10 @@ static Symbol nearest_heading(const Grid *grid, double yaw) {
 
 static bool refuse_value(const LogTable *table, size_t index, Text field) {
     if (index == table->heading && field_to_number(field, &(double){0}, &(bool){false}))
-        return table_error(table, field,
-                           "a heading is up, right, down or left; for an angle that turns left from the x axis, "
-                           "head the column 'yaw (rad)' or 'yaw (deg)'");
+        return table_error(
+            table, field,
+            "a heading is up, right, down or left; for an angle that turns left from the x axis, "
+            "head the column 'yaw (rad)' or 'yaw (deg)'");
     return table_error(table, field, "this is no value of '%s'%s", variable_at(table->reader, index)->name,
                        table->reader->file->is_ours ? "" : "; if the column means something else, rename it");
 }
@@ -143,21 +147,24 @@ bool table_read_values(const LogTable *table, PlanStep *step) {
     const PlanReader *reader = table->reader;
     for (size_t i = 0; i < table->header.value_count; i++) {
         const Text field = table_field_at(table, table->header.value_places[i]);
-        if (field.length &&
-            !parse_value(variable_at(reader, i), field_to_name(field, reader->file->arena), &values_of(reader->file, step)[i]))
+        if (field.length && !parse_value(variable_at(reader, i), field_to_name(field, reader->file->arena),
+                                         &values_of(reader->file, step)[i]))
             return refuse_value(table, i, field);
     }
     double yaw;
     if (!read_yaw(table, &yaw)) return false;
-    if (isfinite(yaw)) values_of(reader->file, step)[table->heading] = nearest_heading(reader->model->grid, yaw);
+    if (isfinite(yaw))
+        values_of(reader->file, step)[table->heading] = nearest_heading(reader->model->grid, yaw);
     return true;
 }
 
-bool result_read_values(const PlanReader *reader, const Document *document, const Node *values, PlanStep *step) {
+bool result_read_values(const PlanReader *reader, const Document *document, const Node *values,
+                        PlanStep *step) {
     for (size_t i = 0; values && i < reader->file->variable_count; i++) {
         const Variable *variable = variable_at(reader, i);
         const Node *node = node_get_given(values, variable->name);
-        if (node && (node->kind != NODE_SCALAR || !parse_value(variable, node->text, &values_of(reader->file, step)[i])))
+        if (node && (node->kind != NODE_SCALAR ||
+                     !parse_value(variable, node->text, &values_of(reader->file, step)[i])))
             return document_error(document, node, "this is no value of '%s'", variable->name);
     }
     return true;

@@ -10,4 +10,5 @@ void plan_reader_list_variables(const PlanReader *reader);
 bool table_find_values(LogTable *table, const GArray *headings);
 bool table_read_values(const LogTable *table, PlanStep *step);
 /* From the `values` of a step of a result, which may be NULL. */
-bool result_read_values(const PlanReader *reader, const Document *document, const Node *values, PlanStep *step);
+bool result_read_values(const PlanReader *reader, const Document *document, const Node *values,
+                        PlanStep *step);

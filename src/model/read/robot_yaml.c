@@ -215,6 +215,12 @@ static bool check_size(const RobotReader *reader, const RobotKeys *own, const Gr
                LIMIT_ROBOT_STARTS);
 }
 
+static bool check_start(const RobotReader *reader, const RobotKeys *own, GridAgent *agent, const char *name) {
+    return !own->fields[REQUIRE] || grid_model_has_start(reader->model, agent) ||
+           document_error(reader->document, own->fields[REQUIRE], "no initial state%s%s%s meets 'require'",
+                          name ? " of the agent '" : "", name ? name : "", name ? "'" : "");
+}
+
 /* The model's keys may rest on names that only its agents have. It then has no runs of its own. */
 static bool read_whole(RobotReader *reader, const RobotKeys *own, bool *is_complete) {
     GridAgent *whole = &reader->model->whole;
@@ -245,7 +251,9 @@ bool robots_read(const Document *document, GridModel *model, const GArray *all) 
         GridAgent *agent = model->agents->pdata[i];
         agent->robot = model->whole.robot;
         if ((own->has_own || !is_complete) && !read_robot(&reader, own, (int)i, &agent->robot)) return false;
-        if (!check_size(&reader, own, agent)) return false;
+        if (!check_size(&reader, own, agent) ||
+            !check_start(&reader, own, agent, model->agent_names->pdata[i]))
+            return false;
     }
-    return true;
+    return model->agents->len || check_start(&reader, common, &model->whole, NULL);
 }
