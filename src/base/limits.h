@@ -15,7 +15,8 @@ enum {
     LIMIT_ROBOT_VARIABLES = 32,       /* of one robot; and its costs */
     LIMIT_ROBOT_RULES = 1000, /* the entries of all `set`s; the parts of a cost; a variable's `values` */
     LIMIT_ROBOT_VALUE = 1000000000,
-    LIMIT_ROBOT_TEXT = 4 << 20, /* bytes of expressions, counted for each agent that reads them anew */
+    LIMIT_ROBOT_TEXT = 4 << 20,    /* bytes of expressions, counted for each agent that reads them anew */
+    LIMIT_LISTED_STATES = 1 << 25, /* of a robot without a terrain, for what needs an array by state */
     LIMIT_STEP_COST = 1000000,
     LIMIT_FILE_BYTES = 256 << 20,
     LIMIT_PLAN_STATES = 1 << 22, /* that a plan or a path leaves open, over all its steps */

@@ -1,4 +1,4 @@
-/* Three edits turn moves into waits: of a stretch that returns to its first state, of everything from some
+/* Three edits turn moves into waits: of a stretch that returns to its first place, of everything from some
  * step on, and of two opposite moves. Each is tried on one trace and, as formulas tie traces, on all. */
 #include "engine/tidy.h"
 
@@ -8,6 +8,7 @@
 #include "engine/engine.h"
 #include "logic/hyper/knowledge_uses.h"
 #include "model/plan.h"
+#include "model/robot_machine.h"
 #include "model/waiting.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
     STEP_NANOSECONDS = 20,
     COPY_NANOSECONDS = 2,
     SCAN_NANOSECONDS = 1,
+    PLACE_NANOSECONDS = 10,
     EVALUATION_NANOSECONDS = 4000,
     LETTER_NANOSECONDS = 80,
     TERM_NANOSECONDS = 20,
@@ -43,28 +45,48 @@ typedef struct Edit {
     bool only_ends;
 } Edit;
 
-/* The move with that action, where `stay` is any that keeps the state. */
+/* An edit may change a robot's variables from there on, as a wait spares its battery. */
+static bool has_variables(const Machine *machine) {
+    const Robot *robot = machine_robot(machine);
+    return robot && robot->variable_count;
+}
+
+static bool are_in_one_place(const Machine *machine, State a, State b) {
+    return a == b || (has_variables(machine) && machine_pos(machine, a) == machine_pos(machine, b));
+}
+
+static bool is_idle(const Tidier *tidier, const Machine *machine, Step step) {
+    return step.action == tidier->stay && are_in_one_place(machine, step.state, step.to);
+}
+
+/* The move with that action, where `stay` is also any that keeps the state. */
 static bool take(Tidier *tidier, const Machine *machine, State state, Symbol action, Step *step) {
     size_t count = machine_moves(machine, state, tidier->moves);
     work_spend(&tidier->work, STEP_NANOSECONDS);
-    if (action == tidier->stay) count = steps_keep_waiting(tidier->moves, count, action);
+    const bool waits = action == tidier->stay && !has_variables(machine);
+    if (waits) count = steps_keep_waiting(tidier->moves, count, action);
     for (size_t i = 0; i < count; i++) {
         *step = tidier->moves[i];
-        if (action == tidier->stay ? step->to == state : step->action == action) return true;
+        if (waits ? step->to == state : step->action == action) return true;
     }
     return false;
 }
 
+/* How many steps it may change. */
+static size_t span_of(const Tidier *tidier, const Trace *trace, Edit edit) {
+    return (has_variables(trace->machine) ? tidier->length : edit.last + 1) - edit.first;
+}
+
 static bool apply(Tidier *tidier, const Trace *trace, Edit edit) {
-    const State rejoins = trace->steps[edit.last].to;
     State state = trace->steps[edit.first].state;
-    for (size_t at = edit.first; at <= edit.last; state = trace->steps[at++].to) {
-        const bool waits = !edit.only_ends || at == edit.first || at == edit.last;
-        if (!take(tidier, trace->machine, state, waits ? tidier->stay : trace->steps[at].action,
-                  &trace->steps[at]))
-            return false;
+    for (size_t at = edit.first; at < tidier->length; state = trace->steps[at++].to) {
+        Step *step = &trace->steps[at];
+        if (at > edit.last && state == step->state) return true;
+        if (at > edit.last && !are_in_one_place(trace->machine, state, step->state)) return false;
+        const bool waits = at <= edit.last && (!edit.only_ends || at == edit.first || at == edit.last);
+        if (!take(tidier, trace->machine, state, waits ? tidier->stay : step->action, step)) return false;
     }
-    return state == rejoins || edit.last + 1 == tidier->length;
+    return true;
 }
 
 /* Asks whether the rest of the prefix holds by the same step, on which later moves have no bearing. */
@@ -142,31 +164,34 @@ static bool still_holds(Tidier *tidier, size_t first_edited) {
     return (tidier->count == spec->binder_count && !timing_is_open) || engine_confirms(tidier);
 }
 
-static size_t count_moves(const Tidier *tidier, const Step *steps, size_t count) {
+static size_t count_moves(const Tidier *tidier, const Trace *trace, Edit edit) {
     size_t moves = 0;
-    for (size_t i = 0; i < count; i++)
-        moves += (steps[i].state != steps[i].to) + !step_waits(steps[i], tidier->stay);
+    for (const Step *step = trace->steps + edit.first; step <= trace->steps + edit.last; step++)
+        moves += !are_in_one_place(trace->machine, step->state, step->to) +
+                 !is_idle(tidier, trace->machine, *step);
     return moves;
 }
 
 /* Keeps the edit of the traces `from` to `to - 1` if it saves moves, costs no more, and the formula still
  * holds. */
 static bool try_on(Tidier *tidier, size_t from, size_t to, Edit edit) {
-    const size_t span = edit.last - edit.first + 1;
     size_t before = 0, after = 0, edited = from;
     bool kept = true;
     for (; edited < to && kept; edited++) {
         const Trace *trace = result_trace(tidier->result, edited);
+        const size_t span = span_of(tidier, trace, edit);
         memcpy(tidier->saved + edited * tidier->length, trace->steps + edit.first, span * sizeof(Step));
-        before += count_moves(tidier, trace->steps + edit.first, span);
+        before += count_moves(tidier, trace, edit);
         kept = apply(tidier, trace, edit);
-        after += count_moves(tidier, trace->steps + edit.first, span);
+        after += count_moves(tidier, trace, edit);
         work_spend(&tidier->work, span * COPY_NANOSECONDS);
     }
     if (kept && after < before && still_as_cheap(tidier) && still_holds(tidier, edit.first)) return true;
-    while (edited-- > from)
-        memcpy(result_trace(tidier->result, edited)->steps + edit.first,
-               tidier->saved + edited * tidier->length, span * sizeof(Step));
+    while (edited-- > from) {
+        const Trace *trace = result_trace(tidier->result, edited);
+        memcpy(trace->steps + edit.first, tidier->saved + edited * tidier->length,
+               span_of(tidier, trace, edit) * sizeof(Step));
+    }
     return false;
 }
 
@@ -178,10 +203,10 @@ static bool try_edit(Tidier *tidier, size_t frame, Edit edit) {
 
 /* Waits from as early a step as the formula allows, found by steps back that double while they succeed. */
 static bool trim_end(Tidier *tidier, size_t frame) {
-    const Step *steps = result_trace(tidier->result, frame)->steps;
+    const Trace *trace = result_trace(tidier->result, frame);
     bool changed = false;
     for (size_t end = tidier->length, back = 1; back;) {
-        while (end && step_waits(steps[end - 1], tidier->stay)) end--;
+        while (end && is_idle(tidier, trace->machine, trace->steps[end - 1])) end--;
         back = MIN(back, end);
         if (back && try_edit(tidier, frame, (Edit){end - back, tidier->length - 1, false})) {
             changed = true;
@@ -198,13 +223,15 @@ static bool trim_end(Tidier *tidier, size_t frame) {
 static bool trim_before(Tidier *tidier, size_t frame, size_t last) {
     const Trace *trace = result_trace(tidier->result, frame);
     const Step end = trace->steps[last];
-    if (step_waits(end, tidier->stay)) return false;
-    bool may_cancel = trace->machine->terrain && end.to != end.state;
-    work_spend(&tidier->work, last * SCAN_NANOSECONDS);
+    const Machine *machine = trace->machine;
+    if (is_idle(tidier, machine, end)) return false;
+    const bool is_by_place = has_variables(machine);
+    bool may_cancel = machine->terrain && end.to != end.state;
+    work_spend(&tidier->work, last * (is_by_place ? PLACE_NANOSECONDS : SCAN_NANOSECONDS));
     for (size_t first = last + 1; first-- > 0;) {
         const Step start = trace->steps[first];
-        if (start.state == end.to && !step_waits(start, tidier->stay) &&
-            try_edit(tidier, frame, (Edit){first, last, false}))
+        if ((is_by_place ? are_in_one_place(machine, start.state, end.to) : start.state == end.to) &&
+            !is_idle(tidier, machine, start) && try_edit(tidier, frame, (Edit){first, last, false}))
             return true;
         if (may_cancel && start.to - start.state == end.state - end.to) {
             if (try_edit(tidier, frame, (Edit){first, last, true})) return true;

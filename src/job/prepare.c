@@ -3,6 +3,7 @@
 #include "engine/smt/deadlock.h"
 #include "job/given.h"
 #include "job/opacity/opacity.h"
+#include "logic/hyper/knowledge_uses.h"
 #include "model/network/export.h"
 #include "model/read/read.h"
 #include "model/system/system.h"
@@ -38,6 +39,22 @@ static bool needs_machines(const Problem *problem) {
            (kind != MODEL_NETWORK || problem->spec || problem->question == QUESTION_CTL);
 }
 
+/* An observer keeps a set of the states that it holds possible. */
+static bool admit_observers(Job *job, const Task *task) {
+    g_autoptr(GPtrArray) uses = spec_knowledge_uses(task->spec);
+    for (guint i = 0; i < uses->len; i++) {
+        const Frame frame = ((const Expr *)uses->pdata[i])->frame;
+        if (!machine_can_list_states(task->machines[frame]))
+            return diag_error(
+                &job->diagnostics, NO_SPAN,
+                "an observer can follow a robot of at most %d states, counted as cells times the "
+                "combinations of its values, and this one has more; narrow a variable's range, or "
+                "compare two traces instead",
+                LIMIT_LISTED_STATES);
+    }
+    return true;
+}
+
 /* The self-composition. If the budget stops it, the task is left without machines and is never solved. */
 static bool compose(Job *job, Task *task) {
     if (!needs_machines(&task->problem))
@@ -54,7 +71,7 @@ static bool compose(Job *job, Task *task) {
                     diag_error(&job->diagnostics, NO_SPAN,
                                "the model has no initial state, so there is no run to speak of"));
     }
-    return !task->spec || given_follow(job, task);
+    return !task->spec || (admit_observers(job, task) && given_follow(job, task));
 }
 
 /* Nothing may hold for want of runs, and whatever holds of a model that cannot move says little. */

@@ -47,7 +47,7 @@ void atom_mark_changes(const Machine *machine, const Expr *expr, Frame frame, Bi
 bool atom_classes_find(AtomClasses *classes, const Machine *machine, const Expr *const *exprs, size_t count,
                        Symbol action, size_t most, EvaluationMeter *meter, void *context) {
     *classes = (AtomClasses){.values = interner_new(0)};
-    g_auto(BitSet) marks = bitset_new(machine->state_count + 1);
+    g_auto(BitSet) marks = bitset_new(count ? machine->state_count + 1 : 0);
     for (size_t i = 0; i < count; i++) {
         g_assert(exprs[i]->support->count <= 1);
         atom_mark_changes(machine, exprs[i], exprs[i]->support->count ? exprs[i]->support->frames[0] : 0,

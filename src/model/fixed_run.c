@@ -3,16 +3,18 @@
 const FixedRun *fixed_run_of(const Machine *machine, Arena *arena) {
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     if (machine->initial_count > 1 || machine_moves(machine, machine->initial[0], moves) > 1) return NULL;
-    g_autofree uint32_t *times = g_new0(uint32_t, machine->state_count); /* of each state's visit, from 1 */
+    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL); /* of each state's visit, from 1 */
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
-    State state = machine->initial[0];
-    for (; !times[state]; state = moves[0].to) {
-        if (machine_moves(machine, state, moves) > 1) return NULL;
+    guint time;
+    for (State state = machine->initial[0];
+         !(time = GPOINTER_TO_UINT(g_hash_table_lookup(times, GUINT_TO_POINTER(state))));
+         state = moves[0].to) {
+        if (machine_moves(machine, state, moves) > 1 || (machine->abstraction && steps->len > LIMIT_BOUND))
+            return NULL;
         g_array_append_val(steps, moves[0]);
-        times[state] = steps->len;
+        g_hash_table_insert(times, GUINT_TO_POINTER(state), GUINT_TO_POINTER(steps->len));
     }
-    const FixedRun run = {arena_copy(arena, steps->data, steps->len * sizeof(Step)), steps->len,
-                          times[state] - 1};
+    const FixedRun run = {arena_copy(arena, steps->data, steps->len * sizeof(Step)), steps->len, time - 1};
     return arena_copy(arena, &run, sizeof run);
 }
 

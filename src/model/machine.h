@@ -111,8 +111,7 @@ bool machine_abstraction_keeps(const Machine *machine, const Expr *expr);
 /* Whether an array by state is affordable. If not, the machine has an abstraction, and its states may be
  * numbered as they are met, so that `state_count` is a mere bound. */
 static inline bool machine_can_list_states(const Machine *machine) {
-    enum { MOST_LISTED_STATES = 1 << 25 };
-    return !machine->abstraction || machine->state_count <= MOST_LISTED_STATES;
+    return !machine->abstraction || machine->state_count <= LIMIT_LISTED_STATES;
 }
 
 /* As a given plan mostly has. A machine for which this is false may still have only one. */

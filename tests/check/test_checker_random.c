@@ -10,6 +10,7 @@
 #include "engine/hyper/random_case.h"
 #include "logic/hyper/knowledge_uses.h"
 #include "model/joint_step.h"
+#include "model/robot_forms.h"
 #include "support/setting.h"
 #include "support/support.h"
 
@@ -33,6 +34,7 @@ static void try_cases(CaseDrawer *draw, CaseTest *test, guint32 usual_count, siz
         g_autoptr(Job) job = prepared_job("model.yaml", text.model->str, text.formula->str);
         if (job_problem(job)->spec->binder_count > most_traces) continue;
         tried++;
+        if (seed % 2) job_draw_robot_form(job, random, false);
         const Time expected = brute_force(job_problem(job));
         const char *fault = expected == TOO_LARGE ? NULL : test(job_problem(job), expected, random, &tally);
         if (fault) fail_msg("seed %u: %s\n%s\n%s", seed, fault, text.formula->str, text.model->str);
@@ -60,6 +62,7 @@ static const char *test_deadlines(const Problem *problem, Time expected, GRand *
 static void every_deadline_is_decided_rightly(G_GNUC_UNUSED void **state) {
     try_cases(random_case, test_deadlines, 250, SIZE_MAX);
     try_cases(random_case_with_knows, test_deadlines, 150, SIZE_MAX);
+    try_cases(random_case_with_robots, test_deadlines, 100, SIZE_MAX);
 }
 
 static void add_random_run(Result *result, const Problem *problem, Frame frame, Role role, size_t length,
@@ -130,6 +133,7 @@ static const char *test_answers(const Problem *problem, G_GNUC_UNUSED Time expec
 static void just_the_right_answers_are_accepted(G_GNUC_UNUSED void **state) {
     try_cases(random_case, test_answers, 250, SIZE_MAX);
     try_cases(random_case_with_knows, test_answers, 100, SIZE_MAX);
+    try_cases(random_case_with_robots, test_answers, 100, SIZE_MAX);
 }
 
 /* Accepted are the steps at which it knows. The steps are asked for in a random order. */
@@ -190,6 +194,7 @@ static const char *test_bound(const Problem *problem, G_GNUC_UNUSED Time expecte
 static void no_run_is_done_before_the_arrival_bound(G_GNUC_UNUSED void **state) {
     try_cases(random_case, test_bound, 300, 1);
     try_cases(random_case_with_knows, test_bound, 100, 1);
+    try_cases(random_case_with_robots, test_bound, 150, 1);
 }
 
 int main(void) {

@@ -5,6 +5,7 @@
 #include "model/distance.h"
 #include "model/loading.h"
 #include "model/random_models.h"
+#include "model/robot_forms.h"
 #include <string.h>
 
 static bool holds_next(const Machine *machine, Paths paths, const bool *set, State state) {
@@ -125,10 +126,14 @@ static void check_against_definition(const Model *model, const char *formula) {
             fail_msg("wrong verdict on %s", formula);
         assert_true(holds || result->traces->len == 1);
         size_t listed = 0;
-        for (State state = 0; state < (machine->grid ? machine->grid->cell_count : machine->state_count);
-             state++)
-            if (expected[state] && distances[state] != UNREACHABLE)
-                assert_int_equal(result->satisfying[listed++], machine_pos(machine, state));
+        const size_t places = machine->grid ? machine->grid->cell_count : machine->state_count;
+        for (State place = 0; place < places; place++) {
+            bool is_listed = false;
+            for (State state = place; state < machine->state_count; state += places)
+                is_listed |= expected[state] && distances[state] != UNREACHABLE &&
+                             !(machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = state}));
+            if (is_listed) assert_int_equal(result->satisfying[listed++], machine_pos(machine, place));
+        }
         assert_int_equal(result->satisfying_count, listed);
     }
 }
@@ -137,9 +142,11 @@ static void engines_agree_with_the_definition(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(8);
     for (int round = 0; round < 250; round++) {
         const int size = round % 25 ? g_rand_int_range(random, 1, 14) : 300; /* those collect garbage */
-        g_autofree char *text =
-            round % 3 == 1 ? random_grid_yaml(random) : random_graph_yaml(random, size, 2);
+        g_autofree char *text = round % 6 == 2   ? random_robot_grid_yaml(random)
+                                : round % 3 == 1 ? random_grid_yaml(random)
+                                                 : random_graph_yaml(random, size, 2);
         g_autoptr(Model) model = load_model("model.yaml", text);
+        if (round % 4 == 2) model_draw_robot_form(model, random, true);
         for (int i = 0; i < 6; i++) {
             g_autoptr(GString) formula = g_string_new(NULL);
             add_formula(random, 1 + i % 4, formula);

@@ -1,6 +1,6 @@
 #include "model/random_models.h"
 
-#include <stdbool.h>
+#include "model/random_robot.h"
 
 char *random_graph_yaml(GRand *random, int size, int degree) {
     GString *text = g_string_new("states:\n");
@@ -15,7 +15,7 @@ char *random_graph_yaml(GRand *random, int size, int degree) {
     return g_string_free(text, false);
 }
 
-char *random_grid_yaml(GRand *random) {
+static char *draw_grid(GRand *random, bool has_robot) {
     static const char *const moves[] = {"four", "eight", "[right, down]", "[left, right, up-left, down]"};
     static const char *const rules[] = {"forbid", "stay", "crash"};
     GString *text = g_string_new("map: |\n  pq...\n");
@@ -24,7 +24,15 @@ char *random_grid_yaml(GRand *random) {
         for (int x = 0; x < 5; x++) g_string_append_c(text, "#.ppq"[g_rand_int_range(random, 0, 5)]);
         g_string_append_c(text, '\n');
     }
-    g_string_append_printf(text, "initial: [0, 0]\nmoves: %s\n", PICK(random, moves));
-    g_string_append_printf(text, "blocked: %s\n", PICK(random, rules));
+    const bool is_turning = has_robot && !g_rand_int_range(random, 0, 3);
+    g_string_append_printf(text, "initial: [0, 0]\nmoves: %s\n",
+                           is_turning ? "turning" : PICK(random, moves));
+    g_string_append_printf(text, "blocked: %s\n",
+                           has_robot && g_rand_boolean(random) ? "forbid" : PICK(random, rules));
+    if (has_robot) write_random_robot(random, is_turning, "", text);
     return g_string_free(text, false);
 }
+
+char *random_grid_yaml(GRand *random) { return draw_grid(random, false); }
+
+char *random_robot_grid_yaml(GRand *random) { return draw_grid(random, true); }

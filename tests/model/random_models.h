@@ -8,3 +8,5 @@
 /* `degree` is the mean number of edges from a state. */
 char *random_graph_yaml(GRand *random, int size, int degree);
 char *random_grid_yaml(GRand *random);
+/* The same with a robot. */
+char *random_robot_grid_yaml(GRand *random);

@@ -2,6 +2,7 @@
 #include "model/distance.h"
 #include "model/loading.h"
 #include "model/random_models.h"
+#include "model/robot_forms.h"
 
 static int32_t *relaxed(const Machine *machine, const State *seeds, size_t count, const uint8_t *allowed,
                         bool forward) {
@@ -33,9 +34,13 @@ static State random_state(GRand *random, const Machine *machine) {
 static void distances_are_those_of_the_moves(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int round = 0; round < 600; round++) {
-        g_autofree char *text = round % 4 ? random_grid_yaml(random) : random_graph_yaml(random, 40, 2);
+        g_autofree char *text = round % 5 == 0 ? random_robot_grid_yaml(random)
+                                : round % 4    ? random_grid_yaml(random)
+                                               : random_graph_yaml(random, 40, 2);
         g_autoptr(Model) model = load_model("m.yaml", text);
+        if (round % 2) model_draw_robot_form(model, random, true);
         const Machine *machine = machine_of(model, NULL, VARIANT_PLAIN);
+        if (round % 4 == 1 && machine->abstraction) machine = machine->abstraction;
         const State seeds[] = {random_state(random, machine), random_state(random, machine)};
         g_autofree uint8_t *allowed = round % 3 ? g_malloc(machine->state_count) : NULL;
         for (State i = 0; allowed && i < machine->state_count; i++)

@@ -33,6 +33,11 @@ static void keep_plan(Sample *sample, int index, const GString *log) {
 /* The top row is free, and runs start at its ends. Zones may overlap. */
 static void draw_grid(GRand *random, Sample *sample, int plan_count) {
     static const char *const rules[] = {"forbid", "forbid", "stay"};
+    /* Neither is ever blocked on a plan. The second has too many values for a terrain. */
+    static const char *const robots[] = {
+        "variables: {lamp: {initial: false}}\nrules: [{when: p, set: {lamp: '!lamp'}}]\n",
+        "variables: {charge: {range: [0, 300], initial: 14}}\nrules: [{when: 'action != \"stay\"', set: "
+        "{charge: charge - 1}}]\n"};
     char rows[HEIGHT][WIDTH + 1] = {0};
     g_autoptr(GString) text = g_string_new("map: |\n");
     for (int y = 0; y < HEIGHT; y++) {
@@ -40,6 +45,7 @@ static void draw_grid(GRand *random, Sample *sample, int plan_count) {
         if (y == 0) rows[0][below(random, WIDTH)] = 'p';
         g_string_append_printf(text, "  %s\n", rows[y]);
     }
+    if (!below(random, 4)) g_string_append(text, PICK(random, robots));
     g_string_append_printf(text, "initial: [[0, 0], [%d, 0]]\nblocked: %s\nobserve:\n  cam:\n", WIDTH - 1,
                            PICK(random, rules));
     sample->zone_count = 1 + below(random, MOST_ZONES);

@@ -11,6 +11,17 @@ typedef const char *EngineRefusal(const Problem *problem);
 #define REFUSES_KNOWLEDGE "cannot decide `knows`; the search engine can"
 #define REFUSES_RANKING "cannot `minimize`"
 
+/* For an engine that keeps arrays by state. If a machine is too large for that, it gives the reason. */
+static inline bool gives_up_listing_states(const Problem *problem, Result *result) {
+    const size_t count = !problem->machines ? 0 : problem->spec ? problem->spec->binder_count : 1;
+    for (size_t frame = 0; frame < count; frame++)
+        if (!machine_can_list_states(problem->machines[frame])) {
+            result->reason = "the robot's cells times its values are too many states for this engine to list";
+            return true;
+        }
+    return false;
+}
+
 /* Fills the engine's fields of one fresh result for each property of the problem.
  *
  * For a bounded formula that holds and leads with `exists`: a ROLE_WITNESS for each leading binder, with

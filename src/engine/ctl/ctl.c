@@ -8,15 +8,21 @@ const char *ctl_refuses(const Problem *problem) {
     return problem->model->kind == MODEL_SYSTEM ? "needs a finite model" : NULL;
 }
 
-/* A crash lies in a cell too, but a figure shades the cell for the state that has not crashed. */
+/* A cell is listed once, if some state there that has not crashed satisfies the formula. */
 static void list_satisfying(const Labelling *labelling, Result *result) {
     const Machine *machine = labelling->machine;
     const Bits satisfying = labelling->labels[labelling->root->id];
-    result->satisfying = ARENA_NEW(result->arena, Value, bits_count(labelling->reachable));
+    g_auto(BitSet) cells = bitset_new(machine->grid ? machine->grid->cell_count : 0);
+    const size_t most = machine->grid ? machine->grid->cell_count : SIZE_MAX;
+    result->satisfying = ARENA_NEW(result->arena, Value, MIN(bits_count(labelling->reachable), most));
     FOR_EACH_BIT(state, satisfying) {
-        if (!machine->grid || !machine_value(machine, VAR_CRASHED, (Step){.state = state}))
+        if (!machine->grid)
             result->satisfying[result->satisfying_count++] = machine_pos(machine, state);
+        else if (!machine_value(machine, VAR_CRASHED, (Step){.state = state}))
+            bitset_add(&cells, (Cell)machine_pos(machine, state));
     }
+    const Bits listed = bitset_bits(&cells);
+    FOR_EACH_BIT(cell, listed) result->satisfying[result->satisfying_count++] = cell;
 }
 
 static void conclude(const Problem *problem, Labelling *labelling, Result *result) {
@@ -30,11 +36,13 @@ static void conclude(const Problem *problem, Labelling *labelling, Result *resul
 }
 
 void label_solve(const Problem *problem, Result *const *results) {
+    if (gives_up_listing_states(problem, results[0])) return;
     g_auto(Labelling) labelling = labelling_new(problem);
     conclude(problem, &labelling, results[0]);
 }
 
 void bdd_solve(const Problem *problem, Result *const *results) {
+    if (gives_up_listing_states(problem, results[0])) return;
     g_auto(Labelling) labelling = labelling_new(problem);
     Work work = work_of(problem);
     const BuddyEnd end = bdd_fixpoints_label(&labelling, &work);

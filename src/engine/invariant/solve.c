@@ -130,6 +130,7 @@ static void solve_always(const Problem *problem, ProofMethod method, Work *work,
 }
 
 static void solve(const Problem *problem, ProofMethod method, Result *const *results) {
+    if (gives_up_listing_states(problem, results[0])) return;
     Work work = work_of(problem);
     if (problem->question == QUESTION_CLAIMS)
         solve_claims(problem, method, &work, results);

@@ -24,6 +24,7 @@ typedef struct MachineProduct {
 } MachineProduct;
 
 static bool seldom_changes(const MachineProduct *product, const Expr *atom) {
+    if (!machine_can_list_states(product->machine)) return false;
     const size_t state_count = product->machine->state_count;
     g_auto(BitSet) changes = bitset_new(state_count + 1);
     atom_mark_changes(product->machine, atom, 0, &changes);

@@ -16,7 +16,7 @@ static void list_obligations(const Formula *formula, GPtrArray *obligations) {
 
 /* A trace is known here by its array of the places where it may be. */
 typedef struct MatchedPlace {
-    const GPtrArray *holder, *tried_for;
+    const GPtrArray *holder, *tried_for, *listed_for;
 } MatchedPlace;
 
 /* NULL if they are enough for any team of this size. The array lives as long as `places`. */
@@ -29,6 +29,8 @@ static GPtrArray *places_where(Team *team, Frame frame, const Expr *state, Inter
         if (!machine_has_state(machine, member)) continue;
         MatchedPlace *place;
         interner_recall(places, WORDS((uint32_t)machine_pos(machine, member)), &place);
+        if (place->listed_for == found) continue;
+        place->listed_for = found;
         g_ptr_array_add(found, place);
         if (found->len == team->traces->count) return NULL;
     }

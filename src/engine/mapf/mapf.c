@@ -153,6 +153,7 @@ static void conclude(const TeamPlanner *planner, Result *result) {
 
 void team_solve(const Problem *problem, Result *const *results) {
     Result *result = results[0];
+    if (gives_up_listing_states(problem, result)) return;
     Work work = work_of(problem);
     g_autoptr(Arena) arena = arena_new();
     TeamPlanner planner = {problem, team_traces_new(arena, problem, &work), .done = NEVER};

@@ -38,7 +38,7 @@ static const Track *track_of_agent(const Plot *plot, int agent) {
 static const Trace *fixed_run(const Plot *plot, int agent) {
     const Range range = {agent, VARIANT_PLAIN};
     const Machine *machine = model_machine(plot->model, range, plot->budget);
-    if (machine->terrain) return NULL;
+    if (machine_roams(machine)) return NULL;
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autofree Step *moves = g_new(Step, machine->most_moves);

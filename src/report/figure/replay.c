@@ -28,6 +28,11 @@ static Bits possible_at(Replay *replay, Time step) {
 
 static Observer *observer_of(const Plot *plot, const Machine *world, const KnowledgeText *about,
                              Diagnostics *diagnostics) {
+    if (!machine_can_list_states(world)) {
+        diag_error(diagnostics, NO_SPAN,
+                   "the robot has too many states for an observer; is the result from another model?");
+        return NULL;
+    }
     const Expr **view = ARENA_NEW(plot->arena, const Expr *, about->view_count);
     for (size_t i = 0; i < about->view_count; i++) {
         view[i] = seen_value_parse(plot->arena, plot->model, about->view[i]);

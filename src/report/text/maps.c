@@ -12,7 +12,7 @@ static const char *arrow(const Grid *grid, Cell from, Cell to) {
 }
 
 static const char **draw(const Grid *grid, const Trace *trace) {
-    const uint8_t *open = trace->machine->terrain ? trace->machine->terrain->open : grid->open;
+    const uint8_t *open = machine_roams(trace->machine) ? machine_terrain(trace->machine)->open : grid->open;
     const char **marks = g_new(const char *, grid->cell_count);
     for (Cell cell = 0; cell < grid->cell_count; cell++) marks[cell] = open[cell] ? "." : "#";
     const Cell start = (Cell)trace_value(trace, 0, VAR_POS);

@@ -1,5 +1,6 @@
 #include "engine/hyper/random_case.h"
 
+#include "model/random_robot.h"
 #include <string.h>
 
 enum { MOST_SIDE = 9, MOST_TRACES = 3 };
@@ -7,7 +8,7 @@ enum { MOST_SIDE = 9, MOST_TRACES = 3 };
 typedef struct Writer {
     GRand *random;
     GString *out;
-    bool on_grid, has_agents, timed, has_observers, has_costs;
+    bool on_grid, has_agents, timed, has_observers, has_costs, has_robots;
     int width, height, trace_count, leading_count;
     char cells[MOST_SIDE][MOST_SIDE + 1];
 } Writer;
@@ -35,7 +36,13 @@ static void write_motion(Writer *writer, const char *indent) {
                                         "[left, right, stay]",
                                         "[left, right, up-left, down-right]",
                                         "[up, down, left, right]"};
-    if (chance(writer, 35)) g_string_append_printf(writer->out, "%smoves: %s\n", indent, PICK(writer, moves));
+    const bool is_turning = writer->has_robots && chance(writer, 30);
+    if (is_turning || chance(writer, 35))
+        g_string_append_printf(writer->out, "%smoves: %s\n", indent,
+                               is_turning ? "turning" : PICK(writer, moves));
+    else if (writer->has_robots)
+        g_string_append_printf(writer->out, "%smoves: four\n", indent);
+    if (writer->has_robots) write_random_robot(writer->random, is_turning, indent, writer->out);
     if (chance(writer, 25))
         g_string_append_printf(writer->out, "%sblocked: %s\n", indent, chance(writer, 50) ? "stay" : "crash");
 }
@@ -70,7 +77,7 @@ static void write_grid(Writer *writer, int side) {
         write_cells(writer, "observe:\n  cam:\n    zone", 2 * side);
     if (strstr(out->str, "zone")) write_cells(writer, "    wide", 3 * side);
     write_motion(writer, "");
-    if (writer->has_costs) write_costs(writer);
+    if (writer->has_costs && !writer->has_robots) write_costs(writer);
     for (int agent = 0; writer->has_agents && agent < writer->trace_count; agent++) {
         g_string_append_printf(out, "%s  %c:\n", agent ? "" : "agents:\n", 'a' + agent);
         write_cells(writer, "    initial", chance(writer, 80) ? 1 : 2);
@@ -116,7 +123,12 @@ static void write_knows(Writer *writer) {
     static const char *const look_backs[] = {"", "", "", ", 1", ", 2", ", 4", ", ever", ", ever"};
     const bool is_clockless = chance(writer, 30);
     g_string_append(writer->out, is_clockless ? "knows(changes(" : "knows(");
-    expand(writer, writer->on_grid && chance(writer, 15) ? PICK(writer, of_grid) : PICK(writer, views), 0, 0);
+    static const char *const of_robots[] = {"fuel_$a", "key_$a & cam_$a", "effort_$a"};
+    expand(writer,
+           writer->has_robots && chance(writer, 20) ? PICK(writer, of_robots)
+           : writer->on_grid && chance(writer, 15)  ? PICK(writer, of_grid)
+                                                    : PICK(writer, views),
+           0, 0);
     expand(writer, is_clockless ? "), $F" : ", $F", 0, 0);
     g_string_append_printf(writer->out, "%s)", PICK(writer, look_backs));
 }
@@ -141,16 +153,31 @@ static void write_fact_atom(Writer *writer) {
     static const char *const anywhere[] = {"p", "p", "q", "!p", "!q", "initial"};
     static const char *const of_grid[] = {"action $e \"right\"", "x > 0", "!crashed", "y < 1"};
     static const char *const of_graph[] = {"action $e \"go\"", "pos $e \"n1\""};
-    const char *pattern = writer->has_agents && chance(writer, 25) ? "goal"
-                          : chance(writer, 70)                     ? PICK(writer, anywhere)
-                          : writer->on_grid                        ? PICK(writer, of_grid)
-                                                                   : PICK(writer, of_graph);
+    static const char *const of_robots[] = {"key", "fuel < 2", "effort > 0"};
+    const char *pattern = writer->has_robots && chance(writer, 25)   ? PICK(writer, of_robots)
+                          : writer->has_agents && chance(writer, 25) ? "goal"
+                          : chance(writer, 70)                       ? PICK(writer, anywhere)
+                          : writer->on_grid                          ? PICK(writer, of_grid)
+                                                                     : PICK(writer, of_graph);
     expand(writer, pattern, 0, 0);
 }
 
 static void write_atom(Writer *writer) {
     if (writer->has_observers && chance(writer, 35)) {
         expand(writer, chance(writer, 50) ? "$k" : "!$k", 0, 0);
+        return;
+    }
+    static const char *const of_robots[] = {"key_$a",
+                                            "!key_$a",
+                                            "fuel_$a > 0",
+                                            "fuel_$a < 2",
+                                            "fuel_$a $e fuel_$b",
+                                            "key_$a $e key_$b",
+                                            "effort_$a = 0",
+                                            "effort_$a $e effort_$b",
+                                            "action_$a $e \"use\""};
+    if (writer->has_robots && chance(writer, 15)) {
+        expand(writer, PICK(writer, of_robots), 0, 0);
         return;
     }
     static const char *const alone[] = {"p_$a", "q_$a", "!p_$a", "!q_$a", "p_$a", "q_$a", "initial_$a"};
@@ -302,18 +329,22 @@ static void write_objectives(Writer *writer, int count, int bound) {
     }
 }
 
-static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers, int objective_count) {
+static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers, bool has_robots,
+                            int objective_count) {
     static const int trace_counts[] = {1, 2, 2, 2, 2, 3};
     static const struct {
         int side, states, bound;
     } scales[][MOST_TRACES] = {[CASE_SMALL] = {{4, 6, 9}, {3, 5, 5}, {2, 4, 3}},
                                [CASE_LARGE] = {{9, 24, 24}, {6, 12, 12}, {4, 8, 6}}};
-    Writer state = {.random = random, .has_observers = has_observers, .has_costs = objective_count},
+    Writer state = {.random = random,
+                    .has_observers = has_observers,
+                    .has_costs = objective_count,
+                    .has_robots = has_robots},
            *writer = &state;
     const RandomCase text = {g_string_new(""), g_string_new("")};
     const int count = writer->trace_count =
         (has_observers || objective_count) && chance(writer, 40) ? 1 : PICK(writer, trace_counts);
-    writer->on_grid = chance(writer, 65);
+    writer->on_grid = chance(writer, 65) || has_robots;
     writer->has_agents = writer->on_grid && count > 1 && chance(writer, 20);
     writer->timed = count > 1 && chance(writer, 15) && !objective_count;
     if (objective_count) writer->leading_count = writer->has_agents ? count : between(writer, 1, count);
@@ -333,18 +364,23 @@ static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers, in
     return text;
 }
 
-RandomCase random_case(GRand *random, CaseSize size) { return draw_case(random, size, false, 0); }
+RandomCase random_case(GRand *random, CaseSize size) { return draw_case(random, size, false, false, 0); }
+
+RandomCase random_case_with_robots(GRand *random, CaseSize size) {
+    return draw_case(random, size, !g_rand_int_range(random, 0, 3), true, 0);
+}
 
 RandomCase random_case_with_knows(GRand *random, CaseSize size) {
     for (;;) {
-        RandomCase text = draw_case(random, size, true, 0);
+        RandomCase text = draw_case(random, size, true, false, 0);
         if (strstr(text.formula->str, "knows")) return text;
         random_case_clear(&text);
     }
 }
 
 RandomCase random_case_with_costs(GRand *random, CaseSize size, int objective_count) {
-    return draw_case(random, size, g_rand_int_range(random, 0, 6) == 0, objective_count);
+    const int kind = g_rand_int_range(random, 0, 24);
+    return draw_case(random, size, kind % 6 == 0, kind >= 18, objective_count);
 }
 
 void random_case_clear(RandomCase *text) {

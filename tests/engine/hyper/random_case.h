@@ -17,6 +17,8 @@ typedef RandomCase CaseDrawer(GRand *random, CaseSize size);
 RandomCase random_case(GRand *random, CaseSize size);
 /* The same with one `knows` or more in the formula. */
 RandomCase random_case_with_knows(GRand *random, CaseSize size);
+/* On a grid whose robots have variables and costs. Some have `knows`. */
+RandomCase random_case_with_robots(GRand *random, CaseSize size);
 /* The model has the cost `effort`, and the formula that many objectives. A few have a `knows`. */
 RandomCase random_case_with_costs(GRand *random, CaseSize size, int objective_count);
 void random_case_clear(RandomCase *text);

@@ -13,6 +13,7 @@
 #include "engine/tidy.h"
 #include "engine/unroll/unroll.h"
 #include "model/plan.h"
+#include "model/robot_forms.h"
 #include "support/setting.h"
 #include "support/support.h"
 
@@ -186,6 +187,7 @@ static void try_seed(CaseDrawer *draw, guint32 seed, CaseSize size, Tally *tally
         prepared_job("model.yaml", trial.text.model->str, trial.text.formula->str);
     trial.problem = *job_problem(job);
     trial.problem.most_effort = MOST_EFFORT;
+    if (seed % 3) job_draw_robot_form(job, random, false);
     if (g_rand_int_range(random, 0, 7) == 0) give_plan(&trial, random);
     trial.expected = size == CASE_SMALL ? brute_force(&trial.problem) : UNDECIDED;
     try_engines(&trial);
@@ -216,6 +218,15 @@ static void cases_with_knows_match_brute_force(G_GNUC_UNUSED void **state) {
     try_seeds(random_case_with_knows, CASE_SMALL, test_setting("HYPERTWTL_CASES", SMALL_CASES));
 }
 
+static void cases_with_robots_match_brute_force(G_GNUC_UNUSED void **state) {
+    try_seeds(random_case_with_robots, CASE_SMALL, test_setting("HYPERTWTL_CASES", SMALL_CASES));
+}
+
+static void large_cases_with_robots_get_one_answer(G_GNUC_UNUSED void **state) {
+    try_seeds(random_case_with_robots, CASE_LARGE,
+              test_setting("HYPERTWTL_CASES", SMALL_CASES) * LARGE_CASES / SMALL_CASES);
+}
+
 static void large_cases_get_one_answer(G_GNUC_UNUSED void **state) {
     try_seeds(random_case, CASE_LARGE,
               test_setting("HYPERTWTL_CASES", SMALL_CASES) * LARGE_CASES / SMALL_CASES);
@@ -224,6 +235,8 @@ static void large_cases_get_one_answer(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(small_cases_match_brute_force),
                                        cmocka_unit_test(cases_with_knows_match_brute_force),
+                                       cmocka_unit_test(cases_with_robots_match_brute_force),
+                                       cmocka_unit_test(large_cases_with_robots_get_one_answer),
                                        cmocka_unit_test(large_cases_get_one_answer)};
     cmocka_set_test_filter(g_getenv("HYPERTWTL_TESTS"));
     return cmocka_run_group_tests(tests, NULL, NULL);

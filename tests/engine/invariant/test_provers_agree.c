@@ -13,6 +13,7 @@
 #include "expr/evaluate.h"
 #include "model/distance.h"
 #include "model/loading.h"
+#include "model/robot_forms.h"
 #include "support/setting.h"
 
 #define PICK(random, options) ((options)[g_rand_int_range(random, 0, G_N_ELEMENTS(options))])
@@ -256,7 +257,7 @@ static void judge_search(const Trial *trial, const char *name, const JointSearch
         assert_true(method != &REACHABILITY);
 }
 
-static void try_always_on_machines(Trial *trial) {
+static void try_always_on(Trial *trial, CaseDrawer *draw) {
     static const char *const ranges[] = {"", "", " in crash", " in bump"};
     static const char *const starts[] = {"",
                                          "pos_a = pos_b &",
@@ -270,8 +271,10 @@ static void try_always_on_machines(Trial *trial) {
     static const char *const goals[] = {
         "cam_a = cam_b", "!(q_a & p_b)",   "apart(a, b)",    "(p_a = p_b | q_b)",
         "pos_a = pos_b", "dist(a, b) < 3", "dist(b, a) > 1", "(x_a <= x_b + 1 & !crashed_b)"};
-    g_auto(RandomCase) text = random_case(trial->random, CASE_SMALL);
+    g_auto(RandomCase) text = draw(trial->random, CASE_SMALL);
     g_autoptr(Model) model = load_model("m.yaml", trial->model = g_strdup(text.model->str));
+    if (draw == random_case_with_robots && g_rand_boolean(trial->random))
+        model_draw_robot_form(model, trial->random, true);
     const char *range = model->grid ? PICK(trial->random, ranges) : "", *start = PICK(trial->random, starts),
                *assumption = PICK(trial->random, assumptions);
     trial->formula = g_strdup_printf(
@@ -294,6 +297,9 @@ static void try_always_on_machines(Trial *trial) {
     judge_search(trial, "cartesian layers", &CARTESIAN_LAYERS, &problem, expected);
 }
 
+static void try_always_on_machines(Trial *trial) { try_always_on(trial, random_case); }
+static void try_always_on_robots(Trial *trial) { try_always_on(trial, random_case_with_robots); }
+
 static void claims_agree(G_GNUC_UNUSED void **state) { run_trials(try_claims); }
 static void zones_agree(G_GNUC_UNUSED void **state) { run_trials(try_zones); }
 static void always_agrees_on_systems(G_GNUC_UNUSED void **state) { run_trials(try_always_on_system); }
@@ -301,10 +307,13 @@ static void always_agrees_on_grids_and_graphs(G_GNUC_UNUSED void **state) {
     run_trials(try_always_on_machines);
 }
 
+static void always_agrees_on_robots(G_GNUC_UNUSED void **state) { run_trials(try_always_on_robots); }
+
 int main(void) {
     if (g_getenv("HYPERTWTL_TEST")) cmocka_set_test_filter(g_getenv("HYPERTWTL_TEST"));
     const struct CMUnitTest tests[] = {cmocka_unit_test(claims_agree), cmocka_unit_test(zones_agree),
                                        cmocka_unit_test(always_agrees_on_systems),
-                                       cmocka_unit_test(always_agrees_on_grids_and_graphs)};
+                                       cmocka_unit_test(always_agrees_on_grids_and_graphs),
+                                       cmocka_unit_test(always_agrees_on_robots)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "engine/mapf/random_team.h"
 
-#include <stdbool.h>
+#include "model/random_robot.h"
 #include <string.h>
 
 enum { MOST_CELLS = 20 };
@@ -11,6 +11,7 @@ typedef struct Dice {
     int width, height;
     int cells[MOST_CELLS]; /* shuffled; the walls come last */
     int free_count, agents;
+    bool has_robots;
 } Dice;
 
 static int roll(Dice *dice, int sides) { return g_rand_int_range(dice->random, 0, sides); }
@@ -45,6 +46,17 @@ static void write_guard(Dice *dice, int cell) {
     g_string_append(dice->out, "]}\n");
 }
 
+/* Mostly one that only turns, as few of the others can go far. */
+static void write_robot(Dice *dice) {
+    const bool is_turning = roll(dice, 2);
+    if (is_turning) g_string_append(dice->out, ", moves: turning");
+    if (is_turning && roll(dice, 4)) return;
+    const size_t start = dice->out->len;
+    write_random_robot(dice->random, is_turning, ", ", dice->out);
+    for (size_t at = start; at < dice->out->len; at++)
+        if (dice->out->str[at] == '\n') dice->out->str[at] = ' ';
+}
+
 static void write_model(Dice *dice) {
     static const char *const habits[] = {", moves: eight", ", moves: [up, down, left, right]",
                                          ", blocked: crash", ", blocked: stay",
@@ -68,8 +80,10 @@ static void write_model(Dice *dice) {
             write_region(dice, (char[]){*name, 0}, roll(dice, 4) ? 1 : 3);
             g_string_append(dice->out, name[1] ? ", " : "}");
         }
+        const bool is_robot = dice->has_robots && roll(dice, 4);
+        if (is_robot) write_robot(dice);
         g_string_append_printf(dice->out, "%s}\n",
-                               roll(dice, 6) ? "" : habits[roll(dice, G_N_ELEMENTS(habits))]);
+                               roll(dice, 6) || is_robot ? "" : habits[roll(dice, G_N_ELEMENTS(habits))]);
     }
     write_guard(dice, dice->cells[dice->agents]);
 }
@@ -190,10 +204,10 @@ static const char *expand(Dice *dice, const char *rule, char agent) {
     return rule;
 }
 
-RandomTeam random_team(guint32 seed) {
+RandomTeam random_team(guint32 seed, bool has_robots) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const RandomTeam team = {g_string_new(NULL), g_string_new("exists agents. ")};
-    Dice dice = {random, team.model, .agents = 2};
+    Dice dice = {random, team.model, .agents = 2, .has_robots = has_robots};
     dice.agents += roll(&dice, 2);
     dice.width = 3 + roll(&dice, dice.agents == 2 ? 3 : 2);
     dice.height = 2 + roll(&dice, dice.agents == 2 ? 3 : 2);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct RandomTeam {
     GString *model, *formula;
 } RandomTeam;
 
-RandomTeam random_team(guint32 seed);
+RandomTeam random_team(guint32 seed, bool has_robots);
 void random_team_clear(RandomTeam *team);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RandomTeam, random_team_clear)

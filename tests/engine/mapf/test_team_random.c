@@ -6,6 +6,7 @@
 #include "engine/random_tuning.h"
 #include "engine/search/search.h"
 #include "model/read/read.h"
+#include "model/robot_forms.h"
 #include "support/support.h"
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ enum { MOST_EFFORT = 300000 };
 
 typedef struct Tally {
     guint32 first, count;
-    bool is_observed;
+    bool is_observed, has_robots;
     size_t plans, refutations, undecided;
 } Tally;
 
@@ -43,13 +44,15 @@ static void check_seed(guint32 seed, Budget *budget, Tally *tally) {
                                           " while !knows(x_b, y = 0, 1) & !knows(y_a, x = 2)",
                                           " by [knows(changes(x_a), once(y = 1))]^[0,9]",
                                           " while !knows(y_b & action_b = \"stay\", x > 1, ever)"};
-    g_auto(RandomTeam) team = random_team(seed);
+    g_auto(RandomTeam) team = random_team(seed, tally->has_robots);
     if (tally->is_observed) g_string_append(team.formula, secrets[seed / 3 % G_N_ELEMENTS(secrets)]);
     g_auto(Diagnostics) diagnostics = {0};
     const char *path = scratch_file("team.yaml", team.model->str);
     g_autoptr(Model) model = model_read(&path, 1, &(ReadOptions){0}, &diagnostics);
     remove(path);
     if (!model) fail_msg("seed %u gives a bad model: %s", seed, diagnostics.error);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    if (seed % 2) model_draw_robot_form(model, random, true);
     g_autoptr(Source) source = source_new("formula", team.formula->str, team.formula->len, &diagnostics);
     g_autoptr(Spec) spec = spec_parse(source, &model->vocabulary, &(SpecOptions){0}, &diagnostics);
     if (!spec) fail_msg("seed %u gives a bad formula: %s", seed, diagnostics.error);
@@ -75,8 +78,10 @@ static void agrees_with_search(void **state) {
 
 int main(int argc, char **argv) {
     Tally tally = {.first = argc > 2 ? atoi(argv[1]) : 0, .count = argc > 2 ? atoi(argv[2]) : 150};
-    Tally observed = {tally.first, tally.count, .is_observed = true};
+    Tally observed = {tally.first, tally.count, .is_observed = true},
+          robots = {tally.first, tally.count, .has_robots = true};
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(agrees_with_search, &tally),
-                                       cmocka_unit_test_prestate(agrees_with_search, &observed)};
+                                       cmocka_unit_test_prestate(agrees_with_search, &observed),
+                                       cmocka_unit_test_prestate(agrees_with_search, &robots)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,9 @@
 /* The part of a machine that a bounded run can reach, with each state and move taken apart into factors.
  *
  * A node is a cell and a mode. With a terrain the modes are the terrain's, and the kind of an edge is one
- * outcome of a Transition, so a whole grid has only a handful. Otherwise the modes number the states on each
- * cell: the places in a given plan, or all the states of a graph, which has a single cell. */
+ * outcome of a Transition, so a whole grid has only a handful. For a robot without one they are its values.
+ * Otherwise they number the states on each cell: the places in a given plan, or all the states of a graph,
+ * which has a single cell. */
 #pragma once
 
 #include "engine/core/work.h"

@@ -90,7 +90,7 @@ static void add_own_walls(const Plot *plot, Basemap *basemap) {
     for (int agent = 0;
          vocabulary->agent_count <= MOST_AGENTS_LABELLED && agent < (int)vocabulary->agent_count; agent++) {
         const Terrain *terrain =
-            model_machine(plot->model, (Range){agent, VARIANT_PLAIN}, plot->budget)->terrain;
+            machine_terrain(model_machine(plot->model, (Range){agent, VARIANT_PLAIN}, plot->budget));
         if (!terrain || terrain->open == grid->open) continue;
         add_area(basemap, (Area){AREA_CLOSED, plot_text(plot, "closed to %s", vocabulary->agents[agent]),
                                  cells_unlike(grid, terrain->open, grid->open, plot->arena), agent,

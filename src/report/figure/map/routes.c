@@ -125,7 +125,7 @@ static void draw_agents(const Plot *plot, const Routes *routes, const MapView *v
         const Range range = {agent, VARIANT_PLAIN};
         const Machine *machine = model_machine(plot->model, range, plot->budget);
         const TraceStyle style = plot_agent_style(plot, agent);
-        if (!machine->terrain) continue; /* it has a track */
+        if (!machine_roams(machine)) continue; /* it has a track */
         for (size_t i = 0; i < MIN(machine->initial_count, MOST_STARTS_MARKED); i++)
             draw_start(plot, style, box_centre(view_box(view, machine->initial[i])), routes, occupancy);
         const Ink ink = {.fill = COLOUR_PAPER, .stroke = style.colour, .width = plot->page->em / 10};
