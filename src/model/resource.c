@@ -34,18 +34,20 @@ State resource_with_level(const Machine *machine, size_t index, State state, uin
         self, at_level(self->rules, resource_at(machine, index), robot_state_of(self, state), level));
 }
 
+static size_t row_of_state(const Rules *rules, RobotState state) {
+    return state.values * rules->cells.count + cell_partition_class(&rules->cells, state.cell);
+}
+
 /* For a move that is not blocked. The states are those of the abstraction. */
 static uint32_t needed_to_pass(const RobotMachine *self, const RobotResource *resource, RobotState from,
                                size_t move, RobotState to, uint32_t level_after) {
     const Rules *rules = self->rules;
     if (move == rules->move_count || to.has_crashed) return NO_LEVEL;
-    const size_t row = from.values * rules->cells.count + cell_partition_class(&rules->cells, from.cell);
-    const size_t entry = row * rules->move_count + move;
+    const size_t entry = row_of_state(rules, from) * rules->move_count + move;
     if (self->resources->kept_after[entry] != to.values ||
         robot_move_keeps_cell(&rules->moves[move]) != (to.cell == from.cell))
         return NO_LEVEL;
-    const size_t target = to.values * rules->cells.count + cell_partition_class(&rules->cells, to.cell);
-    const uint32_t least = MAX(level_after, resource->least_admitted[target]);
+    const uint32_t least = MAX(level_after, resource->least_admitted[row_of_state(rules, to)]);
     return least == NO_LEVEL ? NO_LEVEL : resource->least_before[entry * resource->facts.level_count + least];
 }
 
@@ -75,12 +77,11 @@ uint32_t resource_needed(const Machine *machine, size_t index, Step step, uint32
                                     ? step.action == rules->stay
                                     : to.has_crashed == (blocked == BLOCKED_CRASH);
     if (!may_be_held_up) return needed;
+    const uint32_t least = MAX(level_after, resource->least_admitted[row_of_state(rules, from)]);
+    if (least >= needed) return needed;
     /* A move that is blocked at some level is blocked at every worse one. */
-    const bool is_only_one_dropped =
-        rules->valuation_count == (Valuation)rules->kept_count * resource->facts.level_count;
-    return !is_only_one_dropped || is_held_up(self, at_level(rules, resource, from, level_after), move)
-               ? level_after
-               : needed;
+    const bool is_only_one_dropped = rules->valuation_count == (Valuation)rules->kept_count * resource->facts.level_count;
+    return !is_only_one_dropped || is_held_up(self, at_level(rules, resource, from, least), move) ? least : needed;
 }
 
 bool machine_reads(const Machine *machine, const Expr *expr, VariableId variable) {

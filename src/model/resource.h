@@ -1,6 +1,7 @@
 /* A resource is an integer variable of a robot of which more, or less, is never worse: from a better level
  * each action that was possible is possible, and leads to the same cell, the same other values and a level at
- * least as good. Whether a formula or a cost cares about the level is for the caller to ask. */
+ * least as good. Whether a formula or a cost cares about the level is for the caller to ask. All this
+ * speaks of states that meet `require`. */
 #pragma once
 
 #include "model/machine.h"

@@ -199,7 +199,7 @@ static size_t check_resources(const Sample *sample) {
     if (!machine_resource_count(machine)) return 0;
     FOR_EACH_STATE(state, sample) {
         const uint32_t level = resource_level(machine, 0, *state);
-        if (level + 1 == machine_resource(machine, 0).level_count) continue;
+        if (level + 1 == machine_resource(machine, 0).level_count || !is_admitted(sample, *state)) continue;
         const Steps worse = steps_from(machine, *state),
                     better = steps_from(machine, resource_with_level(machine, 0, *state, level + 1));
         for (const Step *step = worse.items; step < worse.items + worse.count; step++) {
@@ -225,7 +225,7 @@ static uint32_t least_level_for(const Sample *sample, Step image, uint32_t level
     for (; state.values < sample->robot->valuation_count; state.values += sample->robot->rules->kept_count) {
         const Steps steps = steps_from(machine, robot_state_number(sample->robot, state));
         const Step *step = step_by(&steps, image.action);
-        if (step && image_of(machine, *step).to == image.to &&
+        if (step && is_admitted(sample, step->state) && image_of(machine, *step).to == image.to &&
             resource_level(machine, 0, step->to) >= level_after)
             least = MIN(least, resource_level(machine, 0, step->state));
     }

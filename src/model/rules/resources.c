@@ -30,6 +30,7 @@ static Valuation outcome(const Rules *rules, Valuation valuation, Cell cell, siz
 
 static bool simulates(const Simulation *check, Valuation better, Valuation worse, Cell cell) {
     const Rules *rules = check->rules;
+    if (!rules_admit(rules, worse, cell)) return true;
     bool may_be_stuck = check->blocked == BLOCKED_FORBID, has_more_moves = check->requirement_reads_level;
     bool can_wait = false;
     for (size_t move = 0; move < rules->move_count; move++) {
@@ -86,7 +87,8 @@ static void tabulate_needs(const Rules *rules, RobotResource *resource, GridMode
         for (size_t class = 0; class < rules->cells.count; class ++) {
             const size_t row = valuation % rules->kept_count * rules->cells.count + class;
             const Cell cell = rules->cells.samples[class];
-            if (rules_admit(rules, valuation, cell)) admitted[row] = MIN(admitted[row], level);
+            if (!rules_admit(rules, valuation, cell)) continue;
+            admitted[row] = MIN(admitted[row], level);
             for (size_t move = 0; move < rules->move_count; move++) {
                 const Valuation next = rules_next(rules, valuation, cell, move);
                 if (next == NO_VALUATION) continue;
