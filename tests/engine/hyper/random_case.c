@@ -361,6 +361,7 @@ static RandomCase draw_case(GRand *random, CaseSize size, bool has_observers, bo
     expand(writer, chance(writer, writer->has_agents || has_observers ? 70 : 40) ? motif(writer) : "$f",
            bound, between(writer, 1, 3));
     write_objectives(writer, objective_count, bound);
+    if (strstr(text.model->str, "turning")) g_string_replace(text.formula, "\"right\"", "\"forward\"", 0);
     return text;
 }
 
