@@ -128,17 +128,20 @@ static bool shows(Evaluation *all, const Temporal *formula, bool holds, const Tr
            along(all, formula, trace) == (holds ? HOLDS : FAILS);
 }
 
-/* They are listed in the order of the states, without crashes. */
+/* They are listed in the order of the states. On a grid it is their cells, each once, and without crashes. */
 static bool lists_states(const Evaluation *all, const uint8_t *table, const Result *result) {
     const Machine *machine = all->machine;
+    const size_t places = machine->grid ? machine->grid->cell_count : machine->state_count;
+    g_autofree uint8_t *is_listed = g_malloc0(places);
+    for (const State *state = all->states; state < all->states + all->state_count; state++)
+        if (table[*state] && !(machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = *state})))
+            is_listed[machine->grid ? machine_pos(machine, *state) : *state] = true;
     size_t count = 0;
-    for (State state = 0; state < machine->state_count; state++) {
-        if (!all->reachable[state] || !table[state] ||
-            (machine->grid && machine_value(machine, VAR_CRASHED, (Step){.state = state})))
-            continue;
-        if (count == result->satisfying_count || result->satisfying[count++] != machine_pos(machine, state))
+    for (State place = 0; place < places; place++)
+        if (is_listed[place] &&
+            (count == result->satisfying_count ||
+             result->satisfying[count++] != (machine->grid ? place : machine_pos(machine, place))))
             return false;
-    }
     return count == result->satisfying_count;
 }
 

@@ -80,8 +80,10 @@ uint32_t resource_needed(const Machine *machine, size_t index, Step step, uint32
     const uint32_t least = MAX(level_after, resource->least_admitted[row_of_state(rules, from)]);
     if (least >= needed) return needed;
     /* A move that is blocked at some level is blocked at every worse one. */
-    const bool is_only_one_dropped = rules->valuation_count == (Valuation)rules->kept_count * resource->facts.level_count;
-    return !is_only_one_dropped || is_held_up(self, at_level(rules, resource, from, least), move) ? least : needed;
+    const bool is_only_one_dropped =
+        rules->valuation_count == (Valuation)rules->kept_count * resource->facts.level_count;
+    return !is_only_one_dropped || is_held_up(self, at_level(rules, resource, from, least), move) ? least
+                                                                                                  : needed;
 }
 
 bool machine_reads(const Machine *machine, const Expr *expr, VariableId variable) {

@@ -128,12 +128,12 @@ static char *add_distant_guard(const Posed *posed, GRand *random) {
     return with_prefix(posed, g_rand_boolean(random) ? "exists g in guard." : "forall g in guard.", body);
 }
 
-typedef struct Cost {
+typedef struct Answer {
     Verdict verdict;
     Effort effort;
-} Cost;
+} Answer;
 
-static Cost cost_of(const char *model, const char *formula) {
+static Answer answer_to(const char *model, const char *formula) {
     g_autoptr(Job) job = prepared_job("model.yaml", model, formula);
     Problem problem = *job_problem(job);
     problem.earliest = problem.spec->binders[0].quantifier == EXISTS;
@@ -142,7 +142,7 @@ static Cost cost_of(const char *model, const char *formula) {
     if (test_setting("HYPERTWTL_VERBOSE", 0))
         print_message("%9" G_GUINT64_FORMAT " %s %s %s\n", result->effort, verdict_name(result->verdict),
                       result->engine, formula);
-    return (Cost){result->verdict, result->effort};
+    return (Answer){result->verdict, result->effort};
 }
 
 /* Returns how many respellings cost too much or change the verdict. */
@@ -152,18 +152,18 @@ static size_t count_cliffs(const char *site, const Posed *posed, GRand *random) 
     g_autofree char *model =
         g_strdup_printf("%sinitial: [S, T%s]\n", site, strstr(posed->body, "M_b") ? ", M" : "");
     g_autofree char *plain = with_prefix(posed, "", posed->body);
-    const Cost base = cost_of(model, plain);
+    const Answer base = answer_to(model, plain);
     assert_int_equal(base.verdict, VERDICT_HOLDS);
     size_t cliffs = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(respellings); i++) {
         g_autofree char *formula = respellings[i](posed, random);
         if (!formula) continue;
-        const Cost cost = cost_of(model, formula);
-        if (cost.verdict == base.verdict && cost.effort <= FACTOR * base.effort &&
-            base.effort <= FACTOR * cost.effort)
+        const Answer other = answer_to(model, formula);
+        if (other.verdict == base.verdict && other.effort <= FACTOR * base.effort &&
+            base.effort <= FACTOR * other.effort)
             continue;
         print_error("%s with %" G_GUINT64_FORMAT " against %" G_GUINT64_FORMAT ": %s\n",
-                    verdict_name(cost.verdict), cost.effort, base.effort, formula);
+                    verdict_name(other.verdict), other.effort, base.effort, formula);
         cliffs++;
     }
     return cliffs;
