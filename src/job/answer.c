@@ -140,5 +140,7 @@ void answer_explain(const Job *job, const Task *task, Result *result) {
         if (problem->question == QUESTION_HYPER && problem->machines && !result->fault)
             check_example(problem, result, proving);
     }
+    if (task->spec && task->spec->objective_count && !problem->ranking && result->verdict == VERDICT_HOLDS)
+        result_add_note(result, "verify ignores the objectives. synth minimises them.");
     given_add_notes(job, task, result);
 }

@@ -1,10 +1,12 @@
 /* What stands between an engine and the user: the checker and tidying. The engine here is a script. */
 #include "job/job.h"
+#include "problem/incumbent.h"
 #include "support/support.h"
 #include <string.h>
 
 /* A letter for each action, and a comma between traces. `J` jumps two cells. A number in place of them is a
- * deadline without traces. */
+ * deadline without traces. After a plan, "=4 2" are its costs, and "<4 2" those of one that is left to the
+ * incumbent. Semicolons part the points of a front. */
 static const char *script;
 static Verdict scripted_verdict;
 
@@ -18,9 +20,11 @@ static Step scripted_step(const Machine *machine, State state, char letter) {
     return (Step){state, moves[0].action, state + 2};
 }
 
-static void scripted_solve(const Problem *problem, Result *const *results) {
-    g_auto(GStrv) plans = g_strsplit(script, ",", -1);
-    Result *result = results[0];
+static void read_script(const Problem *problem, const char *text, Result *result) {
+    g_auto(GStrv) parts = g_strsplit_set(text, "=< ", -1);
+    g_auto(GStrv) plans = g_strsplit(*text ? parts[0] : "", ",", -1);
+    for (char **cost = parts + (*text != 0); *cost; cost++)
+        result->costs[result->cost_count++] = g_ascii_strtoll(*cost, NULL, 10);
     result->verdict = scripted_verdict;
     const bool holds = scripted_verdict == VERDICT_HOLDS;
     if (g_ascii_isdigit(*script)) result->done = *script - '0';
@@ -34,16 +38,36 @@ static void scripted_solve(const Problem *problem, Result *const *results) {
     }
 }
 
-/* The plans as they are shown, or the error. */
-static char *shown(const char *model, const char *formula, Verdict verdict, const char *plans) {
-    const char *const models[] = {scratch_file("m.yaml", model), NULL};
-    g_autoptr(Job) job =
-        hypertwtl_new(&(HypertwtlRequest){.command = HYPERTWTL_SYNTH, .models = models, .formula = formula});
+static void scripted_solve(const Problem *problem, Result *const *results) {
+    if (problem->ranking != RANKING_PARETO && !strchr(script, '<')) {
+        read_script(problem, script, results[0]);
+        return;
+    }
+    g_auto(GStrv) points = g_strsplit(script, ";", -1);
+    for (char **point = points; *point; point++) {
+        g_autoptr(Result) plan = result_new();
+        read_script(problem, *point, plan);
+        (strchr(*point, '<') ? incumbent_offer : incumbent_add_to_front)(problem, plan);
+    }
+    results[0]->verdict = strchr(script, '<') ? VERDICT_UNKNOWN : VERDICT_VIOLATED;
+}
+
+static Job *scripted_job(const char *model, const char *formula, Verdict verdict, const char *plans) {
+    static const char *models[2];
+    models[0] = scratch_file("m.yaml", model);
+    Job *job = hypertwtl_new(&(HypertwtlRequest){
+        .command = HYPERTWTL_SYNTH, .models = models, .formula = formula, .pareto = strchr(plans, ';')});
     assert_true(job_prepare(job));
     static const Engine scripted = {.name = "scripted", .solve = scripted_solve};
     job->engine = &scripted;
     script = plans;
     scripted_verdict = verdict;
+    return job;
+}
+
+/* The plans as they are shown, or the error. */
+static char *shown(const char *model, const char *formula, Verdict verdict, const char *plans) {
+    g_autoptr(Job) job = scripted_job(model, formula, verdict, plans);
     if (hypertwtl_solve(job) == HYPERTWTL_FAULT) {
         assert_null(hypertwtl_json(job));
         return g_strdup(hypertwtl_error(job));
@@ -55,6 +79,8 @@ static char *shown(const char *model, const char *formula, Verdict verdict, cons
         for (size_t i = 0; i < result_trace(result, k)->length; i++)
             g_string_append_c(text, symbol_name(result_trace(result, k)->steps[i].action)[0]);
     }
+    for (size_t i = 0; i < result->cost_count; i++)
+        g_string_append_printf(text, "%s%ld", i ? " " : "=", result->costs[i]);
     return g_string_free(text, false);
 }
 
@@ -183,6 +209,55 @@ static void a_robot_with_time_to_spare_waits(G_GNUC_UNUSED void **state) {
     }
 }
 
+#define TRADE "[D]^[0,6] minimize total(y = 0), done"
+
+static void wrong_costs_are_never_shown(G_GNUC_UNUSED void **state) {
+    static const WrongAnswer cases[] = {
+        {"[D]^[0,6] minimize total(x)", VERDICT_HOLDS, "rrrs", "the costs do not match the objectives"},
+        {"[D]^[0,6] minimize total(x)", VERDICT_HOLDS, "rrrs=2", "does not have the costs stated"},
+        {"[D]^[0,6] minimize total(x)", VERDICT_HOLDS, "rrrs<2", "does not have the costs stated"},
+        {"[D]^[0,6] minimize done, settled(x > 1)", VERDICT_HOLDS, "rrrs=3 1",
+         "does not have the costs stated"},
+        {"[D]^[0,6] minimize finish([P]^[0,9])", VERDICT_HOLDS, "rrrs=0", "does not have the costs stated"},
+        {"[D]^[0,6] minimize total(x > 0)", VERDICT_HOLDS, "srrrs=2", "the plan is not optimal"},
+        {"[D]^[0,6] minimize total(P)", VERDICT_HOLDS, "rrrss=0", "done before its deadline"},
+        {"exists a. forall b. [D_a]^[0,6] | P_b minimize total(P_a)", VERDICT_HOLDS, "rrrss=0",
+         "done before its deadline"},
+        {"exists a. forall b. [D_a]^[0,6] | P_b minimize total(y_a = 0)", VERDICT_HOLDS, "rrrs=3",
+         "the plan is not optimal"},
+        {TRADE, VERDICT_HOLDS, "rrrs=3 3", "the plan is not optimal"},
+        {TRADE, VERDICT_HOLDS, "drrrus=1 5;drrrus=1 5", "not in order"},
+        {TRADE, VERDICT_HOLDS, "rdrrus=2 5;rrrs=3 3", "the plan is not optimal"},
+        {"[D]^[0,6] minimize total(y = 0), total(y = 1)", VERDICT_HOLDS, "drrrus=1 4;rrrs=3 0",
+         "the front lacks a point"},
+    };
+    check_rejected(cases, G_N_ELEMENTS(cases));
+}
+
+static void a_front_that_is_cut_short_says_so(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job = scripted_job(open_floor, TRADE, VERDICT_HOLDS, "drrrus=1 5;rrrs<3 3");
+    assert_int_equal(hypertwtl_solve(job), HYPERTWTL_UNKNOWN);
+    assert_contains(hypertwtl_text(job), "the Pareto front is not complete. 1 of its points is proved.");
+    assert_contains(hypertwtl_json(job), "\"costs\": [3, 3], \"optimal\": false, \"cost_bounds\": [2, 0]");
+    assert_contains(hypertwtl_text(job), "further points: unknown");
+}
+
+static void tidying_raises_no_cost(G_GNUC_UNUSED void **state) {
+    static const char *const cases[][3] = {
+        {"[D]^[5,5] minimize total(y = 0)", "drrrus=1", "drrrus=1"},
+        {"exists a, b. [D_a]^[3,3] minimize total(x_a)", "rrrs,drrs=3", "rrrs,ssss=3"},
+        {"exists a, b. [D_a]^[3,3] minimize total(y_b = 0)", "rrrs,drrs=1", "rrrs,dsss=1"},
+        /* A plan that is not proved optimal may gain by it, and ends where it is done. */
+        {"[D]^[5,5] minimize total(x)", "rlrrrl<4", "ssrrrs=3"},
+        {"[D]^[0,6] minimize total(x), done", "rrrsss<9 5", "rrrs=3 3"},
+        {"exists a. forall b. [D_a]^[0,6] | P_b minimize done", "rrrsss<5", "rrrs=3"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *plans = shown(open_floor, cases[i][0], VERDICT_HOLDS, cases[i][1]);
+        assert_string_equal(plans, cases[i][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_answer_is_never_shown),
@@ -190,6 +265,9 @@ int main(void) {
         cmocka_unit_test(a_plan_is_tried_from_every_start),
         cmocka_unit_test(the_result_says_what_was_checked),
         cmocka_unit_test(a_robot_with_time_to_spare_waits),
+        cmocka_unit_test(wrong_costs_are_never_shown),
+        cmocka_unit_test(a_front_that_is_cut_short_says_so),
+        cmocka_unit_test(tidying_raises_no_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,11 +90,24 @@ static void jobs_run_side_by_side(G_GNUC_UNUSED void **state) {
     assert_int_equal(here + GPOINTER_TO_SIZE(g_thread_join(other)), 40);
 }
 
+static void a_plan_has_its_costs(G_GNUC_UNUSED void **state) {
+    HypertwtlJob *job = new_job("[D]^[0,5] minimize total(x + 3), done");
+    assert_false(hypertwtl_is_optimal(job));
+    assert_int_equal(hypertwtl_solve(job), HYPERTWTL_HOLDS);
+    assert_true(hypertwtl_cost(job, 0) == 7 && hypertwtl_cost(job, 1) == 2 && hypertwtl_cost(job, 2) == -1);
+    assert_true(hypertwtl_is_optimal(job));
+    hypertwtl_free(job);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_plan_can_be_read_and_written),   cmocka_unit_test(bad_input_stays_bad),
-        cmocka_unit_test(a_cancelled_job_is_unknown),       cmocka_unit_test(a_log_is_taken_in_steps),
-        cmocka_unit_test(warnings_are_kept_for_the_caller), cmocka_unit_test(jobs_run_side_by_side),
+        cmocka_unit_test(a_plan_can_be_read_and_written),
+        cmocka_unit_test(a_plan_has_its_costs),
+        cmocka_unit_test(bad_input_stays_bad),
+        cmocka_unit_test(a_cancelled_job_is_unknown),
+        cmocka_unit_test(a_log_is_taken_in_steps),
+        cmocka_unit_test(warnings_are_kept_for_the_caller),
+        cmocka_unit_test(jobs_run_side_by_side),
     };
     return cmocka_run_group_tests(tests, write_model, NULL);
 }
