@@ -22,7 +22,8 @@ typedef uint8_t Mask;
 
 typedef struct Search {
     const Machine *machine;
-    Time limit; /* arrivals from then on are dropped */
+    const Machine *abstracted; /* NULL, or the machine whose abstraction that is */
+    Time limit;                /* arrivals from then on are dropped */
     Progression *progression;
     Allowance *allowance;
     Step *moves;
@@ -76,6 +77,7 @@ static void keep_where(const Search *search, const Expr *state, bool value, Mask
     } else if (region) {
         keep_region(machine, region, value, mask);
     } else if (!progression_state_reads(search->progression, state).actions &&
+               (!search->abstracted || machine_abstraction_keeps(search->abstracted, state)) &&
                allowance_take(search->allowance, machine->state_count * EVALUATION_NANOSECONDS)) {
         for (State at = 0; at < machine->state_count; at++)
             if (mask[at]) mask[at] = machine_evaluate(machine, state, (Step){.state = at, .to = at}) == value;
@@ -264,15 +266,20 @@ static Arrivals *ends_of(const Search *search, const Formula *formula, const Arr
 
 Time arrival_bound(const Machine *machine, const State *starts, size_t count, const Formula *formula,
                    Time limit, Progression *progression, Allowance *allowance) {
-    if (!machine_can_list_states(machine)) return 0;
+    const bool is_too_large = !machine_can_list_states(machine) ||
+                              (int64_t)machine->state_count * EVALUATION_NANOSECONDS > allowance->nanoseconds;
+    const Machine *abstracted = machine->abstraction && is_too_large ? machine : NULL;
+    if (abstracted) machine = machine->abstraction;
     if (!allowance_take(allowance, machine->state_count + count * MOVE_NANOSECONDS)) return 0;
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     g_autofree State *queue = g_new(State, machine->state_count + 1);
     g_autofree Mask *everywhere = memset(g_malloc(machine->state_count), 1, machine->state_count);
     if (is_plain_grid(machine)) memcpy(everywhere, machine->terrain->open, machine->state_count);
-    const Search search = {machine, limit, progression, allowance, moves, queue};
+    const Search search = {machine, abstracted, limit, progression, allowance, moves, queue};
     g_autoptr(Arrivals) first = arrivals_new();
-    for (size_t i = 0; i < count; i++) g_array_append_vals(first, &(Arrival){starts[i], 0}, 1);
+    for (size_t i = 0; i < count; i++)
+        g_array_append_vals(
+            first, &(Arrival){abstracted ? machine_abstract_state(abstracted, starts[i]) : starts[i], 0}, 1);
     g_autoptr(Arrivals) ends = ends_of(&search, formula, first, everywhere);
     return first_time(&search, ends);
 }

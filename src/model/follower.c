@@ -148,7 +148,6 @@ Machine *follower_new(const Machine *base, const Course *course, PlanEnding endi
     self->machine.state_count = self->nodes->len + (leaves ? base->state_count : 0);
     if (leaves && !machine_can_list_states(base)) self->machine.abstraction = base->abstraction;
     if (leaves) self->machine.most_moves = MAX(self->machine.most_moves, base->most_moves);
-    if (leaves && !machine_can_list_states(base)) self->machine.abstraction = base->abstraction;
     return &self->machine;
 }
 

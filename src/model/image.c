@@ -23,8 +23,8 @@ struct ImageOperator {
     Relation relations[ANY_MOVE + 1];
     Step *steps;
     /* Each is made when it is first needed. */
-    Bits open;     /* the free cells */
-    Bits *classes; /* those of each class */
+    Bits open;       /* the free cells */
+    VECTOR(CellRun) runs; /* of cells in one class */
     Shift **backwards;
     BitWord *waiting; /* all 0 between calls */
     Edges sources;    /* off a terrain */
@@ -53,25 +53,25 @@ static Bits free_cells(Arena *arena, const Terrain *terrain) {
     return bitset_bits(open);
 }
 
-static void sort_cells(ImageOperator *image) {
+static void survey_cells(ImageOperator *image) {
     const Terrain *terrain = image->terrain;
     image->open = free_cells(image->arena, terrain);
-    image->classes = ARENA_NEW(image->arena, Bits, terrain->class_count);
-    if (!terrain->classes) {
-        image->classes[0] = image->open;
-        return;
+    arena_adopt(image->arena, &image->runs, vector_clear);
+    for (Cell cell = 0; terrain->classes && cell < terrain->grid->cell_count; cell++) {
+        if (!cell || terrain->classes[cell] != terrain->classes[cell - 1]) *VECTOR_PUSH(&image->runs) = (CellRun){cell, 0};
+        image->runs.items[image->runs.count - 1].length++;
     }
-    FOR_EACH_BIT(cell, image->open) {
-        Bits *class = &image->classes[terrain->classes[cell]];
-        if (!class->end) class->first = cell / 64;
-        class->end = cell / 64 + 1;
+}
+
+/* The free cells of the classes whose byte is set. They may lie in `room`. */
+static Bits cells_of_classes(const ImageOperator *image, const uint8_t *chosen, BitSet *room) {
+    if (!memchr(chosen, false, image->terrain->class_count)) return image->open;
+    bitset_remove_all(room);
+    VECTOR_EACH(const CellRun, run, &image->runs) {
+        if (chosen[image->terrain->classes[run->first]]) bitset_add_run(room, run->first, run->length);
     }
-    for (Bits *class = image->classes; class < image->classes + terrain->class_count; class ++)
-        class->words = ARENA_NEW(image->arena, BitWord, class->end - class->first);
-    FOR_EACH_BIT(cell, image->open) {
-        const Bits class = image->classes[terrain->classes[cell]];
-        ((BitWord *)class.words)[cell / 64 - class.first] |= 1ULL << cell % 64;
-    }
+    bitset_intersect(room, image->open);
+    return bitset_bits(room);
 }
 
 /* The word of the states `state` for which `state + offset` is a member. */
@@ -102,37 +102,44 @@ static void add_shift(ImageOperator *image, Shift **shifts, GridMode mode, Bits 
     }
 }
 
-static void add_transition(ImageOperator *image, Relation *relation, GridMode mode, Bits class,
+static void add_transition(ImageOperator *image, Relation *relation, GridMode mode, Bits from,
                            const Transition *transition, Bits admitted) {
     const int64_t cells = image->machine->grid->cell_count;
     const GridMove *move = &transition->move;
-    g_autofree BitWord *words = g_new(BitWord, class.end - class.first);
+    g_autofree BitWord *words = g_new(BitWord, from.end - from.first);
     BitWord any = 0;
-    for (size_t i = class.first; i < class.end; i++)
-        any |= words[i - class.first] = bits_word(class, i) & word_towards(admitted, i, move->offset) &
+    for (size_t i = from.first; i < from.end; i++)
+        any |= words[i - from.first] = bits_word(from, i) & word_towards(admitted, i, move->offset) &
                                         word_towards(image->open, i, move->dx) &
                                         word_towards(image->open, i, move->offset - move->dx);
-    const Bits some = {words, class.first, class.end};
+    const Bits some = {words, from.first, from.end};
     if (any)
         add_shift(image, relation->shifts, mode, some,
                   ((int64_t)transition->to - mode) * cells + move->offset, relation->domain);
     if (transition->if_blocked == NO_MODE) return;
-    for (size_t i = class.first; i < class.end; i++) words[i - class.first] ^= bits_word(class, i);
+    for (size_t i = from.first; i < from.end; i++) words[i - from.first] ^= bits_word(from, i);
     add_shift(image, relation->shifts, mode, some, ((int64_t)transition->if_blocked - mode) * cells,
               relation->domain);
 }
 
-/* The cells in which a move may end in that mode. `by_mode` remembers them. */
-static Bits admitted_cells(ImageOperator *image, Arena *arena, BitSet *by_mode, GridMode mode) {
+/* The classes in which it does the same are taken together. */
+static void add_move(ImageOperator *image, Relation *relation, GridMode mode, size_t move) {
     const Terrain *terrain = image->terrain;
-    if (mode == NO_MODE) return (Bits){0};
-    if (!terrain->admits) return image->open;
-    if (!by_mode[mode].words) {
-        bitset_init_in(arena, &by_mode[mode], terrain->grid->cell_count);
-        for (uint32_t class = 0; class < terrain->class_count; class ++)
-            if (terrain_admits(terrain, mode, class)) bitset_unite(&by_mode[mode], image->classes[class]);
+    const size_t count = terrain->class_count;
+    g_autofree uint8_t *is_done = g_malloc0(count), *is_alike = g_malloc(count);
+    g_auto(BitSet) sources = bitset_new(terrain->grid->cell_count), targets = bitset_new(terrain->grid->cell_count);
+    for (uint32_t first = 0; first < count; first++) {
+        if (is_done[first]) continue;
+        const Transition *transition = &terrain_row(terrain, mode, first)[move];
+        for (uint32_t class = 0; class < count; class ++) {
+            is_alike[class] = memcmp(&terrain_row(terrain, mode, class)[move], transition, sizeof *transition) == 0;
+            is_done[class] |= is_alike[class];
+        }
+        const Bits admitted = transition->to == NO_MODE ? (Bits){0}
+                              : terrain->admits ? cells_of_classes(image, terrain->admits + transition->to * count, &targets)
+                                                : image->open;
+        add_transition(image, relation, mode, cells_of_classes(image, is_alike, &sources), transition, admitted);
     }
-    return bitset_bits(&by_mode[mode]);
 }
 
 static const Relation *relation_of(ImageOperator *image, size_t move) {
@@ -141,18 +148,11 @@ static const Relation *relation_of(ImageOperator *image, size_t move) {
     relation->domain = ARENA_NEW(image->arena, BitWord, image->words);
     const Terrain *terrain = image->terrain;
     if (!terrain) return relation;
-    if (!image->classes) sort_cells(image);
+    if (!image->open.words) survey_cells(image);
     relation->shifts = ARENA_NEW(image->arena, Shift *, terrain->mode_count);
-    g_autoptr(Arena) scratch = arena_new();
-    BitSet *admitted = ARENA_NEW(scratch, BitSet, terrain->mode_count);
     for (GridMode mode = 0; mode < terrain->mode_count; mode++)
         for (size_t m = 0; m < terrain->move_count; m++)
-            for (uint32_t class = 0; (move == ANY_MOVE || move == m) && class < terrain->class_count;
-                 class ++) {
-                const Transition *transition = &terrain_row(terrain, mode, class)[m];
-                add_transition(image, relation, mode, image->classes[class], transition,
-                               admitted_cells(image, scratch, admitted, transition->to));
-            }
+            if (move == ANY_MOVE || move == m) add_move(image, relation, mode, m);
     return relation;
 }
 
@@ -203,7 +203,7 @@ static Shift **backward_shifts(ImageOperator *image) {
         for (const Shift *shift = relation_of(image, ANY_MOVE)->shifts[mode]; shift; shift = shift->next) {
             const State sample = bits_next(shift->from, 0);
             if (sample == NO_BIT) continue;
-            /* A free cell and its neighbours are less than half a map apart, so there is one such mode. */
+            /* Neighbours are less than half a map apart, so all its steps end in this mode. */
             const GridMode target = terrain_mode(terrain, (State)(sample + shift->offset));
             const int64_t base = terrain_state(terrain, 0, target);
             for (size_t i = 0; i < words; i++) cells[i] = word_towards(shift->from, i, base - shift->offset);

@@ -209,9 +209,9 @@ static char *describe_excess(const Machine *machine, const Robot *robot, const V
     const RobotVariable *variable = &robot->variables[i];
     const char *name = signature_variable(machine->signature, variable->id)->name;
     if (variable->symbols)
-        return g_strdup_printf("`%s` would be %s, which is not among its values", name,
+        return g_strdup_printf("'%s' would be %s, which is not among its values", name,
                                symbol_name((Symbol)after[i]));
-    return g_strdup_printf("`%s` would be %" G_GINT64_FORMAT ", which is out of its range", name, after[i]);
+    return g_strdup_printf("'%s' would be %" G_GINT64_FORMAT ", which is out of its range", name, after[i]);
 }
 
 char *robot_describe_refusal(const Machine *machine, State state, Symbol action) {
@@ -231,5 +231,5 @@ char *robot_describe_refusal(const Machine *machine, State state, Symbol action)
     if (outcome == RULES_OUT_OF_RANGE) return describe_excess(machine, rules->robot, after);
     return rules_admit(rules, rules_valuation(rules, after), from.cell + (Cell)shift.offset)
                ? NULL
-               : g_strdup("`require` would be false");
+               : g_strdup("'require' would be false");
 }

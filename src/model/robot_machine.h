@@ -47,6 +47,6 @@ static inline State robot_state_number(const RobotMachine *self, RobotState stat
 /* Takes a move in a free cell, short of a crash. False, with the state left as it is, if it is blocked. */
 bool robot_machine_take(const RobotMachine *self, RobotState *state, size_t move);
 
-/* Why the rules block that action in that state, as "`battery` would leave its range". NULL if they do not,
+/* Why the rules block that action in that state, as "'take' cannot be taken there". NULL if they do not,
  * as when it is a wall that does, or if the machine is no robot's. The caller frees it. */
 char *robot_describe_refusal(const Machine *machine, State state, Symbol action);

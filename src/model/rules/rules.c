@@ -140,10 +140,29 @@ static void tabulate_costs(Rules *rules) {
         }
 }
 
+static size_t count_nodes(const Expr *expr) {
+    size_t count = 1;
+    for (size_t i = 0; i < expr->count; i++) count += count_nodes(expr->args[i]);
+    return count;
+}
+
+/* Long rules get smaller tables, as each entry takes longer to fill. */
+static RobotSizes sizes_for_length(const Robot *robot, RobotSizes sizes) {
+    enum { USUAL_NODES = 64 };
+    g_autoptr(GPtrArray) exprs = g_ptr_array_new();
+    robot_list_rule_exprs(robot, exprs);
+    robot_list_cost_exprs(robot, all_costs(robot), exprs);
+    size_t nodes = 0;
+    for (guint i = 0; i < exprs->len; i++) nodes += count_nodes(exprs->pdata[i]);
+    sizes.most_entries /= 1 + nodes / USUAL_NODES;
+    sizes.most_transitions = MIN(sizes.most_transitions, MAX(sizes.most_entries, MOST_ROBOT_MOVES * sizes.most_modes));
+    return sizes;
+}
+
 Rules *rules_new(Arena *arena, const Robot *robot, const Machine *site, RobotSizes sizes) {
     Rules *rules = ARENA_NEW(arena, Rules, 1);
     *rules =
-        (Rules){.arena = arena, .robot = robot, .site = site, .sizes = sizes, .stay = symbol_intern("stay")};
+        (Rules){.arena = arena, .robot = robot, .site = site, .sizes = sizes_for_length(robot, sizes), .stay = symbol_intern("stay")};
     rules->move_count = robot_list_moves(robot, site->terrain, rules->moves);
     g_autoptr(GPtrArray) exprs = g_ptr_array_new();
     robot_list_rule_exprs(robot, exprs);

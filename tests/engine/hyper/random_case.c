@@ -1,6 +1,7 @@
 #include "engine/hyper/random_case.h"
 
 #include "model/random_robot.h"
+#include "model/robot_machine.h"
 #include <string.h>
 
 enum { MOST_SIDE = 9, MOST_TRACES = 3 };
@@ -390,13 +391,16 @@ void random_case_clear(RandomCase *text) {
 }
 
 char *random_plan(GRand *random, const Machine *machine, int most_steps) {
-    GString *log = g_string_new("");
+    /* Without actions, a step in one cell is read as a wait, which may use up more than a blocked move. */
+    const bool has_actions = machine_robot(machine) && machine_terrain(machine)->blocked == BLOCKED_STAY;
+    GString *log = g_string_new(has_actions ? "state,action\n" : "");
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     State state = machine->initial[g_rand_int_range(random, 0, (int)machine->initial_count)];
     for (int left = g_rand_int_range(random, 1, most_steps + 1); left; left--) {
         char name[CELL_NAME_SIZE];
-        g_string_append_printf(log, "%s\n", machine_state_name(machine, state, name));
-        state = moves[g_rand_int_range(random, 0, (int)machine_moves(machine, state, moves))].to;
+        const Step step = moves[g_rand_int_range(random, 0, (int)machine_moves(machine, state, moves))];
+        g_string_append_printf(log, "%s%s%s\n", machine_state_name(machine, state, name), has_actions ? "," : "", has_actions ? symbol_name(step.action) : "");
+        state = step.to;
     }
     return g_string_free(log, false);
 }
