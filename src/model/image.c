@@ -23,7 +23,7 @@ struct ImageOperator {
     Relation relations[ANY_MOVE + 1];
     Step *steps;
     /* Each is made when it is first needed. */
-    Bits open;       /* the free cells */
+    Bits open;            /* the free cells */
     VECTOR(CellRun) runs; /* of cells in one class */
     Shift **backwards;
     BitWord *waiting; /* all 0 between calls */
@@ -58,7 +58,8 @@ static void survey_cells(ImageOperator *image) {
     image->open = free_cells(image->arena, terrain);
     arena_adopt(image->arena, &image->runs, vector_clear);
     for (Cell cell = 0; terrain->classes && cell < terrain->grid->cell_count; cell++) {
-        if (!cell || terrain->classes[cell] != terrain->classes[cell - 1]) *VECTOR_PUSH(&image->runs) = (CellRun){cell, 0};
+        if (!cell || terrain->classes[cell] != terrain->classes[cell - 1])
+            *VECTOR_PUSH(&image->runs) = (CellRun){cell, 0};
         image->runs.items[image->runs.count - 1].length++;
     }
 }
@@ -110,8 +111,8 @@ static void add_transition(ImageOperator *image, Relation *relation, GridMode mo
     BitWord any = 0;
     for (size_t i = from.first; i < from.end; i++)
         any |= words[i - from.first] = bits_word(from, i) & word_towards(admitted, i, move->offset) &
-                                        word_towards(image->open, i, move->dx) &
-                                        word_towards(image->open, i, move->offset - move->dx);
+                                       word_towards(image->open, i, move->dx) &
+                                       word_towards(image->open, i, move->offset - move->dx);
     const Bits some = {words, from.first, from.end};
     if (any)
         add_shift(image, relation->shifts, mode, some,
@@ -127,18 +128,22 @@ static void add_move(ImageOperator *image, Relation *relation, GridMode mode, si
     const Terrain *terrain = image->terrain;
     const size_t count = terrain->class_count;
     g_autofree uint8_t *is_done = g_malloc0(count), *is_alike = g_malloc(count);
-    g_auto(BitSet) sources = bitset_new(terrain->grid->cell_count), targets = bitset_new(terrain->grid->cell_count);
+    g_auto(BitSet) sources = bitset_new(terrain->grid->cell_count),
+                   targets = bitset_new(terrain->grid->cell_count);
     for (uint32_t first = 0; first < count; first++) {
         if (is_done[first]) continue;
         const Transition *transition = &terrain_row(terrain, mode, first)[move];
         for (uint32_t class = 0; class < count; class ++) {
-            is_alike[class] = memcmp(&terrain_row(terrain, mode, class)[move], transition, sizeof *transition) == 0;
+            is_alike[class] =
+                memcmp(&terrain_row(terrain, mode, class)[move], transition, sizeof *transition) == 0;
             is_done[class] |= is_alike[class];
         }
-        const Bits admitted = transition->to == NO_MODE ? (Bits){0}
-                              : terrain->admits ? cells_of_classes(image, terrain->admits + transition->to * count, &targets)
-                                                : image->open;
-        add_transition(image, relation, mode, cells_of_classes(image, is_alike, &sources), transition, admitted);
+        const Bits admitted =
+            transition->to == NO_MODE ? (Bits){0}
+            : terrain->admits ? cells_of_classes(image, terrain->admits + transition->to * count, &targets)
+                              : image->open;
+        add_transition(image, relation, mode, cells_of_classes(image, is_alike, &sources), transition,
+                       admitted);
     }
 }
 

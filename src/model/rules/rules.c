@@ -155,14 +155,18 @@ static RobotSizes sizes_for_length(const Robot *robot, RobotSizes sizes) {
     size_t nodes = 0;
     for (guint i = 0; i < exprs->len; i++) nodes += count_nodes(exprs->pdata[i]);
     sizes.most_entries /= 1 + nodes / USUAL_NODES;
-    sizes.most_transitions = MIN(sizes.most_transitions, MAX(sizes.most_entries, MOST_ROBOT_MOVES * sizes.most_modes));
+    sizes.most_transitions =
+        MIN(sizes.most_transitions, MAX(sizes.most_entries, MOST_ROBOT_MOVES * sizes.most_modes));
     return sizes;
 }
 
 Rules *rules_new(Arena *arena, const Robot *robot, const Machine *site, RobotSizes sizes) {
     Rules *rules = ARENA_NEW(arena, Rules, 1);
-    *rules =
-        (Rules){.arena = arena, .robot = robot, .site = site, .sizes = sizes_for_length(robot, sizes), .stay = symbol_intern("stay")};
+    *rules = (Rules){.arena = arena,
+                     .robot = robot,
+                     .site = site,
+                     .sizes = sizes_for_length(robot, sizes),
+                     .stay = symbol_intern("stay")};
     rules->move_count = robot_list_moves(robot, site->terrain, rules->moves);
     g_autoptr(GPtrArray) exprs = g_ptr_array_new();
     robot_list_rule_exprs(robot, exprs);

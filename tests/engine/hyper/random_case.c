@@ -399,7 +399,8 @@ char *random_plan(GRand *random, const Machine *machine, int most_steps) {
     for (int left = g_rand_int_range(random, 1, most_steps + 1); left; left--) {
         char name[CELL_NAME_SIZE];
         const Step step = moves[g_rand_int_range(random, 0, (int)machine_moves(machine, state, moves))];
-        g_string_append_printf(log, "%s%s%s\n", machine_state_name(machine, state, name), has_actions ? "," : "", has_actions ? symbol_name(step.action) : "");
+        g_string_append_printf(log, "%s%s%s\n", machine_state_name(machine, state, name),
+                               has_actions ? "," : "", has_actions ? symbol_name(step.action) : "");
         state = step.to;
     }
     return g_string_free(log, false);
