@@ -1,5 +1,6 @@
 #include "report/values.h"
 
+#include "model/robot_machine.h"
 #include "report/report.h"
 #include <math.h>
 #include <string.h>
@@ -63,4 +64,20 @@ bool text_needs_escapes(const char *text) {
             return true;
     }
     return false;
+}
+
+Deed trace_deed(const Trace *trace, size_t step) {
+    const Machine *machine = trace->machine;
+    const Step now = trace->steps[step];
+    if (machine_pos(machine, now.state) != machine_pos(machine, now.to)) return DEED_MOVES;
+    const Robot *robot = machine_robot(machine);
+    if (!robot || trace_value(trace, step, VAR_CRASHED)) return DEED_WAITS;
+    const Machine *free_moving = machine;
+    while (free_moving->base) free_moving = free_moving->base;
+    g_autofree char *refusal =
+        robot_describe_refusal(free_moving, machine_step_in(machine, now, free_moving).state, now.action);
+    if (refusal) return DEED_WAITS;
+    for (size_t i = 0; i < robot->action_count; i++)
+        if (robot->actions[i].name == now.action) return DEED_ACTS;
+    return g_str_has_prefix(symbol_name(now.action), "turn-") ? DEED_TURNS : DEED_WAITS;
 }

@@ -26,3 +26,13 @@ static inline bool trace_has_value(const Model *model, const Trace *trace, Varia
     const Vocabulary *vocabulary = &model->vocabulary;
     return !vocabulary->defines || vocabulary->defines(vocabulary->context, trace->range, variable);
 }
+
+/* What a step on a grid comes to. A blocked move waits, and so does any action after a crash. */
+typedef enum Deed {
+    DEED_MOVES,
+    DEED_TURNS,
+    DEED_ACTS /* by one of the robot's `actions` */,
+    DEED_WAITS
+} Deed;
+
+Deed trace_deed(const Trace *trace, size_t step);

@@ -10,10 +10,19 @@
 
 static const double PANEL_GAP_EMS = 0.9;
 
+/* Whether a trace has one that the map does not show. */
+static bool has_variables(const Plot *plot) {
+    for (size_t i = 0; !plot->crowd && i < plot->result->traces->len; i++) {
+        const Robot *robot = machine_robot(plot->tracks[i].trace->machine);
+        if (robot && robot->variable_count > (robot->heading != NULL)) return true;
+    }
+    return false;
+}
+
 static unsigned panels_for_model(const Plot *plot) {
     const Result *result = plot->result;
     switch (plot->model->kind) {
-    case MODEL_GRID: return PANEL_MAP;
+    case MODEL_GRID: return PANEL_MAP | (has_variables(plot) ? PANEL_TIMELINE : 0);
     case MODEL_GRAPH: return PANEL_MAP | PANEL_TIMELINE;
     case MODEL_NETWORK:
         return (result->diagram || result->satisfying || !result->formula ? PANEL_MAP : 0) | PANEL_TIMELINE;

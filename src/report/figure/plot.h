@@ -1,6 +1,7 @@
 /* What the panels of one figure share: its subject, the traces as they are to look, and the page. */
 #pragma once
 
+#include "model/robot_machine.h"
 #include "problem/result.h"
 #include "report/figure/page/legend.h"
 

@@ -12,7 +12,8 @@ static const char *arrow(const Grid *grid, Cell from, Cell to) {
 }
 
 static const char **draw(const Grid *grid, const Trace *trace) {
-    const uint8_t *open = machine_roams(trace->machine) ? machine_terrain(trace->machine)->open : grid->open;
+    const Terrain *terrain = machine_terrain(trace->machine);
+    const uint8_t *open = terrain ? terrain->open : grid->open;
     const char **marks = g_new(const char *, grid->cell_count);
     for (Cell cell = 0; cell < grid->cell_count; cell++) marks[cell] = open[cell] ? "." : "#";
     const Cell start = (Cell)trace_value(trace, 0, VAR_POS);
@@ -22,6 +23,8 @@ static const char **draw(const Grid *grid, const Trace *trace) {
         if (to != at) marks[at] = arrow(grid, at, to);
         at = to;
     }
+    for (size_t step = 0; step + 1 < trace->length; step++)
+        if (trace_deed(trace, step) == DEED_ACTS) marks[trace_value(trace, step, VAR_POS)] = "*";
     marks[at] = "E";
     marks[start] = "S";
     return marks;

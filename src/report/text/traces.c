@@ -30,15 +30,26 @@ static bool meets_phases(const Group *group) {
     return group->result->phases->len && group->traces[0]->role == (of_example ? ROLE_EXAMPLE : first);
 }
 
-/* What a grid's observers see by zones; a row or a column is plain from the cell. */
-static bool is_zoned(const Model *model, VariableId variable) {
-    return model->grid && variable != VAR_X && variable != VAR_Y;
+/* On a grid: what observers see by zones, and the robot's variables, each under its own name. A row or a
+ * column is plain from the cell. */
+static bool is_listed(const Model *model, const Trace *trace, const ShownValue *shown) {
+    const Variable *variable = signature_variable(model->vocabulary.signature, shown->variable);
+    return model->grid && shown->variable > VAR_CRASHED && !variable->is_cost &&
+           strcmp(variable->name, shown->name) == 0 && trace_has_value(model, trace, shown->variable);
 }
 
+static SortKind sort_of(const Model *model, const ShownValue *shown) {
+    return signature_variable(model->vocabulary.signature, shown->variable)->sort.kind;
+}
+
+/* A number may run on within a row, at one rate. */
 static bool view_changes(const Model *model, const Trace *trace, size_t step) {
-    for (size_t i = 0; i < model->shown_count; i++) {
-        const VariableId seen = model->shown[i].variable;
-        if (is_zoned(model, seen) && trace_value(trace, step, seen) != trace_value(trace, step - 1, seen))
+    for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
+        if (!is_listed(model, trace, shown)) continue;
+        const Value now = trace_value(trace, step, shown->variable);
+        const Value change = now - trace_value(trace, step - 1, shown->variable);
+        if (change !=
+            (sort_of(model, shown) == SORT_INT ? trace_value(trace, step + 1, shown->variable) - now : 0))
             return true;
     }
     return false;
@@ -99,7 +110,7 @@ static bool starts_row(const Group *group, const GPtrArray *beliefs, size_t step
     return false;
 }
 
-static void describe_step(GString *cell, const Model *model, const Trace *trace, size_t step) {
+static void describe_step(GString *cell, const Model *model, const Trace *trace, size_t step, size_t last) {
     if (step >= trace->length) return;
     text_place(cell, model, trace_value(trace, step, VAR_POS));
     const Step now = trace->steps[step];
@@ -108,9 +119,16 @@ static void describe_step(GString *cell, const Model *model, const Trace *trace,
     else if (model->grid || now.action != machine_pos(trace->machine, now.to))
         g_string_append_printf(cell, model->grid ? " %s" : " (%s)", symbol_name(now.action));
     for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
-        if (!is_zoned(model, shown->variable)) continue;
+        if (!is_listed(model, trace, shown)) continue;
+        const Value value = trace_value(trace, step, shown->variable);
+        if (sort_of(model, shown) == SORT_BOOL) {
+            if (value) g_string_append_printf(cell, ", %s", shown->name);
+            continue;
+        }
         g_string_append_printf(cell, ", %s ", shown->name);
-        append_variable(cell, model, shown->variable, trace_value(trace, step, shown->variable));
+        append_variable(cell, model, shown->variable, value);
+        const Value reached = trace_value(trace, MIN(last, trace->length - 1), shown->variable);
+        if (reached != value) append_variable(g_string_append(cell, " → "), model, shown->variable, reached);
     }
 }
 
@@ -131,7 +149,7 @@ static void write_steps(const Group *group, GString *out) {
         GString *steps = columns_add(columns, "%zu", first);
         if (next > first + 1) g_string_append_printf(steps, "-%zu", next - 1);
         for (size_t i = 0; i < group->count; i++)
-            describe_step(columns_next(columns), group->model, group->traces[i], first);
+            describe_step(columns_next(columns), group->model, group->traces[i], first, next - 1);
         for (guint i = 0; i < beliefs->len; i++)
             describe_belief(columns_next(columns), group->result, beliefs->pdata[i], first, next - 1);
         GString *done = columns_next(columns);
@@ -150,12 +168,17 @@ static void write_summary(const Group *group, GString *out) {
         for (size_t step = 1; step < trace->length; step++)
             if (trace_value(trace, step, VAR_POS) != trace_value(trace, step - 1, VAR_POS))
                 moves++, arrives = step;
+        size_t waits = arrives - moves;
+        for (size_t step = 0; group->model->grid && step < arrives; step++) {
+            const Deed deed = trace_deed(trace, step);
+            waits -= deed == DEED_TURNS || deed == DEED_ACTS;
+        }
         columns_add(columns, "%s", trace->name);
         text_place(columns_next(columns), group->model, trace_value(trace, 0, VAR_POS));
         text_place(columns_next(columns), group->model, trace_value(trace, arrives, VAR_POS));
         columns_add(columns, "%zu", arrives);
         columns_add(columns, "%zu", moves);
-        columns_add(columns, "%zu", arrives - moves);
+        columns_add(columns, "%zu", waits);
     }
     columns_write(columns, MOST_AGENT_ROWS, out);
 }

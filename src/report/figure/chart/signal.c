@@ -13,15 +13,28 @@ typedef struct Gatherer {
     const Basemap *basemap;
     GArray *signals;
     GString *scratch;
+    Value *total; /* of the cost that is being read */
 } Gatherer;
 
 /* The text need last only until the next call. */
 typedef const char *Reader(const Gatherer *gatherer, const Track *track, size_t which, Time step);
 
 static const char *read_variable(const Gatherer *gatherer, const Track *track, size_t variable, Time step) {
+    if (!trace_has_value(gatherer->plot->model, track->trace, (VariableId)variable)) return NULL;
     g_string_truncate(gatherer->scratch, 0);
     append_variable(gatherer->scratch, gatherer->plot->model, (VariableId)variable,
                     track_value(track, (VariableId)variable, step));
+    return gatherer->scratch->str;
+}
+
+/* What the steps before this one have cost. Steps are read in order. */
+static const char *read_total(const Gatherer *gatherer, const Track *track, size_t cost, Time step) {
+    if (!trace_has_value(gatherer->plot->model, track->trace, (VariableId)cost)) return NULL;
+    if (!step)
+        *gatherer->total = 0;
+    else if (track->own[step] != track->own[step - 1] || track->trace->loop != ABSENT)
+        *gatherer->total += track_value(track, (VariableId)cost, step - 1);
+    append_number(g_string_truncate(gatherer->scratch, 0), *gatherer->total);
     return gatherer->scratch->str;
 }
 
@@ -128,8 +141,11 @@ static void add_observed(const Gatherer *gatherer, bool observed) {
     const Model *model = gatherer->plot->model;
     const GArray *differences = gatherer->plot->result->differences;
     const guint before = gatherer->signals->len;
-    for (size_t i = 0; i < model->shown_count; i++)
-        add_variable(gatherer, model->shown[i].name, model->shown[i].variable, observed);
+    for (size_t i = 0; model->grid && i < model->grid->observer_count; i++)
+        add_variable(gatherer, model->grid->observers[i].name, model->grid->observers[i].variable, observed);
+    for (size_t i = 0; !model->grid && i < model->shown_count; i++)
+        if (!variable_is_cost(model->shown[i].variable))
+            add_variable(gatherer, model->shown[i].name, model->shown[i].variable, observed);
     for (guint i = 0; observed && i < differences->len; i++) {
         const char *name = g_array_index(differences, Difference, i).value;
         VariableId variable = 0;
@@ -170,6 +186,20 @@ static void add_propositions(const Gatherer *gatherer) {
         if (signature_variable(signature, i)->sort.kind == SORT_BOOL) add_variable(gatherer, NULL, i, false);
 }
 
+/* A robot's variables, unless an observer's row has them, and what each cost adds up to. */
+static void add_robot(const Gatherer *gatherer) {
+    const Model *model = gatherer->plot->model;
+    for (const ShownValue *shown = model->shown; shown < model->shown + model->shown_count; shown++) {
+        const Variable *variable = signature_variable(model->vocabulary.signature, shown->variable);
+        if (variable->is_cost)
+            add_signal(gatherer,
+                       (Signal){.name = plot_text(gatherer->plot, "total %s", shown->name), .sort = SORT_INT},
+                       read_total, shown->variable);
+        else if (variable->is_robot_variable && !has_signal(gatherer, variable->name))
+            add_variable(gatherer, NULL, shown->variable, false);
+    }
+}
+
 static void add_machine(const Gatherer *gatherer, bool timeline, bool observer) {
     const Plot *plot = gatherer->plot;
     const bool grid = gatherer->basemap;
@@ -182,6 +212,7 @@ static void add_machine(const Gatherer *gatherer, bool timeline, bool observer) 
         add_variable(gatherer, NULL, VAR_ACTION, observer);
     if (observer || !grid) add_observed(gatherer, observer);
     if (timeline && !grid) add_propositions(gatherer);
+    if (timeline) add_robot(gatherer);
 }
 
 static void signal_free(const Plot *plot, const Signal *signal) {
@@ -223,7 +254,7 @@ static Signals choose_signals(const Plot *plot, GArray *all) {
 Signals signals_gather(const Plot *plot, const Basemap *basemap, bool timeline, bool observer) {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(Signal));
     g_autoptr(GString) scratch = g_string_new(NULL);
-    const Gatherer gatherer = {plot, basemap, all, scratch};
+    const Gatherer gatherer = {plot, basemap, all, scratch, &(Value){0}};
     if (plot->track_count == 0 || !(timeline || observer)) return (Signals){g_array_ref(all), 0};
     if (plot->tracks[0].trace->table)
         add_table(&gatherer, plot->tracks[0].trace->table, observer);

@@ -2,6 +2,7 @@
 
 #include "report/figure/map/callout.h"
 #include "report/figure/page/text.h"
+#include "report/values.h"
 #include <string.h>
 
 enum { FEW_ANNOTATIONS = 6, MOST_ANNOTATIONS_LABELLED = 60, MOST_ANNOTATIONS_MARKED = 400 };
@@ -9,6 +10,7 @@ enum { FEW_ANNOTATIONS = 6, MOST_ANNOTATIONS_LABELLED = 60, MOST_ANNOTATIONS_MAR
 typedef enum AnnotationKind {
     ANNOTATION_FAILURE,
     ANNOTATION_LOOP,
+    ANNOTATION_ACTION,
     ANNOTATION_PHASE,
     ANNOTATION_WAIT
 } AnnotationKind;
@@ -43,15 +45,20 @@ static bool merge_duplicate(const GArray *annotations, const Annotation *annotat
     return false;
 }
 
+static Ink action_ink(double radius) {
+    return (Ink){.fill = COLOUR_NOTICE, .stroke = COLOUR_TEXT, .width = radius / 5};
+}
+
 static void add_annotation(const Annotator *annotator, AnnotationKind kind, const Track *track, Time step,
                            const char *words) {
     const Plot *plot = annotator->plot;
     const Trail *trail = annotator->routes->trails->pdata[track - plot->tracks];
     const Point at = trail_at(trail, (double)step);
     const Colour colour = track->style.colour;
-    const double radius = annotator->routes->radius * (kind == ANNOTATION_FAILURE ? 1.45
-                                                       : kind == ANNOTATION_LOOP  ? 1.3
-                                                                                  : 0.68);
+    const double radius = annotator->routes->radius * (kind == ANNOTATION_FAILURE  ? 1.45
+                                                       : kind == ANNOTATION_LOOP   ? 1.3
+                                                       : kind == ANNOTATION_ACTION ? 0.95
+                                                                                   : 0.68);
     const Annotation annotation = {.kind = kind,
                                    .track = track,
                                    .step = step,
@@ -67,6 +74,8 @@ static void add_annotation(const Annotator *annotator, AnnotationKind kind, cons
     else if (kind == ANNOTATION_LOOP)
         page_marker(plot->page, MARKER_CIRCLE, at, 1.3 * radius,
                     (Ink){.stroke = colour, .width = radius / 5});
+    else if (kind == ANNOTATION_ACTION)
+        page_marker(plot->page, MARKER_DIAMOND, at, at_end ? radius / 2 : radius, action_ink(radius));
     else if (!at_end)
         page_marker(plot->page, MARKER_CIRCLE, at, radius, (Ink){.fill = colour});
     occupancy_claim(annotator->occupancy, annotation.mark, USE_INK);
@@ -107,6 +116,33 @@ static const char *phases_done(const Plot *plot, const Track *track, Time from, 
 
 static bool is_roomy(const Plot *plot, const MapView *view) { return view->cell >= 3.5 * plot->page->em; }
 
+/* Names each of the robot's own actions that it takes in the steps from..to-1, once. */
+static void annotate_actions(const Annotator *annotator, const Track *track, Time from, Time to) {
+    const Plot *plot = annotator->plot;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
+    Time first = ABSENT;
+    for (Time step = from; step < to; step++) {
+        if (trace_deed(track->trace, (size_t)track->own[step]) != DEED_ACTS) continue;
+        const char *name = symbol_name(track_step(track, step).action);
+        if (!g_ptr_array_find(names, name, NULL)) g_ptr_array_add(names, (char *)name);
+        if (first == ABSENT) first = step;
+    }
+    if (first == ABSENT || annotator->annotations->len >= MOST_ANNOTATIONS_MARKED) return;
+    g_autofree char *words = g_strjoinv(", ", (char **)names->pdata);
+    add_annotation(annotator, ANNOTATION_ACTION, track, first, plot_text(plot, "%s", words));
+    legend_add(plot->legend, (Key){KEY_MARKER, action_ink(0.32 * plot->page->em), MARKER_DIAMOND, NULL},
+               "action");
+}
+
+/* Of the steps from..to-1. A pause under a timing is a wait too. */
+static int count_waits(const Track *track, Time from, Time to) {
+    int count = 0;
+    for (Time step = from; step < to; step++)
+        count += track->own[step] == track->own[step + 1] ||
+                 trace_deed(track->trace, (size_t)track->own[step]) == DEED_WAITS;
+    return count;
+}
+
 /* A stay is a longest stretch of steps in one cell. */
 static void annotate_stays(const Annotator *annotator, const Track *track) {
     const Plot *plot = annotator->plot;
@@ -116,15 +152,15 @@ static void annotate_stays(const Annotator *annotator, const Track *track) {
                !track_value(track, VAR_CRASHED, to + 1))
             to++;
         const char *done = phases_done(plot, track, from, to);
+        const int waits = count_waits(track, from, to);
         const char *wait =
-            to > from
-                ? plot_text(plot, "%s%d", is_roomy(plot, annotator->view) ? "wait " : "+", (int)(to - from))
-                : NULL;
+            waits ? plot_text(plot, "%s%d", is_roomy(plot, annotator->view) ? "wait " : "+", waits) : NULL;
         if (done)
             add_annotation(annotator, ANNOTATION_PHASE, track, to,
                            wait ? plot_text(plot, "%s, %s", wait, done) : done);
         else if (wait && annotator->annotations->len < MOST_ANNOTATIONS_MARKED)
             add_annotation(annotator, ANNOTATION_WAIT, track, to, wait);
+        annotate_actions(annotator, track, from, to);
     }
 }
 
@@ -177,7 +213,7 @@ void annotations_label(const Plot *plot, const GArray *annotations, const MapVie
             continue;
         if (annotation->kind == ANNOTATION_PHASE)
             legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "t=n"}, "phase done");
-        if (words[0] == '+')
+        if (annotation->kind >= ANNOTATION_PHASE && words[0] == '+')
             legend_add(plot->legend, (Key){.kind = KEY_SAMPLE, .sample = "+n"}, "steps waited");
     }
     page->showing = SHOWING_ALWAYS;

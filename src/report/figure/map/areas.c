@@ -48,12 +48,13 @@ static bool is_shown(const Basemap *basemap, const CellSet *cells) {
     return false;
 }
 
-static void add_region(const Plot *plot, Basemap *basemap, const char *name, const CellSet *cells,
-                       int agent) {
+static void add_region(const Plot *plot, Basemap *basemap, const char *name, const Region *region) {
     const Grid *grid = plot->model->grid;
+    const CellSet *cells = &region->cells;
     const size_t free_cells = (size_t)grid->width * (size_t)grid->height - basemap->walls.size;
     if (cells->size < free_cells && !is_shown(basemap, cells) && !unites_regions(grid, cells))
-        add_area(basemap, (Area){AREA_REGION, name, *cells, agent, basemap->area_count, false});
+        add_area(basemap, (Area){AREA_REGION, name, *cells, region->agent, basemap->area_count, false,
+                                 cost_shading_shows(&basemap->costs, region)});
 }
 
 static void add_own_regions(const Plot *plot, Basemap *basemap) {
@@ -64,14 +65,13 @@ static void add_own_regions(const Plot *plot, Basemap *basemap) {
         if (region->agent == NO_AGENT) continue;
         if (vocabulary->agent_count <= MOST_AGENTS_LABELLED) {
             add_region(plot, basemap,
-                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]),
-                       &region->cells, region->agent);
+                       plot_text(plot, "%s (%s)", region->name, vocabulary->agents[region->agent]), region);
             continue;
         }
         guint number = names->len;
         if (!g_ptr_array_find_with_equal_func(names, region->name, g_str_equal, &number))
             g_ptr_array_add(names, (char *)region->name);
-        add_area(basemap, (Area){AREA_OWN, region->name, region->cells, region->agent, number, false});
+        add_area(basemap, (Area){AREA_OWN, region->name, region->cells, region->agent, number, false, false});
     }
 }
 
@@ -81,7 +81,8 @@ static void add_initial(const Plot *plot, Basemap *basemap) {
     const Machine *machine = model_machine(plot->model, WHOLE_MODEL, plot->budget);
     const CellSet *initial = machine_region(machine, VAR_INITIAL);
     if (initial && initial->size > MOST_STARTS_MARKED)
-        add_region(plot, basemap, "initial", initial, NO_AGENT);
+        add_region(plot, basemap, "initial",
+                   &(Region){.variable = VAR_INITIAL, .agent = NO_AGENT, .cells = *initial});
 }
 
 static void add_own_walls(const Plot *plot, Basemap *basemap) {
@@ -94,7 +95,7 @@ static void add_own_walls(const Plot *plot, Basemap *basemap) {
         if (!terrain || terrain->open == grid->open) continue;
         add_area(basemap, (Area){AREA_CLOSED, plot_text(plot, "closed to %s", vocabulary->agents[agent]),
                                  cells_unlike(grid, terrain->open, grid->open, plot->arena), agent,
-                                 (size_t)agent, false});
+                                 (size_t)agent, false, false});
     }
 }
 
@@ -103,7 +104,8 @@ static void add_zones(const Plot *plot, Basemap *basemap) {
     for (size_t i = 0; i < plot_observer_count(plot); i++) {
         const GridObserver *observer = &grid->observers[i];
         for (const Zone *zone = observer->zones; zone < observer->zones + observer->zone_count; zone++)
-            add_area(basemap, (Area){AREA_ZONE, symbol_name(zone->name), zone->cells, NO_AGENT, i, false});
+            add_area(basemap,
+                     (Area){AREA_ZONE, symbol_name(zone->name), zone->cells, NO_AGENT, i, false, false});
     }
 }
 
@@ -119,6 +121,7 @@ Basemap basemap_gather(const Plot *plot) {
     size_t most = grid->region_count + 1 + MOST_AGENTS_LABELLED;
     for (size_t i = 0; i < grid->observer_count; i++) most += grid->observers[i].zone_count;
     Basemap basemap = {.walls = cells_unlike(grid, grid->open, NULL, plot->arena),
+                       .costs = cost_shading_of(plot),
                        .areas = ARENA_NEW(plot->arena, Area, most)};
     if (result->leak)
         basemap.shaded = cells_listed(result->leak->possible, result->leak->possible_count, plot->arena);
@@ -127,7 +130,7 @@ Basemap basemap_gather(const Plot *plot) {
     else if (result->satisfying)
         basemap.shaded = cells_listed(result->satisfying, result->satisfying_count, plot->arena);
     for (const Region *region = grid->regions; region < grid->regions + grid->region_count; region++)
-        if (region->agent == NO_AGENT) add_region(plot, &basemap, region->name, &region->cells, NO_AGENT);
+        if (region->agent == NO_AGENT) add_region(plot, &basemap, region->name, region);
     add_own_regions(plot, &basemap);
     add_initial(plot, &basemap);
     add_own_walls(plot, &basemap);
@@ -142,9 +145,10 @@ Ink basemap_area_ink(const Plot *plot, const Area *area) {
         return (Ink){.hatching = COLOUR_WALL, .hatch = (Hatch)(HATCH_RISING + area->number)};
     const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
     Ink ink = style_of_region(area->number, hatched, plot->page->mono, em);
+    if (area->is_clear) ink.fill = 0;
     if (area->agent == NO_AGENT) return ink;
     const Colour colour = plot_agent_style(plot, area->agent).colour;
-    ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
+    if (ink.fill) ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);
     ink.stroke = ink.hatching = style_tint(colour, 0.7);
     ink.width = plot->crowd ? em / 20 : ink.width;
     return ink;

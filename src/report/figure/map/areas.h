@@ -2,8 +2,7 @@
  * every cell, or one that only unites others, as `P` unites the stops of a dts.txt. */
 #pragma once
 
-#include "model/cell_set.h"
-#include "report/figure/plot.h"
+#include "report/figure/map/cost_shading.h"
 
 enum { MOST_STARTS_MARKED = 12 }; /* of the model, or of one agent */
 
@@ -22,12 +21,14 @@ typedef struct Area {
     int agent;     /* whose own it is, or NO_AGENT */
     size_t number; /* chooses the look */
     bool labelled; /* on the map; the others are in the legend */
+    bool is_clear; /* it lets the shading of a cost show */
 } Area;
 
 /* What is under the routes, gathered once for the map and all its snapshots. */
 typedef struct Basemap {
     CellSet walls;
     CellSet shaded; /* where an observer held the robot possible, or where a CTL formula is true */
+    CostShading costs;
     Area *areas;
     size_t area_count;
 } Basemap;

@@ -62,6 +62,7 @@ void basemap_draw(const Plot *plot, const Basemap *basemap, const MapView *view,
     const bool pale = plot->crowd || (massive && view_is_fine(view, page));
     const Ink walls = {.fill = style_tint(COLOUR_WALL, pale ? 0.55 : 1)};
     for (size_t i = 0; i < plot_observer_count(plot); i++) observer_draw(plot, i, view);
+    cost_shading_draw(plot, &basemap->costs, view);
     draw_areas(plot, basemap, view);
     shading_draw(plot, basemap, view, step);
 

@@ -1,6 +1,7 @@
 #include "report/figure/map/routes.h"
 
 #include "report/figure/map/areas.h"
+#include "report/figure/map/headings.h"
 
 enum { MOST_ARROWHEADS = 60 }; /* on one route */
 
@@ -97,7 +98,8 @@ static void draw_start(const Plot *plot, TraceStyle style, Point at, const Route
         legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = plain}, "start");
 }
 
-void routes_draw_robot(const Plot *plot, const Track *track, Point at, double radius) {
+void routes_draw_robot(const Plot *plot, const Track *track, Time step, Point at, double radius) {
+    heading_draw(plot, track, step, (HeadingAnchor){at, radius, track->style.colour, NULL});
     page_marker(plot->page, track->style.marker, at, radius * 1.06,
                 (Ink){.fill = track->style.colour, .stroke = COLOUR_PAPER, .width = radius / 8});
 }
@@ -107,15 +109,30 @@ static void draw_end(const Plot *plot, const Routes *routes, size_t index, Occup
     const Trail *trail = routes->trails->pdata[index];
     const Point at = trail_at(trail, STEP_STILL);
     Page *page = plot->page;
-    for (guint frame = 0; frame + 1 < page->frames->len; frame++)
-        routes_draw_robot(plot, track, trail_at(trail, page_enter_frame(page, frame)), 1.25 * routes->radius);
+    for (guint frame = 0; frame + 1 < page->frames->len; frame++) {
+        const double step = page_enter_frame(page, frame);
+        routes_draw_robot(plot, track, (Time)fmin(round(step), track->last), trail_at(trail, step),
+                          1.25 * routes->radius);
+    }
     page->showing = SHOWING_FROM(STEP_STILL);
     if (plot_failing_step(plot, track) == track->last || track_value(track, VAR_CRASHED, track->last) ||
         track->trace->loop != ABSENT)
         return; /* an annotation marks these */
-    routes_draw_robot(plot, track, at, routes->radius * (trail->len == 1 ? 0.5 : 1));
-    occupancy_claim(occupancy, box_around(at, 2.4 * routes->radius, 2.4 * routes->radius), USE_INK);
+    routes_draw_robot(plot, track, track->last, at, routes->radius * (trail->len == 1 ? 0.5 : 1));
+    const Robot *robot = machine_robot(track->trace->machine);
+    const double room = (robot && robot->heading ? 4.6 : 2.4) * routes->radius;
+    occupancy_claim(occupancy, box_around(at, room, room), USE_INK);
     legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}, "end");
+}
+
+/* Lists the first few initial cells of a machine that roams. Returns their number. */
+static size_t list_starts(const Machine *machine, Cell cells[MOST_STARTS_MARKED]) {
+    const CellSet *initial = machine_region(machine, VAR_INITIAL);
+    size_t count = 0;
+    for (const CellRun *run = initial->runs; run < initial->runs + initial->run_count; run++)
+        for (uint32_t k = 0; k < run->length && count < MOST_STARTS_MARKED; k++)
+            cells[count++] = run->first + k;
+    return count;
 }
 
 /* Before there is a result, the agents stand at their initial cells. */
@@ -126,8 +143,13 @@ static void draw_agents(const Plot *plot, const Routes *routes, const MapView *v
         const Machine *machine = model_machine(plot->model, range, plot->budget);
         const TraceStyle style = plot_agent_style(plot, agent);
         if (!machine_roams(machine)) continue; /* it has a track */
-        for (size_t i = 0; i < MIN(machine->initial_count, MOST_STARTS_MARKED); i++)
-            draw_start(plot, style, box_centre(view_box(view, machine->initial[i])), routes, occupancy);
+        Cell cells[MOST_STARTS_MARKED];
+        for (size_t i = 0, count = list_starts(machine, cells); i < count; i++) {
+            const Point at = box_centre(view_box(view, cells[i]));
+            draw_start(plot, style, at, routes, occupancy);
+            headings_draw_initial(plot, machine,
+                                  (HeadingAnchor){at, routes->radius, style.colour, occupancy});
+        }
         const Ink ink = {.fill = COLOUR_PAPER, .stroke = style.colour, .width = plot->page->em / 10};
         if (!plot->crowd)
             legend_add(plot->legend, (Key){KEY_MARKER, ink, style.marker, NULL}, "start of %s",
@@ -151,13 +173,17 @@ static void draw_other_starts(const Plot *plot, const Routes *routes, const MapV
     const Ink ink = {.fill = COLOUR_PAPER,
                      .stroke = other ? style_tint(COLOUR_QUIET, 0.6) : COLOUR_TEXT,
                      .width = routes->radius / (other ? 5 : 2.9)};
-    for (size_t i = 0; machine->initial_count <= MOST_STARTS_MARKED && i < machine->initial_count; i++) {
-        const Point at = box_centre(view_box(view, machine->initial[i]));
-        if (is_started_from(plot, machine->initial[i])) continue;
+    if (machine_region(machine, VAR_INITIAL)->size > MOST_STARTS_MARKED) return;
+    Cell cells[MOST_STARTS_MARKED];
+    for (size_t i = 0, count = list_starts(machine, cells); i < count; i++) {
+        const Point at = box_centre(view_box(view, cells[i]));
+        if (is_started_from(plot, cells[i])) continue;
         page_outline_marker(plot->page, MARKER_CIRCLE, at, 0.9 * routes->radius);
         page_shape(plot->page, LAYER_RULES, ink);
         occupancy_claim(occupancy, box_around(at, 2.2 * routes->radius, 2.2 * routes->radius), USE_INK);
         legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = ink}, other ? "other start" : "start");
+        if (!other)
+            headings_draw_initial(plot, machine, (HeadingAnchor){at, routes->radius, COLOUR_TEXT, occupancy});
     }
 }
 
@@ -174,7 +200,10 @@ void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Oc
         page->showing = SHOWING_ALWAYS;
         page_trail(page, routes->trails->pdata[i], ink);
         occupancy_claim_trail(occupancy, routes->trails->pdata[i], width, plot->crowd ? USE_BUSY : USE_INK);
-        draw_start(plot, plot->tracks[i].style, trail_at(routes->trails->pdata[i], -1), routes, occupancy);
+        const Point start = trail_at(routes->trails->pdata[i], -1);
+        draw_start(plot, plot->tracks[i].style, start, routes, occupancy);
+        heading_draw(plot, &plot->tracks[i], 0,
+                     (HeadingAnchor){start, routes->radius, plot->tracks[i].style.colour, occupancy});
         draw_direction(plot, routes, i, view, occupancy);
     }
     for (size_t i = 0; i < plot->track_count; i++) draw_end(plot, routes, i, occupancy);

@@ -17,4 +17,4 @@ Routes routes_lay_out(const Plot *plot, const MapView *view, Time first, Time la
 /* Draws each with its start, direction and end, and claims their room. */
 void routes_draw(const Plot *plot, const Routes *routes, const MapView *view, Occupancy *occupancy);
 /* The marker of a track that is under way or has arrived. */
-void routes_draw_robot(const Plot *plot, const Track *track, Point at, double radius);
+void routes_draw_robot(const Plot *plot, const Track *track, Time step, Point at, double radius);

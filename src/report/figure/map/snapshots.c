@@ -18,7 +18,8 @@ static void draw_snapshot(const Plot *plot, const Basemap *basemap, const MapVie
     for (size_t i = 0; i < plot->track_count; i++) {
         trail_trace(routes.trails->pdata[i], STEP_STILL, routes.width, page->pen);
         page_shape(page, LAYER_LINES, track_ink(&plot->tracks[i], routes.width));
-        routes_draw_robot(plot, &plot->tracks[i], trail_at(routes.trails->pdata[i], STEP_STILL), radius);
+        routes_draw_robot(plot, &plot->tracks[i], step, trail_at(routes.trails->pdata[i], STEP_STILL),
+                          radius);
     }
     g_ptr_array_unref(routes.trails);
 }

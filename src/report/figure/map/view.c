@@ -124,6 +124,7 @@ static cairo_surface_t *stencil_of(const MapView *view, const CellSet *cells) {
 void view_paint(const MapView *view, const CellSet *cells, Page *page, Layer layer, Ink ink) {
     if (cells->size == 0) return;
     if (view_is_intricate(cells)) {
+        if (!ink.fill && !ink.hatching) return;
         cairo_surface_t *stencil = stencil_of(view, cells);
         page_stencil(page, layer, stencil, view->frame, ink.fill ? ink.fill : style_tint(ink.hatching, 0.7));
         cairo_surface_destroy(stencil);

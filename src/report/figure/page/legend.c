@@ -45,7 +45,7 @@ void legend_add(Legend *legend, Key key, const char *format, ...) {
 }
 
 static double key_width(Page *page, Key key) {
-    static const double ems[] = {[KEY_TRACE] = 2.9, [KEY_LINE] = 1.7, [KEY_MARKER] = 0.9,
+    static const double ems[] = {[KEY_TRACE] = 2.9, [KEY_LINE] = 1.7, [KEY_MARKER] = 0.9, [KEY_CHEVRON] = 0.6,
                                  [KEY_PATCH] = 1.1, [KEY_ROWS] = 1.1, [KEY_COLUMNS] = 1.1};
     return key.kind == KEY_SAMPLE ? page_textf(page, "%s", key.sample)->width : ems[key.kind] * page->em;
 }
@@ -77,6 +77,8 @@ static void draw_key(Page *page, Key key, Point at) {
     if (key.kind == KEY_TRACE || key.kind == KEY_LINE) page_line(page, LAYER_LINES, at, end, key.ink);
     if (key.kind == KEY_TRACE) page_marker(page, key.marker, end, 0.32 * em, (Ink){.fill = key.ink.stroke});
     if (key.kind == KEY_MARKER) page_marker(page, key.marker, box_centre(box), 0.32 * em, key.ink);
+    if (key.kind == KEY_CHEVRON)
+        page_chevron(page, box_centre(box), (Point){1, 0}, 0.32 * em, key.ink.stroke);
     if (key.kind == KEY_PATCH) page_box(page, LAYER_AREAS, box, 0, key.ink);
     if (key.kind == KEY_ROWS || key.kind == KEY_COLUMNS) draw_bands(page, key, box);
     if (key.kind == KEY_SAMPLE)

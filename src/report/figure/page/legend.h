@@ -7,6 +7,7 @@ typedef enum {
     KEY_TRACE, /* a line with its marker */
     KEY_LINE,
     KEY_MARKER,
+    KEY_CHEVRON,
     KEY_PATCH,
     KEY_ROWS, /* a patch in bands */
     KEY_COLUMNS,

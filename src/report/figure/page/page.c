@@ -160,6 +160,19 @@ void page_arrowhead(Page *page, Point tip, Point direction, double length, Colou
     page_polygon(page, LAYER_LINES, corners, G_N_ELEMENTS(corners), (Ink){.fill = colour});
 }
 
+void page_chevron(Page *page, Point centre, Point direction, double size, Colour colour) {
+    const Point across = {-direction.y, direction.x}, back = point_moved(centre, direction, -0.5 * size);
+    const Point corners[] = {point_moved(back, across, size), point_moved(centre, direction, 0.5 * size),
+                             point_moved(back, across, -size)};
+    const Ink inks[] = {{.stroke = COLOUR_PAPER, .width = 0.66 * size},
+                        {.stroke = colour, .width = 0.36 * size}};
+    for (size_t ink = 0; ink < G_N_ELEMENTS(inks); ink++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
+            cairo_line_to(page->pen, corners[i].x, corners[i].y);
+        page_shape(page, LAYER_MARKS, inks[ink]);
+    }
+}
+
 void page_trail(Page *page, Trail *trail, Ink ink) {
     add(page, LAYER_LINES, (Item){.kind = ITEM_TRAIL, .ink = ink, .trail = g_array_ref(trail)});
 }

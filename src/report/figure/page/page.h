@@ -86,6 +86,8 @@ void page_box(Page *page, Layer layer, Box box, double rounding, Ink ink);
 void page_outline_marker(Page *page, Marker marker, Point at, double radius);
 void page_marker(Page *page, Marker marker, Point at, double radius, Ink ink);
 void page_arrowhead(Page *page, Point tip, Point direction, double length, Colour colour);
+/* An open arrowhead, `2 * size` across, with a rim of paper. */
+void page_chevron(Page *page, Point centre, Point direction, double size, Colour colour);
 /* These two keep a reference. A stencil is an A1 image that is stretched over the box. */
 void page_trail(Page *page, Trail *trail, Ink ink);
 void page_stencil(Page *page, Layer layer, cairo_surface_t *stencil, Box box, Colour colour);
