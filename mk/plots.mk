@@ -22,3 +22,8 @@ plots: $(PROGRAM)
 	    --panels graph --plot plots/graph.png $(VIOLATED)
 	$(PROGRAM) synth models/team-warehouse.yaml formulas/team-warehouse.htwtl \
 	    --panels map,snapshots --plot plots/team.png $(HOLDS)
+	$(PROGRAM) synth models/recharging-patrol-holds.yaml formulas/recharging-patrol.htwtl --plot plots/recharging.png $(HOLDS)
+	$(PROGRAM) synth models/key-and-door-holds.yaml formulas/key-and-door.htwtl --plot plots/key-and-door.png $(HOLDS)
+	$(PROGRAM) synth models/turning-robot-holds.yaml formulas/turning-robot.htwtl --plot plots/turning.png $(HOLDS)
+	$(PROGRAM) synth models/price-of-opacity-holds.yaml formulas/price-of-opacity.htwtl \
+	    --panels map,timeline --plot plots/price-of-opacity.png $(HOLDS)

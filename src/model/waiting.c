@@ -15,7 +15,9 @@ size_t steps_keep_waiting(Step *steps, size_t count, Symbol stay) {
 
 Step machine_idle_step(const Machine *machine, State state, Symbol stay) {
     g_autofree Step *moves = g_new(Step, machine->most_moves);
-    steps_keep_waiting(moves, machine_moves(machine, state, moves), stay);
+    const size_t count = steps_keep_waiting(moves, machine_moves(machine, state, moves), stay);
+    for (size_t i = 0; machine->grid && i < count; i++)
+        if (moves[i].action == stay) return moves[i];
     return moves[0];
 }
 

@@ -25,7 +25,7 @@ static void each_formula_holds_on_one_model_and_fails_on_another(G_GNUC_UNUSED v
         check_pair(name, page);
         pairs++;
     }
-    assert_true(pairs >= 23);
+    assert_true(pairs >= 27);
 }
 
 static void check_status(const char *model, const char *formula, const char *options, int status) {
@@ -57,6 +57,25 @@ static void each_notion_of_opacity_has_its_price_in_steps(G_GNUC_UNUSED void **s
     }
 }
 
+static void robots_with_state_pay_for_their_rules(G_GNUC_UNUSED void **state) {
+    static const struct {
+        const char *name, *key;
+        int value;
+    } cases[] = {{"recharging-patrol", "done", 42},
+                 {"key-and-door", "done", 46},
+                 {"turning-robot", "done", 20},
+                 {"price-of-opacity", "costs/0", 43}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run =
+            run_program("synth models/%s-holds.yaml formulas/%s.htwtl --json", cases[i].name, cases[i].name);
+        assert_int_equal(json_integer_value(json_at(run.json, cases[i].key)), cases[i].value);
+    }
+    g_auto(Run) open =
+        run_program("synth models/price-of-opacity-holds.yaml --json -e '%s'",
+                    "exists a. [H^2 vault_a]^[0,20] * [dock_a]^[0,20] minimize total(energy_a)");
+    assert_int_equal(json_integer_value(json_at(open.json, "costs/0")), 18);
+}
+
 static void one_log_is_opaque_and_one_is_not(G_GNUC_UNUSED void **state) {
     const char *check =
         "verify models/opacity-verification-fails.yaml formulas/logged-plan.htwtl --json --given";
@@ -77,6 +96,7 @@ int main(void) {
         cmocka_unit_test(each_formula_holds_on_one_model_and_fails_on_another),
         cmocka_unit_test(the_models_separate_the_notions_of_opacity),
         cmocka_unit_test(each_notion_of_opacity_has_its_price_in_steps),
+        cmocka_unit_test(robots_with_state_pay_for_their_rules),
         cmocka_unit_test(one_log_is_opaque_and_one_is_not),
         cmocka_unit_test(the_hypersym_pair_is_a_shortest_path),
     };

@@ -255,9 +255,36 @@ static void a_crowd_has_one_key(G_GNUC_UNUSED void **state) {
     assert_says(page, "goal");
 }
 
+#define ROBOT                                                                                                \
+    ROOM "moves: turning\nvariables: {heading: {initial: left}, fuel: {range: [0, 20], initial: 20}}\n"      \
+         "actions: {beep: goal}\nrules: [{set: {fuel: fuel - 1}}]\ncosts: {toll: [{add: 1}, {when: x = 2 & " \
+         "y = 2, add: 6}]}"
+
+static void a_robot_shows_its_heading_actions_costs_and_variables(G_GNUC_UNUSED void **state) {
+    g_autoptr(Page) page = solved("synth", ROBOT, "-e '[action = \"beep\"]^[0,15] * [goal]^[0,0]'", NULL);
+    g_auto(Picture) picture = picture_of(page, STEP_STILL);
+    Box behind_start = cell_on(page, 0, 0);
+    behind_start.right = box_centre(behind_start).x - 0.7 * page->em;
+    assert_true(count_colour(&picture, behind_start, FIRST) > 0);
+    assert_true(count_colour(&picture, cell_on(page, 3, 0), COLOUR_NOTICE) > 0);
+    assert_int_equal(colour_at(&picture, box_centre(cell_on(page, 3, 2))), COLOUR_PAPER);
+    assert_int_not_equal(colour_at(&picture, box_centre(cell_on(page, 2, 2))), COLOUR_PAPER);
+    static const char *const words[] = {"heading", "beep", "toll 1", "toll 7", "fuel", "total toll"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) assert_says(page, words[i]);
+    assert_null(text_on(page, "wait 1"));
+}
+
+static void a_saved_result_keeps_the_values_that_a_robot_starts_with(G_GNUC_UNUSED void **state) {
+    g_autoptr(Page) page = solved("synth", ROOM "variables: {load: {values: [none, box, crate]}}",
+                                  "-e '[goal & load = \"box\"]^[0,9]'", ALL_PANELS);
+    assert_says(page, "box");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walls_and_regions_are_where_the_axes_say),
+        cmocka_unit_test(a_robot_shows_its_heading_actions_costs_and_variables),
+        cmocka_unit_test(a_saved_result_keeps_the_values_that_a_robot_starts_with),
         cmocka_unit_test(a_route_shows_its_cells_waits_and_phases),
         cmocka_unit_test(two_traces_on_one_path_are_both_seen),
         cmocka_unit_test(a_leak_marks_its_step_and_shades_the_alibis),

@@ -47,10 +47,12 @@ static const Trace *fixed_run(const Plot *plot, int agent) {
         machine_moves(machine, state, moves);
         g_array_append_val(steps, moves[0]);
     }
+    Time loop = 0;
+    while (g_array_index(steps, Step, loop).state != state) loop++;
     const Trace run = {.name = plot->model->vocabulary.agents[agent],
                        .range = range,
                        .length = steps->len,
-                       .loop = steps->len > 1 && state == machine->initial[0] ? 0 : ABSENT,
+                       .loop = loop + 1 < (Time)steps->len ? loop : ABSENT,
                        .machine = machine,
                        .steps = arena_copy(plot->arena, steps->data, steps->len * sizeof(Step))};
     return arena_copy(plot->arena, &run, sizeof run);

@@ -32,13 +32,15 @@ typedef struct Annotator {
     GArray *annotations;
 } Annotator;
 
-/* Whether another trace has this label at this cell and step. That label then loses its trace's colour. */
+/* Whether another trace has this label at this cell and step. That label then loses its trace's colour. An
+ * action is named once for each cell. */
 static bool merge_duplicate(const GArray *annotations, const Annotation *annotation) {
     for (guint i = 0; i < MIN(annotations->len, MOST_ANNOTATIONS_LABELLED); i++) {
         Annotation *other = &g_array_index(annotations, Annotation, i);
-        if (other->cell == annotation->cell && other->step == annotation->step &&
+        if (other->cell == annotation->cell &&
+            (other->step == annotation->step || other->kind == ANNOTATION_ACTION) &&
             g_strcmp0(other->words, annotation->words) == 0) {
-            other->track = NULL;
+            if (other->track != annotation->track) other->track = NULL;
             return true;
         }
     }

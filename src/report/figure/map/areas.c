@@ -145,7 +145,7 @@ Ink basemap_area_ink(const Plot *plot, const Area *area) {
         return (Ink){.hatching = COLOUR_WALL, .hatch = (Hatch)(HATCH_RISING + area->number)};
     const bool hatched = area->kind == AREA_REGION && !area->labelled && !view_is_intricate(&area->cells);
     Ink ink = style_of_region(area->number, hatched, plot->page->mono, em);
-    if (area->is_clear) ink.fill = 0;
+    if (area->is_clear) ink.fill = 0, ink.stroke = ink.hatching = style_tint(COLOUR_COST, 0.8);
     if (area->agent == NO_AGENT) return ink;
     const Colour colour = plot_agent_style(plot, area->agent).colour;
     if (ink.fill) ink.fill = style_tint(colour, plot->crowd ? 0.07 : 0.16);

@@ -68,7 +68,7 @@ static void gather_cells(CostShading *shading, const Plot *plot, const RobotMach
     for (CostLevel *level = shading->levels + 1; level < shading->levels + shading->level_count; level++) {
         for (Cell cell = 0; cell < grid->cell_count; cell++) {
             const Value cost = costs[cell_partition_class(&robot->rules->cost_cells, cell)];
-            outside[cell] = !open[cell] || cost < level->range.least || cost > level->range.most;
+            outside[cell] = !open[cell] || cost < level->range.least;
         }
         level->cells = cells_unlike(grid, outside, NULL, plot->arena);
     }

@@ -6,10 +6,9 @@
 
 enum { MOST_COST_LEVELS = 6 };
 
-/* The cells whose cost lies in the range. */
 typedef struct CostLevel {
     ValueRange range;
-    CellSet cells;
+    CellSet cells; /* those of the higher levels too, which are painted over it and so leave no seam */
 } CostLevel;
 
 /* All zeros if no cost depends on the cell. */

@@ -9,10 +9,11 @@ static void draw(const Plot *plot, const RobotVariable *heading, Value value, He
     static const Point ways[HEADING_COUNT] = {
         [HEADING_UP] = {0, -1}, [HEADING_RIGHT] = {1, 0}, [HEADING_DOWN] = {0, 1}, [HEADING_LEFT] = {-1, 0}};
     const Point way = ways[robot_variable_index(heading, value)];
-    const Point centre = point_moved(anchor.at, way, 1.75 * anchor.radius);
-    page_chevron(plot->page, centre, way, anchor.radius, anchor.colour);
+    const Point centre = point_moved(anchor.at, way, 2.1 * anchor.radius);
+    page_chevron(plot->page, centre, way, 1.3 * anchor.radius, anchor.colour);
     if (anchor.occupancy)
-        occupancy_claim(anchor.occupancy, box_around(centre, 2 * anchor.radius, 2 * anchor.radius), USE_INK);
+        occupancy_claim(anchor.occupancy, box_around(centre, 2.6 * anchor.radius, 2.6 * anchor.radius),
+                        USE_INK);
     legend_add(plot->legend, (Key){.kind = KEY_CHEVRON, .ink = {.stroke = COLOUR_TEXT}}, "heading");
 }
 

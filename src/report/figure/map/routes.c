@@ -120,7 +120,7 @@ static void draw_end(const Plot *plot, const Routes *routes, size_t index, Occup
         return; /* an annotation marks these */
     routes_draw_robot(plot, track, track->last, at, routes->radius * (trail->len == 1 ? 0.5 : 1));
     const Robot *robot = machine_robot(track->trace->machine);
-    const double room = (robot && robot->heading ? 4.6 : 2.4) * routes->radius;
+    const double room = (robot && robot->heading ? 5.4 : 2.4) * routes->radius;
     occupancy_claim(occupancy, box_around(at, room, room), USE_INK);
     legend_add(plot->legend, (Key){.kind = KEY_MARKER, .ink = {.fill = COLOUR_TEXT}}, "end");
 }

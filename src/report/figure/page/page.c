@@ -125,6 +125,12 @@ static void outline_cross(cairo_t *pen, Point at, double radius) {
     }
 }
 
+/* The centre of a mark that would else stand over the page's edge. */
+static Point nudged_onto(const Page *page, Point at, double radius) {
+    const double reach = 1.35 * radius;
+    return (Point){CLAMP(at.x, reach, page->width - reach), fmax(at.y, reach)};
+}
+
 void page_outline_marker(Page *page, Marker marker, Point at, double radius) {
     static const struct {
         int corners;
@@ -134,8 +140,7 @@ void page_outline_marker(Page *page, Marker marker, Point at, double radius) {
                     [MARKER_DIAMOND] = {4, 0, 1.22},
                     [MARKER_NABLA] = {3, 0.5, 1.3},
                     [MARKER_PENTAGON] = {5, 0, 1.12}};
-    const double reach = 1.35 * radius; /* at the edge it is nudged onto the page */
-    at = (Point){CLAMP(at.x, reach, page->width - reach), fmax(at.y, reach)};
+    at = nudged_onto(page, at, radius);
     if (marker == MARKER_CIRCLE)
         cairo_arc(page->pen, at.x, at.y, radius, 0, 2 * G_PI);
     else if (marker == MARKER_CROSS)
@@ -161,6 +166,7 @@ void page_arrowhead(Page *page, Point tip, Point direction, double length, Colou
 }
 
 void page_chevron(Page *page, Point centre, Point direction, double size, Colour colour) {
+    centre = nudged_onto(page, centre, size);
     const Point across = {-direction.y, direction.x}, back = point_moved(centre, direction, -0.5 * size);
     const Point corners[] = {point_moved(back, across, size), point_moved(centre, direction, 0.5 * size),
                              point_moved(back, across, -size)};

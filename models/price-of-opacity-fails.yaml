@@ -1,0 +1,16 @@
+# The dock can be reached only by the north door, which leads out of the vault.
+name: The price of opacity
+map: |
+  ....#.VVV#...#...
+  ....#.VVV.......D
+  ....#.VVV#...#...
+  S.....###########
+  ....#.~~~#~~.#...
+  ....#.~~~~~~.....
+  ....#.~~~#...#...
+legend: {S: start, V: vault, "~": gravel, D: dock}
+initial: start
+observe:
+  camera: {front: [4, 3], north: [9, 1], south: [9, 5]}
+costs:
+  energy: [{when: action != "stay", add: 1}, {when: gravel, add: 3}]
