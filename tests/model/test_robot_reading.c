@@ -34,7 +34,7 @@ static void assert_symbols(const Model *model, const char *name, const char *exp
 static void every_key_is_read(G_GNUC_UNUSED void **state) {
     g_autoptr(Model) model =
         load_model("m.yaml", KEYED
-                   "moves: turning\nactions: {take: front-shelf, beep: }\n"
+                   "moves: turning\nactions: {take: front-shelf, beep: true}\n"
                    "rules:\n- {when: effort > 1, set: {fuel: fuel - effort, lamp: off}}\n"
                    "- set: {key: yes, lamp: '\"on\"'}\nrequire: door -> key\n"
                    "costs: {effort: [{add: 1}, {when: '!key', add: 4}], toll: {when: effort = 5, add: 2}}\n"
@@ -173,6 +173,7 @@ static void mistakes_in_expressions(G_GNUC_UNUSED void **state) {
         {KEYED "rules: [{set: {key: fuel}}]", "7:21", "this is a number"},
         {KEYED "rules: [{set: {lamp: offf}}]", "7:22", "did you mean 'off'?"},
         {KEYED "rules: [{set: {lamp: key}}]", "7:22", "unknown value of lamp 'key'"},
+        {KEYED "actions:\n  take:", "8:8", "expected an expression"},
         {KEYED "actions: {stay: key}", "7:11", "'stay' is a move"},
         {KEYED "moves: turning\nactions: {go: action = \"up\"}", "8:24", "unknown value of action 'up'"},
         {KEYED "costs: {a: {when: b = 1, add: 1}, b: {add: 1}}", "7:19", "only the costs before it"},

@@ -115,9 +115,8 @@ static bool list_actions(const RobotReader *reader, const GArray *all) {
 static bool read_actions(RobotReader *reader, const Node *actions) {
     RobotAction *list = ARENA_NEW(reader->model->arena, RobotAction, actions->count);
     for (size_t i = 0; i < actions->count; i++) {
-        const Node *where = node_value(actions, i);
         list[i] = (RobotAction){symbol_intern(node_key(actions, i)->text),
-                                robot_read_condition(reader, node_is_null(where) ? NULL : where)};
+                                robot_read_condition(reader, node_value(actions, i))};
         if (!list[i].where) return false;
     }
     reader->robot->actions = list;
