@@ -6,7 +6,7 @@ FUZZ_CC      ?= clang
 FUZZ_BUILD   := $(BUILD)/fuzz
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard fuzz/*.c))
 FUZZ_LINKED  := $(filter $(patsubst %,$(BUILD)/src/%,base/% expr/% logic/% model/% problem/result.o \
-                    report/%_read.o report/values.o),$(LIBRARY_OBJECTS))
+                    report/%_read.o report/seen_value.o report/values.o),$(LIBRARY_OBJECTS))
 
 .PHONY: fuzz fuzzer $(FUZZ:%=fuzz/%)
 fuzz: $(FUZZ:%=fuzz/%)
