@@ -76,6 +76,13 @@ static void robots_with_state_pay_for_their_rules(G_GNUC_UNUSED void **state) {
     assert_int_equal(json_integer_value(json_at(open.json, "costs/0")), 18);
 }
 
+static void an_observer_sees_no_cost_and_no_variable_unasked(G_GNUC_UNUSED void **state) {
+    g_auto(Run) costly = run_program("opacity models/price-of-opacity-holds.yaml --secret vault");
+    assert_contains(costly.out, "Observer: camera\n");
+    g_auto(Run) unobserved = run_program("opacity models/key-and-door-holds.yaml --secret key");
+    assert_contains(unobserved.err, "the model has no 'observe'");
+}
+
 static void one_log_is_opaque_and_one_is_not(G_GNUC_UNUSED void **state) {
     const char *check =
         "verify models/opacity-verification-fails.yaml formulas/logged-plan.htwtl --json --given";
@@ -97,6 +104,7 @@ int main(void) {
         cmocka_unit_test(the_models_separate_the_notions_of_opacity),
         cmocka_unit_test(each_notion_of_opacity_has_its_price_in_steps),
         cmocka_unit_test(robots_with_state_pay_for_their_rules),
+        cmocka_unit_test(an_observer_sees_no_cost_and_no_variable_unasked),
         cmocka_unit_test(one_log_is_opaque_and_one_is_not),
         cmocka_unit_test(the_hypersym_pair_is_a_shortest_path),
     };

@@ -35,16 +35,17 @@ static bool add_observer(Job *job, SecretText text, const char *const *views, si
 /* What stays secret from all of them together stays secret from each. */
 static bool add_model_observers(Job *job, SecretText text) {
     const Model *model = job->model;
-    if (!model->grid || !model->shown_count)
+    if (!model->grid || !model->grid->observer_count)
         return diag_error(
             &job->diagnostics, NO_SPAN,
             "the model has no 'observe', so say which of its values are seen, as in --observer %s",
             model->grid          ? "y"
             : model->shown_count ? model->shown[0].name
                                  : "action");
-    g_autofree const char **names = g_new(const char *, model->shown_count);
-    for (size_t i = 0; i < model->shown_count; i++) names[i] = model->shown[i].name;
-    return add_observer(job, text, names, model->shown_count);
+    const size_t count = model->grid->observer_count;
+    g_autofree const char **names = g_new(const char *, count);
+    for (size_t i = 0; i < count; i++) names[i] = model->grid->observers[i].name;
+    return add_observer(job, text, names, count);
 }
 
 bool opacity_read_secret(Job *job) {

@@ -182,7 +182,11 @@ static bool read_rules(RobotReader *reader, const Node *rules) {
 
 static bool read_robot(RobotReader *reader, const RobotKeys *own, int agent, Robot *robot) {
     const Node *const *fields = own->fields;
+    static const RobotAction no_actions[1];
+    static const RobotUpdate no_updates[1];
+    static const RobotCost no_costs[1];
     *robot = own->declared;
+    robot->actions = no_actions, robot->updates = no_updates, robot->costs = no_costs;
     reader->agent = agent;
     reader->robot = robot;
     reader->costs = NULL;
