@@ -8,6 +8,7 @@ typedef enum Counting { COUNTING_ALL, COUNTING_EXCESS, COUNTING_SECOND } Countin
 typedef struct GuidedTrace {
     Frame frame;
     TracePatterns *patterns;
+    TraceBound bound; /* the latest */
 } GuidedTrace;
 
 struct CostHeuristic {
@@ -95,11 +96,11 @@ static void add_trace(Arena *arena, CostHeuristic *heuristic, PatternTrace trace
         own->len || trace_needs_patterns(trace.machine) ? trace_patterns_new(arena, &trace) : NULL;
     if (!patterns) return;
     add_weightings(heuristic, patterns);
-    *VECTOR_PUSH(&heuristic->traces) = (GuidedTrace){trace.frame, patterns};
+    *VECTOR_PUSH(&heuristic->traces) = (GuidedTrace){.frame = trace.frame, .patterns = patterns};
 }
 
 CostHeuristic *cost_heuristic_new(Arena *arena, const Problem *problem, Ranking ranking, Block leading,
-                                  Residuals *store, Residual body, Work *work) {
+                                  Projection *projection, Residual body, Work *work) {
     CostHeuristic *heuristic = ARENA_NEW(arena, CostHeuristic, 1);
     *heuristic =
         (CostHeuristic){.problem = problem,
@@ -111,7 +112,8 @@ CostHeuristic *cost_heuristic_new(Arena *arena, const Problem *problem, Ranking 
     for (const Frame *frame = leading.frames; frame < leading.frames + leading.count; frame++)
         if (*frame < EXACT_FRAMES)
             add_trace(arena, heuristic,
-                      (PatternTrace){store, work, problem->machines[*frame], *frame, body, NULL, 0}, parts);
+                      (PatternTrace){projection, work, problem->machines[*frame], *frame, body, NULL, 0},
+                      parts);
     for (size_t i = 0; i < heuristic->objective_count; i++) {
         heuristic->least[i] += heuristic->constant[i];
         heuristic->every_step_costs |= heuristic->least[i] > 0;
@@ -123,25 +125,31 @@ CostHeuristic *cost_heuristic_new(Arena *arena, const Problem *problem, Ranking 
 typedef struct Sum {
     Cost costs[LIMIT_OBJECTIVES];
     size_t count; /* of the objectives that all have counted */
-    Time most_steps, fewest_steps, longest, distance;
+    Time most_steps, fewest_steps, distance;
+    bool pays_more; /* than that, to fill the steps */
     bool is_provisional;
 } Sum;
 
 static Sum add_up(CostHeuristic *heuristic, const Outlook *outlook, Counting counting) {
-    Sum sum = {.count = heuristic->objective_count, .fewest_steps = FOREVER, .longest = FOREVER};
-    VECTOR_EACH(const GuidedTrace, trace, &heuristic->traces) {
+    Sum sum = {.count = heuristic->objective_count, .fewest_steps = FOREVER};
+    VECTOR_EACH(GuidedTrace, trace, &heuristic->traces) {
+        trace->bound = (TraceBound){0};
         const State state = outlook->states[trace->frame].to;
         if (!(outlook->frames & frame_set_of(trace->frame))) continue;
         const Residual untimed = outlook->untimed(outlook->context, trace_patterns_untiming(trace->patterns));
-        const TraceBound bound = trace_patterns_bound(trace->patterns, counting, untimed, state);
+        const TraceBound bound = trace->bound =
+            trace_patterns_bound(trace->patterns, counting, untimed, state);
         for (size_t i = 0; i < heuristic->objective_count; i++) sum.costs[i] += bound.costs[i];
         sum.count = MIN(sum.count, bound.count);
         sum.most_steps = MAX(sum.most_steps, bound.steps);
         sum.fewest_steps = MIN(sum.fewest_steps, bound.steps);
-        sum.longest = MIN(sum.longest, bound.longest);
         sum.distance = MIN(sum.distance + bound.steps, FOREVER);
         sum.is_provisional |= bound.is_provisional;
         work_spend(heuristic->work, BOUND_NANOSECONDS);
+    }
+    if (!sum.count || sum.most_steps == FOREVER) return sum;
+    VECTOR_EACH(const GuidedTrace, trace, &heuristic->traces) {
+        sum.pays_more |= !trace_bound_may_last(&trace->bound, MAX(outlook->steps, sum.most_steps));
     }
     return sum;
 }
@@ -153,10 +161,8 @@ static Score score_of(const CostHeuristic *heuristic, const Sum *sum, Time steps
         if (i < sum->count) score.of[i] = sum->costs[i];
         if (i >= sum->count || counting == COUNTING_EXCESS) score.of[i] += heuristic->least[i] * steps;
     }
-    const Time cheapest_steps = MAX(steps, sum->most_steps);
-    const bool pays_more = sum->count && sum->longest < cheapest_steps;
-    if (pays_more) score.of[sum->count - 1]++;
-    score.of[count] = pays_more || sum->count < count ? steps : cheapest_steps;
+    if (sum->pays_more) score.of[sum->count - 1]++;
+    score.of[count] = sum->pays_more || sum->count < count ? steps : MAX(steps, sum->most_steps);
     return score;
 }
 

@@ -34,6 +34,6 @@ typedef struct CostBound {
 
 /* For the `leading` traces. Without a ranking it bounds the steps alone. It lives as long as the arena. */
 CostHeuristic *cost_heuristic_new(Arena *arena, const Problem *problem, Ranking ranking, Block leading,
-                                  Residuals *store, Residual body, Work *work);
+                                  Projection *projection, Residual body, Work *work);
 CostBound cost_heuristic_bound(CostHeuristic *heuristic, const Outlook *outlook);
 void cost_heuristic_sharpen(CostHeuristic *heuristic);

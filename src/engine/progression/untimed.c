@@ -2,8 +2,8 @@
 
 #include "engine/progression/node.h"
 
-static Residual endless_window(Residuals *store, Residual body, Residual begun) {
-    return node_make(store, NODE_WINDOW, FOREVER, 0, (Residual[]){body, begun}, 2);
+static Residual endless_window(Residuals *store, Residual body, Residual begun, Time wait) {
+    return node_make(store, NODE_WINDOW, FOREVER, wait, (Residual[]){body, begun}, 2);
 }
 
 /* Of an untimed residual: whether it is done no later for being started sooner. */
@@ -19,7 +19,7 @@ static bool may_start_sooner(const Residuals *store, Residual residual) {
 static Residual untimed_sequence(const Untiming *how, const ResidualNode *node) {
     const Residual left = residual_untimed(how, node->parts[0]);
     Residual right = residual_untimed(how, node->parts[1]);
-    if (!may_start_sooner(how->store, right)) right = endless_window(how->store, right, RESIDUAL_FAILED);
+    if (!may_start_sooner(how->store, right)) right = endless_window(how->store, right, RESIDUAL_FAILED, 0);
     return left == RESIDUAL_NOW ? right : node_pair(how->store, NODE_CONCAT, left, right);
 }
 
@@ -43,7 +43,9 @@ static Residual untimed_operator(const Untiming *how, const ResidualNode *node) 
     case NODE_HOLD:
         if (first == RESIDUAL_NOW || !residual_node(store, node->parts[0])->is_state) return first;
         return node_make(store, NODE_HOLD, MIN(node->countdown, how->longest_hold), 0, &first, 1);
-    case NODE_WINDOW: return endless_window(store, first, residual_untimed(how, node->parts[1]));
+    case NODE_WINDOW:
+        return endless_window(store, first, residual_untimed(how, node->parts[1]),
+                              how->keeps_waits ? node->wait : 0);
     case NODE_WHILE: return node_pair(store, NODE_WHILE, first, residual_untimed(how, node->parts[1]));
     default: return first; /* of a race */
     }
@@ -63,6 +65,18 @@ Residual residual_untimed(const Untiming *how, Residual residual) {
     case NODE_CONCAT: return *untimed = untimed_sequence(how, node);
     default: return *untimed = untimed_operator(how, node);
     }
+}
+
+bool untimed_split(Residuals *store, Residual untimed, Residual *first, Residual *rest) {
+    const ResidualNode *node = residual_node(store, untimed);
+    if (node->kind != NODE_CONCAT && node->kind != NODE_WHILE) return false;
+    if (!untimed_split(store, node->parts[0], first, rest)) {
+        if (node->kind == NODE_WHILE) return false;
+        *first = node->parts[0];
+        *rest = RESIDUAL_DONE;
+    }
+    *rest = node_pair(store, node->kind, *rest, node->parts[1]);
+    return true;
 }
 
 Residual untimed_either(const Untiming *how, Residual a, Residual b) {

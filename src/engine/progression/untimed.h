@@ -13,9 +13,13 @@ typedef struct Untiming {
     AtomFilter *keeps;
     const void *context;
     Time longest_hold; /* longer ones are cut to this */
+    bool keeps_waits;  /* a window then still opens when it did, and never closes */
     Interner *known;   /* a residual -> Residual */
 } Untiming;
 
 Residual residual_untimed(const Untiming *how, Residual residual);
+/* Of one that is untimed, with or without its waits: splits off what must be done before all the rest. False
+ * if there is no such part. */
+bool untimed_split(Residuals *store, Residual untimed, Residual *first, Residual *rest);
 /* Done when either is. */
 Residual untimed_either(const Untiming *how, Residual a, Residual b);

@@ -41,3 +41,11 @@ uint32_t belief_space_count_moving(const BeliefSpace *space) {
     }
     return count;
 }
+
+CostHeuristic *query_cost_heuristic_new(Arena *arena, const Query *query, Ranking ranking) {
+    Solver *solver = query->solver;
+    return cost_heuristic_new(
+        arena, solver->problem, ranking, query->blocks[0],
+        projection_new(arena, solver->store, solver->distances, solver->problem->machines), query->body,
+        &solver->work);
+}

@@ -3,8 +3,8 @@
  * whether they are lists (subset_construction.h) or bits (bit_belief/). */
 #pragma once
 
+#include "engine/heuristic/cost_heuristic.h"
 #include "engine/heuristic/heuristic.h"
-#include "engine/progression/untimed.h"
 #include "engine/search/joint_move.h"
 
 /* Equal numbers have equal futures. RESIDUAL_FAILED, RESIDUAL_DONE and RESIDUAL_NOW keep their meaning, and
@@ -60,8 +60,9 @@ void belief_space_each_move(BeliefSpace *space, const State *states, Belief beli
 /* It is lower for a joint move in which more of the leading traces wait. */
 uint32_t belief_space_count_moving(const BeliefSpace *space);
 
-/* What these two make lives as long as the arena. */
+/* What these make lives as long as the arena. */
 Heuristic *query_heuristic_new(Arena *arena, const Query *query);
+CostHeuristic *query_cost_heuristic_new(Arena *arena, const Query *query, Ranking ranking);
 BeliefSpace belief_space(Arena *arena, const BeliefOps *ops, const Query *query);
 /* An interner of beliefs, each with its BeliefFacts. It reserves the numbers of FAILED, DONE and NOW. */
 void belief_table_init(Arena *arena, Interner *beliefs);

@@ -190,9 +190,7 @@ static void start_with_patterns(Portfolio *portfolio, const Query *query) {
     Attempt *attempt = has_resources(query) ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
     if (!attempt) return;
     if (!portfolio->patterns)
-        portfolio->patterns =
-            cost_heuristic_new(portfolio->arena, solver->problem, RANKING_NONE, portfolio->query.blocks[0],
-                               solver->store, portfolio->query.body, &solver->work);
+        portfolio->patterns = query_cost_heuristic_new(portfolio->arena, &portfolio->query, RANKING_NONE);
     attempt->cheapest = cheapest_first_new(
         attempt->arena, query, tallies_new(attempt->arena, solver->store, solver->problem, RANKING_NONE),
         portfolio->patterns, 0);

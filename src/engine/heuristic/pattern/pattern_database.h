@@ -18,8 +18,6 @@ typedef struct PatternDatabase {
     const PatternSpace *space;
     StepWeights weights;
     Weight **complements; /* by stage and state, so that 0 stands for NO_WEIGHT */
-    uint16_t **longest;   /* likewise; only towards the ends */
-    bool *is_free;        /* by class: some step may cost nothing */
     bool has_long_ways;   /* so long that their time may have carried into the costs */
 } PatternDatabase;
 
@@ -33,10 +31,6 @@ PatternDatabase *pattern_database_from(Arena *arena, const PatternSpace *space, 
 static inline Weight pattern_weight(const PatternDatabase *database, PatternNode node) {
     return ~database->complements[node.stage][node.state];
 }
-
-/* Towards the ends: no way that costs as little as the best takes more steps, even if it goes on after it is
- * done. FOREVER if it may be able to wait for free. */
-Time pattern_longest(const PatternDatabase *database, PatternNode node);
 
 /* A node with a small number beside it, as the value of a HeapItem. */
 enum { MOST_TAG = (1 << 24) - 1 };

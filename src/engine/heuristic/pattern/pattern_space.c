@@ -46,10 +46,9 @@ PatternSpace *pattern_space_new(Arena *arena, const StepGraph *graph, Residuals 
     return space->node_count <= most ? space : NULL;
 }
 
-Stage pattern_space_find(const PatternSpace *space, Residual residual, uint32_t letter) {
+Stage pattern_space_find(const PatternSpace *space, Residual residual) {
     for (Stage stage = 0; stage < space->residuals.count; stage++)
-        if (space->residuals.sequences[stage]->words[0] == residual)
-            return pattern_space_has(space, stage, letter) ? stage : NO_STAGE;
+        if (space->residuals.sequences[stage]->words[0] == residual) return stage;
     return NO_STAGE;
 }
 

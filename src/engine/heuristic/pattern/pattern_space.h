@@ -42,8 +42,8 @@ static inline Stage pattern_space_next(const PatternSpace *space, Stage stage, S
     return space->next.items[stage * space->letter_count + step_graph_letter(space->graph, state)];
 }
 
-/* The stage of that residual, if it can be left after that letter; else NO_STAGE. */
-Stage pattern_space_find(const PatternSpace *space, Residual residual, uint32_t letter);
+/* The stage of that residual, or NO_STAGE. */
+Stage pattern_space_find(const PatternSpace *space, Residual residual);
 
 /* The step to or from the node has that kind. */
 typedef void NodeVisitor(void *context, PatternNode node, uint32_t kind);

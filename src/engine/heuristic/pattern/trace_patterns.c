@@ -12,6 +12,7 @@ typedef struct Scale {
     unsigned shifts[LIMIT_OBJECTIVES];
     StepWeights weights;
     PatternDatabase *to_ends[MOST_SPACES];
+    Interner phases; /* a space, the states where a phase ends and its sequel -> PatternPhase * */
     PatternDatabase *from_starts; /* these two in the first space, with a resource */
     ResourceLabels *labels;
     bool wants_labels;
@@ -29,8 +30,9 @@ struct TracePatterns {
     PatternTrace trace;
     Time horizon;
     size_t resource; /* the one that gets labels */
-    Interner untimed;
-    Untiming untiming;
+    Residuals *store;
+    Interner untimed[2];
+    Untiming with_waits, without_waits;
     StepGraph *graph;
     PatternSpace *spaces[MOST_SPACES];
     size_t space_count, spaces_tried;
@@ -40,9 +42,7 @@ struct TracePatterns {
 };
 
 bool trace_needs_patterns(const Machine *machine) {
-    for (size_t i = 0; i < machine_resource_count(machine); i++)
-        if (machine_resource(machine, i).level_count > 2) return true;
-    return false;
+    return machine->abstraction || (machine->terrain && machine->terrain->intact_modes > 1);
 }
 
 static size_t largest_dropped_resource(const Machine *machine) {
@@ -69,26 +69,28 @@ static bool add_space(TracePatterns *patterns, Residual root) {
     const Tuning *tuning = patterns->trace.work->tuning;
     const size_t most = MAX(tuning->pattern_nodes_per_state * patterns->graph->machine->state_count,
                             tuning->pattern_nodes_anyway);
-    PatternSpace *space = pattern_space_new(patterns->arena, patterns->graph, patterns->trace.store, root,
+    PatternSpace *space = pattern_space_new(patterns->arena, patterns->graph, patterns->store, root,
                                             MIN(most, tuning->most_pattern_nodes));
     if (space) patterns->spaces[patterns->space_count++] = space;
     return space;
 }
 
-/* Each step of a hold is a stage, so holds are kept only if they stay within small regions. */
-static bool add_first_space(TracePatterns *patterns) {
-    if (add_space(patterns, residual_untimed(&patterns->untiming, patterns->trace.body))) return true;
-    patterns->untiming.longest_hold = 0;
-    interner_remove_all(&patterns->untimed);
-    return add_space(patterns, residual_untimed(&patterns->untiming, patterns->trace.body));
+static bool add_first_space(TracePatterns *patterns, Time longest_hold) {
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns->untimed); i++) interner_remove_all(&patterns->untimed[i]);
+    patterns->with_waits =
+        (Untiming){patterns->store, is_own_atom, &patterns->trace, longest_hold, true, &patterns->untimed[0]};
+    patterns->without_waits = (Untiming){patterns->store, is_own_atom, &patterns->trace,
+                                         longest_hold,    false,       &patterns->untimed[1]};
+    const Residual body = residual_untimed(&patterns->with_waits, patterns->trace.body);
+    return add_space(patterns, residual_untimed(&patterns->without_waits, body));
 }
 
 static StepGraph *graph_of(TracePatterns *patterns, const Machine *machine) {
     const PatternTrace *trace = &patterns->trace;
     GPtrArray *atoms = arena_pointers(patterns->arena);
-    for (uint32_t id = 0; id < residuals_atom_count(trace->store); id++) {
-        const Atom *atom = residuals_atom(trace->store, id);
-        if (residual_may_read(trace->store, trace->body, atom) && is_own_atom(trace, atom))
+    for (uint32_t id = 0; id < residuals_atom_count(patterns->store); id++) {
+        const Atom *atom = residuals_atom(patterns->store, id);
+        if (residual_may_read(patterns->store, trace->body, atom) && is_own_atom(trace, atom))
             g_ptr_array_add(atoms, (void *)atom);
     }
     g_autoptr(GPtrArray) costs = g_ptr_array_new();
@@ -103,18 +105,22 @@ TracePatterns *trace_patterns_new(Arena *arena, const PatternTrace *trace) {
     TracePatterns *patterns = ARENA_NEW(arena, TracePatterns, 1);
     *patterns = (TracePatterns){.arena = arena,
                                 .trace = *trace,
-                                .horizon = residual_latest(trace->store, trace->body),
-                                .resource = largest_dropped_resource(trace->machine),
-                                .untiming = {trace->store, is_own_atom, &patterns->trace,
-                                             (Time)tuning->longest_pattern_hold, &patterns->untimed}};
+                                .store = trace->projection->store,
+                                .horizon = residual_latest(trace->projection->store, trace->body),
+                                .resource = largest_dropped_resource(trace->machine)};
     patterns->trace.costs = arena_copy(arena, trace->costs, trace->cost_count * sizeof(OwnCost));
-    interner_init_in(arena, &patterns->untimed, sizeof(Residual));
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns->untimed); i++)
+        interner_init_in(arena, &patterns->untimed[i], sizeof(Residual));
     interner_init_in(arena, &patterns->locations, sizeof(Location));
     patterns->graph = graph_of(patterns, machine);
-    return patterns->graph && add_first_space(patterns) ? patterns : NULL;
+    if (!patterns->graph) return NULL;
+    /* Each step of a hold is a stage, so holds are kept only if they stay within small regions. */
+    return add_first_space(patterns, (Time)tuning->longest_pattern_hold) || add_first_space(patterns, 0)
+               ? patterns
+               : NULL;
 }
 
-const Untiming *trace_patterns_untiming(const TracePatterns *patterns) { return &patterns->untiming; }
+const Untiming *trace_patterns_untiming(const TracePatterns *patterns) { return &patterns->with_waits; }
 
 static Cost step_cost(const TracePatterns *patterns, size_t kind, size_t objective) {
     const PatternTrace *trace = &patterns->trace;
@@ -162,6 +168,7 @@ size_t trace_patterns_add_weighting(TracePatterns *patterns, const Weighting *we
     g_assert(patterns->scale_count < MOST_WEIGHTINGS);
     Scale *scale = &patterns->scales[patterns->scale_count];
     scale->weighting = *weighting;
+    interner_init_in(patterns->arena, &scale->phases, sizeof(PatternPhase *));
     lay_out_digits(patterns, scale);
     Weight *weights = ARENA_NEW(patterns->arena, Weight, patterns->graph->actions.count);
     for (size_t kind = 0; kind < patterns->graph->actions.count; kind++) {
@@ -177,12 +184,16 @@ size_t trace_patterns_add_weighting(TracePatterns *patterns, const Weighting *we
 static Location locate(TracePatterns *patterns, Residual untimed, uint32_t letter) {
     Location *location;
     if (interner_recall(&patterns->locations, WORDS(untimed, letter), &location)) return *location;
-    const Residual left = step_graph_read(patterns->graph, patterns->trace.store, untimed, letter);
+    untimed = residual_untimed(&patterns->without_waits, untimed);
+    const Residual left = step_graph_read(patterns->graph, patterns->store, untimed, letter);
     *location = (Location){.stage = NO_STAGE, .fails = left == RESIDUAL_FAILED};
     for (; !location->fails; location->space++) {
         if (location->space == patterns->space_count && !add_space(patterns, untimed)) break;
-        location->stage = pattern_space_find(patterns->spaces[location->space], left, letter);
-        if (location->stage != NO_STAGE) break;
+        const PatternSpace *space = patterns->spaces[location->space];
+        const Stage stage = pattern_space_find(space, left);
+        if (stage == NO_STAGE || !pattern_space_has(space, stage, letter)) continue;
+        location->stage = stage;
+        break;
     }
     return *location;
 }
@@ -202,6 +213,8 @@ static void start_labels(TracePatterns *patterns, Scale *scale) {
 }
 
 static void read_digits(const Scale *scale, Weight weight, TraceBound *bound) {
+    bound->steps = FOREVER;
+    if (weight == NO_WEIGHT) return;
     for (size_t i = 0; i < scale->weighting.count; i++) {
         bound->costs[scale->weighting.first + i] = (Cost)(weight >> scale->shifts[i]);
         weight &= ((Weight)1 << scale->shifts[i]) - 1;
@@ -209,39 +222,70 @@ static void read_digits(const Scale *scale, Weight weight, TraceBound *bound) {
     bound->steps = (Time)MIN(weight, FOREVER - 1);
 }
 
-static Weight weight_at(TracePatterns *patterns, Scale *scale, uint32_t space, PatternNode node, State state,
-                        TraceBound *bound) {
+/* False if the labels do not cover the node. */
+static bool weigh_by_labels(TracePatterns *patterns, Scale *scale, State state, TraceBound *bound) {
+    if (!scale->labels) start_labels(patterns, scale);
+    if (pattern_weight(scale->from_starts, bound->node) == NO_WEIGHT) return false;
+    const uint32_t level = resource_level(patterns->trace.machine, patterns->resource, state);
+    read_digits(scale, resource_labels_weight(scale->labels, bound->node, level, &bound->is_provisional),
+                bound);
+    scale->wants_labels |= bound->is_provisional;
+    return true;
+}
+
+/* The first phase of an untimed residual, and in `earliest` the step before which it does not end. */
+static PatternPhase *first_phase(TracePatterns *patterns, Scale *scale, uint32_t space, Residual untimed,
+                                 Time *earliest) {
     const PatternTrace *trace = &patterns->trace;
-    if (patterns->resource != NO_RESOURCE && space == 0) {
-        if (!scale->labels) start_labels(patterns, scale);
-        if (pattern_weight(scale->from_starts, node) != NO_WEIGHT) {
-            const uint32_t level = resource_level(trace->machine, patterns->resource, state);
-            const Weight weight = resource_labels_weight(scale->labels, node, level, &bound->is_provisional);
-            scale->wants_labels |= bound->is_provisional;
-            return weight;
-        }
+    Residual first, rest;
+    StateSet ends = SET_ALL;
+    if (untimed_split(patterns->store, untimed, &first, &rest))
+        ends = project_end(trace->projection, first, trace->frame);
+    if (ends == SET_ALL) {
+        first = untimed;
+        rest = RESIDUAL_DONE;
     }
+    *earliest = residual_earliest(patterns->store, first);
+    PatternPhase **phase;
+    if (interner_recall(&scale->phases, WORDS(space, ends, rest), &phase)) return *phase;
+    if (ends == SET_ALL)
+        return *phase = pattern_phase_new(patterns->arena, scale->to_ends[space], NULL, trace->work);
+    PhaseEnd end = {.states = state_set_bits(trace->projection->distances, ends),
+                    .stage = pattern_space_find(patterns->spaces[space],
+                                                residual_untimed(&patterns->without_waits, rest))};
+    end.next = first_phase(patterns, scale, space, rest, &end.wait);
+    end.wait++;
+    return *phase = pattern_phase_new(patterns->arena, scale->to_ends[space], &end, trace->work);
+}
+
+static void weigh(TracePatterns *patterns, Scale *scale, uint32_t space, Residual with_waits,
+                  TraceBound *bound) {
     PatternDatabase **database = &scale->to_ends[space];
     if (!*database)
-        *database =
-            pattern_database_to_ends(patterns->arena, patterns->spaces[space], scale->weights, trace->work);
-    bound->longest = pattern_longest(*database, node);
-    return pattern_weight(*database, node);
+        *database = pattern_database_to_ends(patterns->arena, patterns->spaces[space], scale->weights,
+                                             patterns->trace.work);
+    read_digits(scale, pattern_weight(*database, bound->node), bound);
+    if (bound->steps == FOREVER || work_exhausted(patterns->trace.work)) return;
+    Time earliest;
+    bound->whole = first_phase(patterns, scale, space, RESIDUAL_NOW, &earliest);
+    if (residual_untimed(&patterns->without_waits, with_waits) == with_waits) return;
+    PatternPhase *phase = first_phase(patterns, scale, space, with_waits, &earliest);
+    const PhaseTimes times = pattern_phase_times(phase, bound->node);
+    bound->misses_windows = times.longest < earliest;
+    if (!bound->misses_windows) bound->steps = MAX(bound->steps, MIN(earliest + times.after, FOREVER - 1));
 }
 
 TraceBound trace_patterns_bound(TracePatterns *patterns, size_t weighting, Residual untimed, State state) {
     Scale *scale = &patterns->scales[weighting];
-    TraceBound bound = {.count = scale->weighting.count, .longest = FOREVER};
     const State image = machine_abstract_state(patterns->trace.machine, state);
     const Location location = locate(patterns, untimed, step_graph_letter(patterns->graph, image));
-    Weight weight = location.fails ? NO_WEIGHT : 0;
-    if (location.stage != NO_STAGE)
-        weight =
-            weight_at(patterns, scale, location.space, (PatternNode){location.stage, image}, state, &bound);
-    if (weight == NO_WEIGHT)
-        bound.steps = FOREVER;
-    else
-        read_digits(scale, weight, &bound);
+    TraceBound bound = {.count = scale->weighting.count,
+                        .steps = location.fails ? FOREVER : 0,
+                        .node = {location.stage, image}};
+    if (location.stage == NO_STAGE) return bound;
+    const bool has_labels = patterns->resource != NO_RESOURCE && location.space == 0;
+    if (!has_labels || !weigh_by_labels(patterns, scale, state, &bound))
+        weigh(patterns, scale, location.space, untimed, &bound);
     return bound;
 }
 

@@ -2,7 +2,8 @@
  * other traces do and however long the windows are. Each is made when it is first asked for. */
 #pragma once
 
-#include "engine/heuristic/pattern/step_graph.h"
+#include "engine/heuristic/pattern/cheapest_ways.h"
+#include "engine/heuristic/projection.h"
 #include "engine/progression/untimed.h"
 #include "problem/score.h"
 
@@ -21,15 +22,24 @@ typedef struct Weighting {
 typedef struct TraceBound {
     Cost costs[LIMIT_OBJECTIVES]; /* by objective. Each holds where those before it are no more than given */
     size_t count;                 /* how many objectives of the weighting have one */
-    /* Likewise, how many steps it takes, from FOREVER if it cannot be done; and how many it can take. */
-    Time steps, longest;
-    bool is_provisional; /* see trace_patterns_sharpen */
+    Time steps;                   /* likewise; FOREVER if it cannot be done */
+    bool misses_windows;          /* no way that costs so little fits them */
+    bool is_provisional;          /* see trace_patterns_sharpen */
+    PatternPhase *whole;          /* or NULL */
+    PatternNode node;
 } TraceBound;
+
+/* False if it costs more than the bound to go on for that many steps. */
+static inline bool trace_bound_may_last(const TraceBound *bound, Time steps) {
+    if (bound->misses_windows) return false;
+    return steps <= bound->steps || !bound->whole ||
+           pattern_phase_times(bound->whole, bound->node).longest >= steps;
+}
 
 typedef struct TracePatterns TracePatterns;
 
 typedef struct PatternTrace {
-    Residuals *store;
+    Projection *projection;
     Work *work;
     const Machine *machine;
     Frame frame;
@@ -38,7 +48,7 @@ typedef struct PatternTrace {
     size_t cost_count;
 } PatternTrace;
 
-/* Whether the trace has a resource that distances alone know too little of. */
+/* Whether the trace has a heading, a key or the like, of which distances between regions know too little. */
 bool trace_needs_patterns(const Machine *machine);
 
 /* NULL if it is too large. It lives as long as the arena. */

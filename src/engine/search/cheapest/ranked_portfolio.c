@@ -210,9 +210,7 @@ void ranked_query_solve(const Query *query, Tallies *tallies) {
     RankedPortfolio portfolio = {.arena = arena,
                                  .query = query,
                                  .tallies = tallies,
-                                 .heuristic = cost_heuristic_new(arena, solver->problem, tallies->ranking,
-                                                                 query->blocks[0], solver->store, query->body,
-                                                                 &solver->work)};
+                                 .heuristic = query_cost_heuristic_new(arena, query, tallies->ranking)};
     if (add_contenders(&portfolio))
         portfolio_run(&solver->work, portfolio.contenders, portfolio.count,
                       (Rounds){tuning->search_first_turn, tuning->search_turn_growth_percent});
