@@ -45,6 +45,10 @@ static inline Cell grid_cell(const Grid *grid, int x, int y) {
 }
 static inline int grid_x(const Grid *grid, Cell cell) { return (int)(cell % grid->stride) - 1; }
 static inline int grid_y(const Grid *grid, Cell cell) { return (int)(cell / grid->stride) - 1; }
+/* As `dist` has it: walls do not count. */
+static inline int grid_distance(const Grid *grid, Cell a, Cell b) {
+    return ABS(grid_x(grid, a) - grid_x(grid, b)) + ABS(grid_y(grid, a) - grid_y(grid, b));
+}
 static inline bool grid_contains(const Grid *grid, int64_t x, int64_t y) {
     return x >= 0 && x < grid->width && y >= 0 && y < grid->height;
 }

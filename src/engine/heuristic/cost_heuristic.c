@@ -1,5 +1,7 @@
 #include "engine/heuristic/cost_heuristic.h"
 
+#include "expr/range.h"
+
 enum { BOUND_NANOSECONDS = 48 };
 
 /* The numbers of each trace's weightings. */
@@ -22,22 +24,13 @@ struct CostHeuristic {
     bool every_step_costs;
 };
 
-static bool is_never_negative(const Signature *signature, const Expr *expr) {
-    if (expr->op == EXPR_CONST) return expr->value >= 0;
-    if (expr->sort.kind == SORT_BOOL || expr->op == EXPR_DIST) return true;
-    if (expr->op == EXPR_VAR) {
-        const ValueRange *range = signature_variable(signature, expr->variable)->range;
-        return range && range->least >= 0;
-    }
-    for (size_t i = 0; expr->op == EXPR_ADD && i < expr->count; i++)
-        if (!is_never_negative(signature, expr->args[i])) return false;
-    return expr->op == EXPR_ADD;
-}
-
 /* Splits a total into parts that are not negative, as far as it can. */
-static void add_parts(const Signature *signature, size_t objective, const Expr *expr, GArray *parts) {
-    if (expr->op == EXPR_ADD && is_never_negative(signature, expr))
-        for (size_t i = 0; i < expr->count; i++) add_parts(signature, objective, expr->args[i], parts);
+static void add_parts(const Vocabulary *vocabulary, size_t objective, const Expr *expr, GArray *parts) {
+    bool splits = expr->op == EXPR_ADD;
+    for (size_t i = 0; splits && i < expr->count; i++)
+        splits = expr_range(vocabulary, expr->args[i]).least >= 0;
+    if (splits)
+        for (size_t i = 0; i < expr->count; i++) add_parts(vocabulary, objective, expr->args[i], parts);
     else
         g_array_append_vals(parts, &(OwnCost){objective, expr}, 1);
 }
@@ -51,8 +44,7 @@ static GArray *parts_of_totals(CostHeuristic *heuristic) {
         for (const ObjectiveTerm *term = objective->terms; term < objective->terms + objective->term_count;
              term++) {
             heuristic->constant[i] += term->kind == TERM_DONE;
-            if (term->kind == TERM_TOTAL)
-                add_parts(problem->model->vocabulary.signature, i, term->expr, parts);
+            if (term->kind == TERM_TOTAL) add_parts(&problem->model->vocabulary, i, term->expr, parts);
         }
     }
     for (const OwnCost *part = (OwnCost *)parts->data;

@@ -12,6 +12,7 @@ typedef struct Sibling {
     VisitId id;
     Time rank, distance;
     uint32_t moving;
+    Time gap; /* of an escort */
 } Sibling;
 
 struct AStar {
@@ -63,6 +64,23 @@ static bool wants_example(const AStar *search) {
            !solver->problem->spec->premise;
 }
 
+/* How far the traces that are free to move are from the first, after the joint move. */
+static Time escort_gap(const BeliefSpace *space) {
+    const Solver *solver = space->query.solver;
+    const Block *block = &space->query.blocks[0];
+    const Grid *grid = solver->problem->model->grid;
+    const Step *states = joint_move_states(space->move);
+    const State first = states[block->frames[0]].to;
+    if (first == NO_STATE) return 0;
+    const Cell here = (Cell)machine_pos(solver_machine(solver, block->frames[0]), first);
+    Time gap = 0;
+    for (const Frame *frame = block->frames + 1; frame < block->frames + block->count; frame++)
+        if (states[*frame].to != NO_STATE && !(solver->fixed & frame_set_of(*frame)))
+            gap += grid_distance(grid, here,
+                                 (Cell)machine_pos(solver_machine(solver, *frame), states[*frame].to));
+    return gap;
+}
+
 static bool try_move(void *context) {
     AStar *search = context;
     BeliefSpace *space = search->space;
@@ -85,10 +103,12 @@ static bool try_move(void *context) {
     work_spend(&space->query.solver->work, VISIT_NANOSECONDS);
     const VisitId id = closed_list_add(search->closed, search->current, belief, time, NULL);
     if (!id) return true;
-    *VECTOR_PUSH(&search->siblings) = (Sibling){.id = id,
-                                                .rank = time + bound.steps,
-                                                .distance = belief == RESIDUAL_NOW ? -1 : bound.distance,
-                                                .moving = belief_space_count_moving(space)};
+    *VECTOR_PUSH(&search->siblings) =
+        (Sibling){.id = id,
+                  .rank = time + bound.steps,
+                  .distance = belief == RESIDUAL_NOW ? -1 : bound.distance,
+                  .moving = belief_space_count_moving(space),
+                  .gap = search->strategy == STRATEGY_ESCORT ? escort_gap(space) : 0};
     return true;
 }
 
@@ -103,6 +123,7 @@ static int compare_siblings(const void *left, const void *right) {
 
 static Time queue_for(const AStar *search, const Sibling *sibling) {
     if (search->strategy == STRATEGY_DEPTH_FIRST) return 0;
+    if (search->strategy == STRATEGY_ESCORT) return sibling->gap;
     if (search->strategy != STRATEGY_SIMULATION) return MAX(sibling->rank, search->lowest);
     return simulation_rank(visit_size(search->closed, visit_at(search->closed, sibling->id)));
 }
@@ -121,9 +142,27 @@ static void enqueue_siblings(AStar *search) {
     search->siblings.count = 0;
 }
 
+typedef struct Escorts {
+    AStar *search;
+    const State *states;
+} Escorts;
+
+/* A MoveVisitor, once the first trace has moved. */
+static bool move_escorts(void *context) {
+    const Escorts *escorts = context;
+    BeliefSpace *space = escorts->search->space;
+    const Block *all = &space->query.blocks[0];
+    return joint_move_each(space->move, &(Block){all->frames + 1, all->count - 1},
+                           escorts->states ? escorts->states + 1 : NULL, RESIDUAL_NOW, try_move,
+                           escorts->search);
+}
+
 static void expand(AStar *search, const State *states, Belief belief) {
     const Query *query = &search->space->query;
-    if (is_guided(search))
+    if (search->strategy == STRATEGY_ESCORT)
+        joint_move_follow_runs(search->space->move, &(Block){query->blocks[0].frames, 1}, states,
+                               search->from.time, move_escorts, &(Escorts){search, states});
+    else if (is_guided(search))
         joint_move_follow_runs(search->space->move, &query->blocks[0], states, search->from.time, try_move,
                                search);
     else

@@ -16,6 +16,9 @@ typedef enum Strategy {
     STRATEGY_NOVELTY,
     /* See simulation.h. Its OUTCOME_FOUND proves nothing, and comes with no runs. */
     STRATEGY_SIMULATION,
+    /* The first trace follows the solver's run, and the visits in which the others are nearest to it come
+     * first. Its OUTCOME_NONE_EXISTS proves nothing. */
+    STRATEGY_ESCORT,
 } Strategy;
 
 typedef uint32_t VisitId; /* from 1 */

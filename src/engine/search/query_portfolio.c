@@ -3,17 +3,17 @@
 #include "engine/core/portfolio.h"
 #include "engine/search/anytime.h"
 #include "engine/search/astar.h"
-#include "engine/search/cheapest/cheapest_first.h"
+#include "engine/search/cheapest/leader_first.h"
 #include "engine/search/merged_search.h"
 #include "engine/search/simulation.h"
 #include "engine/search/sweep.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 14, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { MOST_ATTEMPTS = 15, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 typedef struct Portfolio Portfolio;
 
-/* One search, of one of these four kinds. */
+/* One search, of one of these kinds. */
 typedef struct Attempt {
     Portfolio *portfolio;
     Arena *arena; /* NULL once it has nothing more to give */
@@ -23,6 +23,7 @@ typedef struct Attempt {
     OffsetAStar *offsets;
     MergedSearch *merged;
     CheapestFirst *cheapest;
+    LeaderFirst *leader_first;
 } Attempt;
 
 struct Portfolio {
@@ -31,7 +32,8 @@ struct Portfolio {
     Query query;
     Query relaxed;           /* without long countdowns */
     Query abstracted;        /* nor fixed traces, nor `knows` */
-    CostHeuristic *patterns; /* NULL until a search needs it */
+    CostHeuristic *patterns; /* or NULL */
+    Tallies *tallies;        /* with those */
     Attempt attempts[MOST_ATTEMPTS];
     size_t count;
     bool formations_serve; /* their search has answered for the abstracted body, or is still at it */
@@ -57,11 +59,8 @@ static void keep_plan(Portfolio *portfolio) {
     const Time horizon = portfolio->done - 1;
     save_runs(portfolio, portfolio->done);
     portfolio->query.horizon = portfolio->relaxed.horizon = portfolio->abstracted.horizon = horizon;
-    for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count;
-         attempt++) {
+    for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count; attempt++)
         if (attempt->arena && attempt->astar) astar_limit(attempt->astar, horizon);
-        if (attempt->arena && attempt->cheapest) cheapest_first_limit(attempt->cheapest, horizon);
-    }
 }
 
 /* The solver has a plan, from a search that may miss earlier ones. */
@@ -113,16 +112,25 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
     return accept(portfolio);
 }
 
+/* For the searches that give a lower bound as they go. */
+static Outcome search_with_bound(const Attempt *attempt, Quota quota, Time *least) {
+    if (attempt->merged) return merged_search_run(attempt->merged, quota, least);
+    const Score past_horizon = {{attempt->portfolio->query.horizon + 1}};
+    const Wanted wanted = {&past_horizon, NO_COST_LIMIT};
+    Score score;
+    const Outcome outcome = attempt->cheapest
+                                ? cheapest_first_run(attempt->cheapest, quota, wanted, &score)
+                                : leader_first_run(attempt->leader_first, quota, wanted, &score);
+    *least = (Time)score.of[0];
+    return outcome;
+}
+
 static Outcome search_on(const Attempt *attempt, Quota quota) {
     Portfolio *portfolio = attempt->portfolio;
     if (attempt->offsets) return offset_astar_run(attempt->offsets, quota, &portfolio->done);
     if (attempt->astar) return astar_run(attempt->astar, quota, &portfolio->done);
-    Score score = {0};
     Time least = portfolio->least;
-    const Outcome outcome = attempt->merged
-                                ? merged_search_run(attempt->merged, quota, &least)
-                                : cheapest_first_run(attempt->cheapest, quota, (Wanted){0}, &score);
-    if (attempt->cheapest) least = (Time)score.of[0];
+    const Outcome outcome = search_with_bound(attempt, quota, &least);
     portfolio->done = least;
     portfolio->least = MAX(portfolio->least, least);
     anytime_note(&portfolio->query, MIN(portfolio->least, portfolio->query.horizon + 1));
@@ -131,6 +139,7 @@ static Outcome search_on(const Attempt *attempt, Quota quota) {
 
 static bool is_hopeless(const Attempt *attempt) {
     if (attempt->offsets) return offset_astar_is_hopeless(attempt->offsets);
+    if (attempt->leader_first) return leader_first_is_stuck(attempt->leader_first);
     return attempt->merged && merged_search_is_stuck(attempt->merged);
 }
 
@@ -177,24 +186,34 @@ static void start_astar(Portfolio *portfolio, const Query *query, Strategy strat
     run(attempt, query_head_start(query));
 }
 
-static bool has_resources(const Query *query) {
-    const Solver *solver = query->solver;
-    for (size_t i = 0; i < query->blocks[0].count && !solver->problem->spec->timing.present; i++)
-        if (trace_needs_patterns(solver_machine(solver, query->blocks[0].frames[i]))) return true;
-    return false;
+/* Where distances know too little of the robots, pattern databases guide the search. */
+static void find_patterns(Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    Solver *solver = portfolio->solver;
+    for (size_t i = 0; i < query->blocks[0].count && !solver->problem->spec->timing.present; i++) {
+        if (!trace_needs_patterns(solver_machine(solver, query->blocks[0].frames[i]))) continue;
+        portfolio->tallies = tallies_new(portfolio->arena, solver->store, solver->problem, RANKING_NONE);
+        portfolio->patterns = query_cost_heuristic_new(portfolio->arena, query, RANKING_NONE);
+        return;
+    }
 }
 
-/* Distances know nothing of a battery, and pattern databases do. */
 static void start_with_patterns(Portfolio *portfolio, const Query *query) {
-    Solver *solver = portfolio->solver;
-    Attempt *attempt = has_resources(query) ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
+    Attempt *attempt = portfolio->patterns ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
     if (!attempt) return;
-    if (!portfolio->patterns)
-        portfolio->patterns = query_cost_heuristic_new(portfolio->arena, &portfolio->query, RANKING_NONE);
-    attempt->cheapest = cheapest_first_new(
-        attempt->arena, query, tallies_new(attempt->arena, solver->store, solver->problem, RANKING_NONE),
-        portfolio->patterns, 0);
+    attempt->cheapest = cheapest_first_new(attempt->arena, query, portfolio->tallies, portfolio->patterns, 0);
     run(attempt, query_head_start(query));
+}
+
+static void start_leader_first(Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    Attempt *attempt = portfolio->patterns ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
+    if (!attempt) return;
+    attempt->leader_first = leader_first_new(attempt->arena, query, portfolio->tallies, portfolio->patterns);
+    if (attempt->leader_first)
+        run(attempt, query_head_start(query));
+    else
+        g_clear_pointer(&attempt->arena, arena_free);
 }
 
 static void start_formations(Portfolio *portfolio) {
@@ -242,12 +261,14 @@ static void start_searches(Portfolio *portfolio) {
         start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
     if (astar_leads) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
-    start_with_patterns(portfolio, query);
+    find_patterns(portfolio);
     Query sweep;
-    if (portfolio->outcome == OUTCOME_UNDECIDED && query_as_sweep(portfolio->arena, query, 0, &sweep)) {
-        start_astar(portfolio, &sweep, STRATEGY_ASTAR);
+    if (query_as_sweep(portfolio->arena, query, 0, &sweep)) {
         start_with_patterns(portfolio, &sweep);
+        start_astar(portfolio, &sweep, STRATEGY_ASTAR);
     }
+    start_leader_first(portfolio);
+    start_with_patterns(portfolio, query);
     const bool has_many_visits = query->block_count > 1 || leading > 1;
     if (tuning->search_novelty && ((!query->earliest && has_many_visits) || query_observes_block(query, 0)))
         start_astar(portfolio, query, STRATEGY_NOVELTY);
@@ -262,7 +283,7 @@ static void start_searches(Portfolio *portfolio) {
 static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
     if (attempt->offsets) return tuning->share_of_formations;
     if (attempt->merged) return tuning->share_of_merged_search;
-    if (attempt->cheapest) return tuning->share_of_cheapest_first;
+    if (attempt->cheapest || attempt->leader_first) return tuning->share_of_cheapest_first;
     switch (attempt->strategy) {
     case STRATEGY_ASTAR: return tuning->share_of_astar;
     case STRATEGY_DEPTH_FIRST: return tuning->share_of_depth_first;

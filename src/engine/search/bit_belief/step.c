@@ -1,7 +1,6 @@
 #include "engine/search/bit_belief/step.h"
 
 #include "engine/progression/node.h"
-#include <stdlib.h>
 
 enum { PART_NANOSECONDS = 320, WORD_NANOSECONDS = 4, STEP_NANOSECONDS = 64, STATE_NANOSECONDS = 32 };
 
@@ -186,9 +185,7 @@ static void look_ahead(BitBeliefs *bits, PendingLayer *pending) {
 }
 
 static int64_t distance_to_cell(const Terrain *terrain, State state, Cell to) {
-    const Grid *grid = terrain->grid;
-    const Cell from = terrain_cell(terrain, state);
-    return abs(grid_x(grid, from) - grid_x(grid, to)) + abs(grid_y(grid, from) - grid_y(grid, to));
+    return grid_distance(terrain->grid, terrain_cell(terrain, state), to);
 }
 
 /* Keeps the states that are nearly as close to the first leading trace as the closest is. One that is on that

@@ -60,8 +60,6 @@ CheapestFirst *cheapest_first_new(Arena *arena, const Query *query, Tallies *tal
     return search;
 }
 
-void cheapest_first_limit(CheapestFirst *search, Time horizon) { search->space->query.horizon = horizon; }
-
 Time cheapest_first_soonest(const CheapestFirst *search) { return search->soonest; }
 
 typedef struct HeldBelief {
@@ -98,9 +96,8 @@ static CostBound bound_of_rest(CheapestFirst *search, const Visit *visit, const 
     return bound;
 }
 
-static bool is_wanted(const CheapestFirst *search, const Score *score, Cost second) {
-    if (search->tallies->ranking == RANKING_PARETO && second > search->wanted.ceiling) return false;
-    return search->tallies->objective_count || score->of[0] <= search->space->query.horizon;
+static bool is_under_ceiling(const CheapestFirst *search, Cost second) {
+    return second <= search->wanted.ceiling;
 }
 
 /* False if no plan that is wanted passes through it. */
@@ -116,7 +113,7 @@ static bool find_bound(CheapestFirst *search, VisitId id, Time steps, CostBound 
     }
     if (count > 1) bound->second += tally[1];
     search->remainders.items[id] = (Remainder){bound->second, bound->is_provisional};
-    return is_wanted(search, &bound->score, bound->second);
+    return is_under_ceiling(search, bound->second);
 }
 
 static bool try_move(void *context) {
@@ -188,7 +185,7 @@ Outcome cheapest_first_run(CheapestFirst *search, Quota quota, Wanted wanted, Sc
         const VisitId id = open_list_take(&search->open);
         const Remainder remainder = search->remainders.items[id];
         const Visit visit = *visit_at(search->closed, id);
-        if (visit.superseded || !is_wanted(search, score, remainder.second)) continue;
+        if (visit.superseded || !is_under_ceiling(search, remainder.second)) continue;
         if (visit.belief == RESIDUAL_DONE) {
             closed_list_restage(search->closed, id);
             closed_list_write_runs(search->closed, visit.parent, RESIDUAL_DONE);

@@ -15,9 +15,6 @@ typedef struct CheapestFirst CheapestFirst;
 CheapestFirst *cheapest_first_new(Arena *arena, const Query *query, Tallies *tallies,
                                   CostHeuristic *heuristic, uint64_t greed);
 
-/* From now on, only what is done by that step counts. It is for a search without objectives. */
-void cheapest_first_limit(CheapestFirst *search, Time horizon);
-
 /* Once it has run: no plan is done before this step, whatever it costs. */
 Time cheapest_first_soonest(const CheapestFirst *search);
 

@@ -2,12 +2,12 @@
 
 #include "engine/core/portfolio.h"
 #include "engine/search/anytime.h"
-#include "engine/search/cheapest/cheapest_first.h"
+#include "engine/search/cheapest/leader_first.h"
 #include "engine/search/sweep.h"
 #include "problem/incumbent.h"
 #include <inttypes.h>
 
-enum { MOST_CONTENDERS = 5 };
+enum { MOST_CONTENDERS = 6 };
 
 typedef struct RankedPortfolio {
     Arena *arena;
@@ -26,7 +26,8 @@ typedef struct RankedAttempt {
     RankedPortfolio *portfolio;
     Query query;
     uint64_t greed;
-    CheapestFirst *search; /* from its first turn */
+    CheapestFirst *search;     /* from its first turn */
+    LeaderFirst *leader_first; /* or this in its place */
 } RankedAttempt;
 
 static bool is_only_the_deadline(const Objective *objective) {
@@ -77,26 +78,32 @@ static void note_bound(const RankedPortfolio *portfolio, const Score *bound) {
         budget_note(problem->budget, "no plan has a first objective below %" PRId64, bound->of[0]);
 }
 
-static TurnEnd run(RankedAttempt *attempt, Quota quota) {
+static Outcome search_on(RankedAttempt *attempt, Quota quota, Wanted wanted, Score *score) {
     RankedPortfolio *portfolio = attempt->portfolio;
-    Solver *solver = portfolio->query->solver;
+    if (attempt->leader_first) return leader_first_run(attempt->leader_first, quota, wanted, score);
     if (!attempt->search)
         attempt->search = cheapest_first_new(portfolio->arena, &attempt->query, portfolio->tallies,
                                              portfolio->heuristic, attempt->greed);
+    const Outcome outcome = cheapest_first_run(attempt->search, quota, wanted, score);
+    portfolio->soonest = MAX(portfolio->soonest, cheapest_first_soonest(attempt->search));
+    return outcome;
+}
+
+static TurnEnd run(RankedAttempt *attempt, Quota quota) {
+    RankedPortfolio *portfolio = attempt->portfolio;
+    Solver *solver = portfolio->query->solver;
     const Score best = portfolio->best ? result_score(portfolio->best) : (Score){0};
     const bool is_bounded = portfolio->best && !attempt->greed;
     Score score;
-    const Outcome outcome =
-        cheapest_first_run(attempt->search, quota,
-                           (Wanted){is_bounded ? &best : NULL, incumbent_ceiling(solver->problem)}, &score);
+    const Outcome outcome = search_on(
+        attempt, quota, (Wanted){is_bounded ? &best : NULL, incumbent_ceiling(solver->problem)}, &score);
     if (solver_stopped(solver)) return TURN_PAUSED;
-    portfolio->soonest = MAX(portfolio->soonest, cheapest_first_soonest(attempt->search));
     if (outcome == OUTCOME_FOUND && (!portfolio->best || score_compare(&score, &best) < 0))
         keep_plan(portfolio, &score);
     if (attempt->greed) return outcome == OUTCOME_UNDECIDED ? TURN_PAUSED : TURN_RETIRED;
     if (outcome != OUTCOME_UNDECIDED) return conclude(portfolio);
     note_bound(portfolio, &score);
-    return TURN_PAUSED;
+    return attempt->leader_first && leader_first_is_stuck(attempt->leader_first) ? TURN_RETIRED : TURN_PAUSED;
 }
 
 static TurnEnd take_turn(void *context, Nanoseconds allowance) {
@@ -174,17 +181,19 @@ static TurnEnd seek_any_plan(void *context, Nanoseconds allowance) {
 }
 
 /* False if its head start has settled the question. */
-static bool add_attempt(RankedPortfolio *portfolio, const Query *query, uint64_t greed) {
-    const Tuning *tuning = solver_tuning(query->solver);
-    RankedAttempt *attempt =
-        arena_copy(portfolio->arena, &(RankedAttempt){portfolio, *query, greed, NULL}, sizeof *attempt);
-    portfolio->contenders[portfolio->count++] =
-        (Contender){.take_turn = take_turn,
-                    .context = attempt,
-                    .share = greed ? 1 : tuning->share_of_cheapest_first,
-                    .joins_from = greed ? tuning->first_plans_join_from : 0,
-                    .needs_limit = true};
-    return greed || run(attempt, query_head_start(query)) != TURN_SETTLED;
+static bool add_attempt(RankedPortfolio *portfolio, RankedAttempt attempt) {
+    const Tuning *tuning = solver_tuning(portfolio->query->solver);
+    attempt.portfolio = portfolio;
+    RankedAttempt *added = arena_copy(portfolio->arena, &attempt, sizeof attempt);
+    const TurnEnd end = attempt.greed ? TURN_PAUSED : run(added, query_head_start(&attempt.query));
+    if (end == TURN_PAUSED)
+        portfolio->contenders[portfolio->count++] =
+            (Contender){.take_turn = take_turn,
+                        .context = added,
+                        .share = attempt.greed ? 1 : tuning->share_of_cheapest_first,
+                        .joins_from = attempt.greed ? tuning->first_plans_join_from : 0,
+                        .needs_limit = true};
+    return end != TURN_SETTLED;
 }
 
 static bool add_contenders(RankedPortfolio *portfolio) {
@@ -192,9 +201,16 @@ static bool add_contenders(RankedPortfolio *portfolio) {
     const Tuning *tuning = solver_tuning(query->solver);
     Query sweep;
     const bool sweeps = query_as_sweep(portfolio->arena, query, portfolio->tallies->frames, &sweep);
-    if ((sweeps && !add_attempt(portfolio, &sweep, 0)) || !add_attempt(portfolio, query, 0)) return false;
+    if (sweeps && !add_attempt(portfolio, (RankedAttempt){.query = sweep})) return false;
+    LeaderFirst *leader_first =
+        leader_first_new(portfolio->arena, query, portfolio->tallies, portfolio->heuristic);
+    if (leader_first &&
+        !add_attempt(portfolio, (RankedAttempt){.query = *query, .leader_first = leader_first}))
+        return false;
+    if (!add_attempt(portfolio, (RankedAttempt){.query = *query})) return false;
     if (tuning->search_greedy_plans && portfolio->tallies->ranking == RANKING_LEXICOGRAPHIC)
-        add_attempt(portfolio, sweeps ? &sweep : query, tuning->greed_percent);
+        add_attempt(portfolio,
+                    (RankedAttempt){.query = sweeps ? sweep : *query, .greed = tuning->greed_percent});
     if (tuning->search_any_plan)
         portfolio->contenders[portfolio->count++] = (Contender){.take_turn = seek_any_plan,
                                                                 .context = portfolio,
