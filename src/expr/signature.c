@@ -108,8 +108,9 @@ static const Expr *side_against(const Signature *signature, ExprPool *pool, cons
                                 const Expr *other) {
     if (side->op != EXPR_VAR || other->op != EXPR_CONST || other->sort.kind != SORT_SYMBOL) return side;
     const Variable *variable = signature_variable(signature, side->variable);
-    for (const MemberTest *test = variable->tests; test < variable->tests + variable->test_count; test++)
-        if (test->symbol == other->value) return expr_var(pool, side->sort, test->variable, side->frame);
+    for (size_t i = 0; i < variable->test_count; i++)
+        if (variable->tests[i].symbol == other->value)
+            return expr_var(pool, side->sort, variable->tests[i].variable, side->frame);
     return side;
 }
 

@@ -83,6 +83,15 @@ static void an_observer_sees_no_cost_and_no_variable_unasked(G_GNUC_UNUSED void 
     assert_contains(unobserved.err, "the model has no 'observe'");
 }
 
+static void the_text_shows_values_and_actions(G_GNUC_UNUSED void **state) {
+    g_auto(Run) patrol = run_program("models/recharging-patrol-holds.yaml formulas/recharging-patrol.htwtl");
+    assert_contains(patrol.out, "(0, 4) up, battery 20 → 17");
+    g_auto(Run) keyed = run_program("models/key-and-door-holds.yaml formulas/key-and-door.htwtl");
+    assert_contains(keyed.out, "(7, 2) take, load none");
+    assert_contains(keyed.out, "(13, 1) lift, key, load none");
+    assert_contains(keyed.out, "# * ");
+}
+
 static void one_log_is_opaque_and_one_is_not(G_GNUC_UNUSED void **state) {
     const char *check =
         "verify models/opacity-verification-fails.yaml formulas/logged-plan.htwtl --json --given";
@@ -105,6 +114,7 @@ int main(void) {
         cmocka_unit_test(each_notion_of_opacity_has_its_price_in_steps),
         cmocka_unit_test(robots_with_state_pay_for_their_rules),
         cmocka_unit_test(an_observer_sees_no_cost_and_no_variable_unasked),
+        cmocka_unit_test(the_text_shows_values_and_actions),
         cmocka_unit_test(one_log_is_opaque_and_one_is_not),
         cmocka_unit_test(the_hypersym_pair_is_a_shortest_path),
     };

@@ -182,7 +182,7 @@ static bool read_rules(RobotReader *reader, const Node *rules) {
 
 static bool read_robot(RobotReader *reader, const RobotKeys *own, int agent, Robot *robot) {
     const Node *const *fields = own->fields;
-    static const RobotAction no_actions[1];
+    static const RobotAction no_actions[1]; /* so that a loop may add a count of 0 to each pointer */
     static const RobotUpdate no_updates[1];
     static const RobotCost no_costs[1];
     *robot = own->declared;
