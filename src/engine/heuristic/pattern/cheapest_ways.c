@@ -45,7 +45,7 @@ static Time steps_after(const PatternPhase *phase, State state, Weight cost) {
     const PhaseTimes next = pattern_phase_times(phase->end.next, sequel);
     if (next.longest < phase->end.wait) return FOREVER;
     const Time untimed = (Time)MIN(weight & (((Weight)1 << database->weights.time_bits) - 1), FOREVER - 1);
-    return MAX(untimed, phase->end.wait + next.after);
+    return MAX(untimed, phase_times_least(next, phase->end.wait));
 }
 
 PatternPhase *pattern_phase_new(Arena *arena, const PatternDatabase *to_ends, const PhaseEnd *end,
@@ -69,7 +69,8 @@ PatternPhase *pattern_phase_new(Arena *arena, const PatternDatabase *to_ends, co
 
 static void include(PhaseTimes *times, PhaseTimes way) {
     if (way.longest == NO_WAY || way.after >= FOREVER) return;
-    *times = (PhaseTimes){MAX(times->longest, MIN(way.longest, FOREVER)), MIN(times->after, way.after)};
+    *times = (PhaseTimes){MAX(times->longest, MIN(way.longest, FOREVER)), MIN(times->after, way.after),
+                          MIN(times->total, way.total)};
 }
 
 /* A NodeVisitor. It follows the steps that lead to a lower weight, which make no cycle. Any other is free. */
@@ -87,7 +88,8 @@ static void follow_if_cheapest(void *context, PatternNode next, uint32_t kind) {
     else if (!known->is_known)
         *VECTOR_PUSH(&phase->stack) = next;
     else if (known->times.longest != NO_WAY)
-        include(&phase->times, (PhaseTimes){known->times.longest + 1, known->times.after});
+        include(&phase->times,
+                (PhaseTimes){known->times.longest + 1, known->times.after, known->times.total + 1});
 }
 
 /* False if it has put nodes on the stack that must be known first. */
@@ -96,27 +98,27 @@ static bool work_out(PatternPhase *phase, PatternNode node) {
     const size_t height = phase->stack.count;
     const bool is_done = node.stage == STAGE_DONE;
     phase->node = node;
-    phase->times = (PhaseTimes){NO_WAY, FOREVER};
+    phase->times = (PhaseTimes){NO_WAY, FOREVER, FOREVER};
     phase->waits = phase->roams = false;
     if (is_done) step_graph_each_arc(database->space->graph, node.state, FORWARDS, note_if_free, phase);
     pattern_space_each_neighbour(database->space, node, FORWARDS, follow_if_cheapest, phase);
     work_spend(phase->work, NODE_NANOSECONDS);
     if (phase->roams) {
         phase->stack.count = height;
-        include(&phase->times, (PhaseTimes){FOREVER, phase->least_after});
+        include(&phase->times, (PhaseTimes){FOREVER, phase->least_after, phase->least_after});
     }
     if (phase->stack.count > height) return false;
-    if (phase->is_last && is_done) include(&phase->times, (PhaseTimes){0, 0});
-    if (bits_has(phase->end.states, node.state))
-        include(&phase->times,
-                (PhaseTimes){
-                    0, steps_after(phase, node.state, cost_of(database, pattern_weight(database, node)))});
+    if (phase->is_last && is_done) include(&phase->times, (PhaseTimes){0});
+    if (bits_has(phase->end.states, node.state)) {
+        const Time after = steps_after(phase, node.state, cost_of(database, pattern_weight(database, node)));
+        include(&phase->times, (PhaseTimes){0, after, after});
+    }
     if (phase->waits && phase->times.longest != NO_WAY) phase->times.longest = FOREVER;
     return true;
 }
 
 PhaseTimes pattern_phase_times(PatternPhase *phase, PatternNode node) {
-    if (phase->database->has_long_ways) return (PhaseTimes){FOREVER, 0};
+    if (phase->database->has_long_ways) return (PhaseTimes){FOREVER, 0, 0};
     if (!phase->known[node.stage][node.state].is_known) *VECTOR_PUSH(&phase->stack) = node;
     while (phase->stack.count) {
         const PatternNode top = phase->stack.items[phase->stack.count - 1];

@@ -20,7 +20,13 @@ typedef struct PhaseEnd {
 typedef struct PhaseTimes {
     Time longest; /* none takes more steps to end the phase. FOREVER if one can wait; -1 if none ends it */
     Time after;   /* none takes fewer from there until it is done */
+    Time total;   /* nor fewer in all */
 } PhaseTimes;
+
+/* If the phase cannot end before that step. */
+static inline Time phase_times_least(PhaseTimes times, Time earliest) {
+    return MAX(times.total, earliest + times.after);
+}
 
 /* With no `end` it is the last phase, which ends when a way is done, or any number of free steps later. It
  * lives as long as the arena. */

@@ -272,7 +272,8 @@ static void weigh(TracePatterns *patterns, Scale *scale, uint32_t space, Residua
     PatternPhase *phase = first_phase(patterns, scale, space, with_waits, &earliest);
     const PhaseTimes times = pattern_phase_times(phase, bound->node);
     bound->misses_windows = times.longest < earliest;
-    if (!bound->misses_windows) bound->steps = MAX(bound->steps, MIN(earliest + times.after, FOREVER - 1));
+    if (!bound->misses_windows)
+        bound->steps = MAX(bound->steps, MIN(phase_times_least(times, earliest), FOREVER - 1));
 }
 
 TraceBound trace_patterns_bound(TracePatterns *patterns, size_t weighting, Residual untimed, State state) {
