@@ -32,16 +32,19 @@ static void note_if_free(void *context, Arc arc) {
     phase->roams |= cost_of(phase->database, phase->database->weights.of[arc.kind]) == 0;
 }
 
-/* The steps until it is done, if the phase ends at that state; FOREVER if no cheapest way does that. `cost`
- * is what they cost from there, or NO_WEIGHT for any. */
-static Time steps_after(const PatternPhase *phase, State state, Weight cost) {
+/* The steps until it is done, if the phase ends at that state; FOREVER if no cheapest way does that. The
+ * way's node has the weight `own`, or any if that is NO_WEIGHT. Its stage is no harder than the sequel, if
+ * the phase has ended. */
+static Time steps_after(const PatternPhase *phase, State state, Weight own) {
     const PatternDatabase *database = phase->database;
     const PatternNode sequel = {phase->end.stage, state};
     if (sequel.stage == NO_STAGE ||
         !pattern_space_has(database->space, sequel.stage, step_graph_letter(database->space->graph, state)))
         return phase->end.wait;
     const Weight weight = pattern_weight(database, sequel);
-    if (weight == NO_WEIGHT || cost_of(database, weight) > cost) return FOREVER;
+    if (weight == NO_WEIGHT) return FOREVER;
+    if (own != NO_WEIGHT && (own > weight || cost_of(database, own) < cost_of(database, weight)))
+        return FOREVER;
     const PhaseTimes next = pattern_phase_times(phase->end.next, sequel);
     if (next.longest < phase->end.wait) return FOREVER;
     const Time untimed = (Time)MIN(weight & (((Weight)1 << database->weights.time_bits) - 1), FOREVER - 1);
@@ -55,7 +58,7 @@ PatternPhase *pattern_phase_new(Arena *arena, const PatternDatabase *to_ends, co
         .database = to_ends,
         .work = work,
         .is_last = !end,
-        .known = (KnownTimes **)pattern_space_tables(arena, to_ends->space, sizeof(KnownTimes))};
+        .known = (KnownTimes **)pattern_space_tables(arena, to_ends->space, sizeof(KnownTimes), false)};
     arena_adopt(arena, &phase->stack, vector_clear);
     if (!end) return phase;
     phase->end = *end;
@@ -110,7 +113,7 @@ static bool work_out(PatternPhase *phase, PatternNode node) {
     if (phase->stack.count > height) return false;
     if (phase->is_last && is_done) include(&phase->times, (PhaseTimes){0});
     if (bits_has(phase->end.states, node.state)) {
-        const Time after = steps_after(phase, node.state, cost_of(database, pattern_weight(database, node)));
+        const Time after = steps_after(phase, node.state, pattern_weight(database, node));
         include(&phase->times, (PhaseTimes){0, after, after});
     }
     if (phase->waits && phase->times.longest != NO_WAY) phase->times.longest = FOREVER;

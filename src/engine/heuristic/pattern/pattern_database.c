@@ -41,10 +41,10 @@ static void run(Dijkstra *search, Way way, Work *work) {
 }
 
 static PatternDatabase *empty_database(Arena *arena, const PatternSpace *space, StepWeights weights) {
-    const PatternDatabase database = {.space = space,
-                                      .weights = weights,
-                                      .complements =
-                                          (Weight **)pattern_space_tables(arena, space, sizeof(Weight))};
+    const PatternDatabase database = {
+        .space = space,
+        .weights = weights,
+        .complements = (Weight **)pattern_space_tables(arena, space, sizeof(Weight), true)};
     return arena_copy(arena, &database, sizeof database);
 }
 

@@ -1,5 +1,7 @@
 #include "engine/heuristic/pattern/pattern_space.h"
 
+#include "model/distance.h"
+
 enum { MOST_TRANSITIONS = 1 << 16 };
 
 static bool add_stages(PatternSpace *space, Residuals *store) {
@@ -23,14 +25,18 @@ static void list_sources(Arena *arena, PatternSpace *space) {
     space->sources = ARENA_NEW(arena, Stage, count);
     for (size_t at = 0; at < count; at++)
         if (space->next.items[at] != NO_STAGE) first[space->next.items[at] * letters + at % letters + 2]++;
-    for (size_t at = 0; at < count; at++) {
-        if (first[at + 2]) space->node_count += space->graph->letter_sizes.items[at % letters];
-        first[at + 2] += first[at + 1];
-    }
+    for (size_t at = 0; at < count; at++) first[at + 2] += first[at + 1];
     for (size_t at = 0; at < count; at++)
         if (space->next.items[at] != NO_STAGE)
             space->sources[first[space->next.items[at] * letters + at % letters + 1]++] =
                 (Stage)(at / letters);
+}
+
+static size_t count_nodes(const PatternSpace *space, Stage stage) {
+    size_t count = 0;
+    for (uint32_t letter = 0; letter < space->letter_count; letter++)
+        if (pattern_space_has(space, stage, letter)) count += space->graph->letter_sizes.items[letter];
+    return count;
 }
 
 PatternSpace *pattern_space_new(Arena *arena, const StepGraph *graph, Residuals *store, Residual root,
@@ -43,7 +49,9 @@ PatternSpace *pattern_space_new(Arena *arena, const StepGraph *graph, Residuals 
     interner_add(&space->residuals, &root, 1);
     if (!add_stages(space, store)) return NULL;
     list_sources(arena, space);
-    return space->node_count <= most ? space : NULL;
+    size_t nodes = 0;
+    for (Stage stage = 0; stage < space->residuals.count; stage++) nodes += count_nodes(space, stage);
+    return nodes <= most ? space : NULL;
 }
 
 Stage pattern_space_find(const PatternSpace *space, Residual residual) {
@@ -63,10 +71,13 @@ GArray *pattern_space_ends(const PatternSpace *space) {
     return ends;
 }
 
-void **pattern_space_tables(Arena *arena, const PatternSpace *space, size_t item_size) {
+void **pattern_space_tables(Arena *arena, const PatternSpace *space, size_t item_size, bool will_fill) {
+    const size_t states = space->graph->machine->state_count, bytes = states * item_size;
     void **tables = ARENA_NEW(arena, void *, space->residuals.count);
-    for (Stage stage = 0; stage < space->residuals.count; stage++)
-        tables[stage] =
-            arena_adopt(arena, g_malloc0_n(space->graph->machine->state_count, item_size), g_free);
+    for (Stage stage = 0; stage < space->residuals.count; stage++) {
+        const bool is_dense = will_fill && count_nodes(space, stage) > states / 2;
+        tables[stage] = arena_adopt(
+            arena, is_dense ? memset(distances_allocate(bytes), 0, bytes) : g_malloc0(bytes), g_free);
+    }
     return tables;
 }

@@ -23,7 +23,6 @@ typedef struct PatternSpace {
     VECTOR(Stage) next; /* by stage and letter; NO_STAGE where it fails */
     uint32_t *first;    /* by stage and letter: where the stages that lead there begin in `sources` */
     Stage *sources;
-    size_t node_count;
 } PatternSpace;
 
 /* The stages that follow from `root`. NULL if there are more nodes than `most`, or too many
@@ -87,5 +86,6 @@ G_ALWAYS_INLINE static inline void pattern_space_each_neighbour(const PatternSpa
 
 /* The states of the nodes that are done. The caller frees them. */
 GArray *pattern_space_ends(const PatternSpace *space);
-/* For each stage, an array of zeros by state. The pages that no node has are never touched. */
-void **pattern_space_tables(Arena *arena, const PatternSpace *space, size_t item_size);
+/* For each stage, an array of zeros by state. It takes memory only where it is used, but is quicker if the
+ * caller `will_fill` it. */
+void **pattern_space_tables(Arena *arena, const PatternSpace *space, size_t item_size, bool will_fill);

@@ -51,7 +51,7 @@ ResourceLabels *resource_labels_new(Arena *arena, const PatternDatabase *from_st
         .machine = machine,
         .resource = resource,
         .work = work,
-        .heaviest = (uint32_t **)pattern_space_tables(arena, from_starts->space, sizeof(uint32_t))};
+        .heaviest = (uint32_t **)pattern_space_tables(arena, from_starts->space, sizeof(uint32_t), false)};
     arena_adopt(arena, &labels->all, vector_clear);
     arena_adopt(arena, &labels->open, (GDestroyNotify)radix_heap_clear);
     *VECTOR_PUSH(&labels->all) = (Label){.needed = NO_LEVEL};
