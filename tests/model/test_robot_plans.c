@@ -53,9 +53,7 @@ static void a_turning_plan_has_many_spellings(G_GNUC_UNUSED void **state) {
         "x;y;theta (deg)\n0;0;359\n1;0;720\n1;0;-90,5\n1;1;270",
         "x,y,qz,qw\n0,0,0,1\n1,0,0,-1\n1,0,-0.707,0.707\n1,1,0,0",
         "step,action,heading\n0,forward,right\n1,turn-right,\n2,forward,",
-        "{\"traces\": [{\"steps\": [{\"x\": 0, \"y\": 0, \"values\": {\"heading\": \"right\"}}, {\"x\": 1, "
-        "\"y\": 0}, "
-        "{\"x\": 1, \"y\": 0}, {\"x\": 1, \"y\": 1}]}]}",
+        "{traces: [{steps: [{x: 0, y: 0, values: {heading: right}},{x: 1,y: 0},{x: 1,y: 0},{x: 1,y: 1}]}]}",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         assert_string_equal(follow(turning, spellings[i], "heading", 5),
