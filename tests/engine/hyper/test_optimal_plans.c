@@ -1,6 +1,7 @@
 /* Every engine that takes `minimize`, on seeded random cases: against brute force where that can take the
  * case, and else against the first engine that ends. The answers take the job's own way, so they are tidied
  * and checked. It has the settings of test_engines_agree.c. */
+#include "check/quantifiers.h"
 #include "engine/hyper/brute_force.h"
 #include "engine/hyper/prepared.h"
 #include "engine/hyper/random_case.h"
@@ -50,8 +51,28 @@ static const Score *score_at(const GArray *scores, size_t index) {
     return &g_array_index(scores, Score, index);
 }
 
+/* The checker must find a plan of that score when asked to beat the next, or it would confirm wrong optima.
+ */
+static void check_is_found(const Trial *trial, const Problem *problem, Score score) {
+    ScoreLimit limit = {score, trial->request.pareto ? score.of[1] : NO_COST_LIMIT};
+    limit.below.of[problem->spec->objective_count]++;
+    const DeadlineQuery query = {.problem = problem, .deadline = problem->spec->body->bound, .limit = &limit};
+    Allowance allowance = allowance_for_knowledge(problem, &(Result){0});
+    Time last;
+    if (quantifiers_decide(&query, &allowance, &last) == DECISION_NOT_DONE)
+        fail_msg("seed %u: the checker misses a plan for %s", trial->seed, trial->text.formula->str);
+}
+
+static void check_text_parses_again(const Trial *trial, const Spec *spec) {
+    Trial again = *trial;
+    again.request.formula = spec->text;
+    g_autoptr(Job) job = new_job(&again);
+    assert_string_equal(task_of(job)->spec->text, spec->text);
+}
+
 static void ask_brute_force(Trial *trial) {
     g_autoptr(Job) job = new_job(trial);
+    check_text_parses_again(trial, task_of(job)->spec);
     g_autoptr(GArray) scores = brute_force_scores(job_problem(job));
     if (!scores) return;
     GArray *best = trial->expected = g_array_new(false, false, sizeof(Score));
@@ -62,6 +83,7 @@ static void ask_brute_force(Trial *trial) {
         if (!best->len || (trial->request.pareto && score->of[1] < score_at(best, best->len - 1)->of[1]))
             g_array_append_vals(best, score, 1);
     }
+    for (guint i = 0; i < best->len; i++) check_is_found(trial, job_problem(job), *score_at(best, i));
 }
 
 static const char *plan_fault(const Trial *trial, const Result *plan, size_t index) {
