@@ -17,7 +17,6 @@ enum {
     STEP_NANOSECONDS = 20,
     COPY_NANOSECONDS = 2,
     SCAN_NANOSECONDS = 1,
-    PLACE_NANOSECONDS = 10,
     EVALUATION_NANOSECONDS = 4000,
     LETTER_NANOSECONDS = 80,
     TERM_NANOSECONDS = 20,
@@ -36,7 +35,8 @@ typedef struct Tidier {
     Residual *trail;                /* what is left of the body before each step */
     size_t unchanged;               /* no edit since the trail was made has touched an earlier step */
     Step *moves;
-    Step *saved; /* [trace * length + step], for undoing an edit */
+    Step *saved;      /* [trace * length + step], for undoing an edit */
+    uint64_t *places; /* by step, of the trace that is being scanned */
 } Tidier;
 
 /* The steps from `first` to `last` become waits: all of them, or only those two. */
@@ -51,8 +51,12 @@ static bool has_variables(const Machine *machine) {
     return robot && robot->variable_count;
 }
 
+static uint64_t place_of(const Machine *machine, State state) {
+    return has_variables(machine) ? (uint64_t)machine_pos(machine, state) : state;
+}
+
 static bool are_in_one_place(const Machine *machine, State a, State b) {
-    return a == b || (has_variables(machine) && machine_pos(machine, a) == machine_pos(machine, b));
+    return a == b || place_of(machine, a) == place_of(machine, b);
 }
 
 static bool is_idle(const Tidier *tidier, const Machine *machine, Step step) {
@@ -219,19 +223,19 @@ static bool trim_end(Tidier *tidier, size_t frame) {
     return changed;
 }
 
-/* The edits that end at step `last`, shortest first. */
+/* The edits that end at step `last`, shortest first. The places are known up to that step. */
 static bool trim_before(Tidier *tidier, size_t frame, size_t last) {
     const Trace *trace = result_trace(tidier->result, frame);
     const Step end = trace->steps[last];
     const Machine *machine = trace->machine;
     if (is_idle(tidier, machine, end)) return false;
-    const bool is_by_place = has_variables(machine);
+    const uint64_t end_place = place_of(machine, end.to);
     bool may_cancel = machine->terrain && end.to != end.state;
-    work_spend(&tidier->work, last * (is_by_place ? PLACE_NANOSECONDS : SCAN_NANOSECONDS));
+    work_spend(&tidier->work, last * SCAN_NANOSECONDS);
     for (size_t first = last + 1; first-- > 0;) {
         const Step start = trace->steps[first];
-        if ((is_by_place ? are_in_one_place(machine, start.state, end.to) : start.state == end.to) &&
-            !is_idle(tidier, machine, start) && try_edit(tidier, frame, (Edit){first, last, false}))
+        if (tidier->places[first] == end_place && !is_idle(tidier, machine, start) &&
+            try_edit(tidier, frame, (Edit){first, last, false}))
             return true;
         if (may_cancel && start.to - start.state == end.state - end.to) {
             if (try_edit(tidier, frame, (Edit){first, last, true})) return true;
@@ -239,6 +243,19 @@ static bool trim_before(Tidier *tidier, size_t frame, size_t last) {
         }
     }
     return false;
+}
+
+static bool trim_loops(Tidier *tidier, size_t frame) {
+    const Trace *trace = result_trace(tidier->result, frame);
+    bool changed = false;
+    for (size_t last = 0, known = 0; last < tidier->length && !work_exhausted(&tidier->work); last++) {
+        for (; known <= last; known++)
+            tidier->places[known] = place_of(trace->machine, trace->steps[known].state);
+        if (!trim_before(tidier, frame, last)) continue;
+        changed = true;
+        known = 0;
+    }
+    return changed;
 }
 
 static bool tidy(const Problem *problem, Result *result, PlanTest *costs_no_more) {
@@ -264,13 +281,13 @@ static bool tidy(const Problem *problem, Result *result, PlanTest *costs_no_more
     tidier.observed =
         observed_machines_for(observed_machines_new(arena, problem, &tidier.work), store, trail[0]);
     g_autofree Step *saved = tidier.saved = g_new(Step, tidier.count * tidier.length);
+    g_autofree uint64_t *places = tidier.places = g_new(uint64_t, tidier.length);
     size_t passes = 0;
     for (bool changed = true; changed; passes++) {
         changed = false;
         for (size_t frame = 0; frame < tidier.count && !work_exhausted(&tidier.work); frame++) {
             changed |= trim_end(&tidier, frame);
-            for (size_t last = 0; last < tidier.length && !work_exhausted(&tidier.work); last++)
-                changed |= trim_before(&tidier, frame, last);
+            changed |= trim_loops(&tidier, frame);
         }
     }
     return passes > 1;

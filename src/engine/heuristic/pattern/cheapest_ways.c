@@ -13,7 +13,7 @@ struct PatternPhase {
     bool is_last;
     PhaseEnd end;
     Time least_after;   /* at any state where it ends */
-    KnownTimes **known; /* by stage and state */
+    KnownTimes **known; /* by stage and vertex */
     VECTOR(PatternNode) stack;
 
     /* Of the node on top of the stack: */
@@ -32,14 +32,14 @@ static void note_if_free(void *context, Arc arc) {
     phase->roams |= cost_of(phase->database, phase->database->weights.of[arc.kind]) == 0;
 }
 
-/* The steps until it is done, if the phase ends at that state; FOREVER if no cheapest way does that. The
+/* The steps until it is done, if the phase ends at that vertex; FOREVER if no cheapest way does that. The
  * way's node has the weight `own`, or any if that is NO_WEIGHT. Its stage is no harder than the sequel, if
  * the phase has ended. */
-static Time steps_after(const PatternPhase *phase, State state, Weight own) {
+static Time steps_after(const PatternPhase *phase, Vertex vertex, Weight own) {
     const PatternDatabase *database = phase->database;
-    const PatternNode sequel = {phase->end.stage, state};
+    const PatternNode sequel = {phase->end.stage, vertex};
     if (sequel.stage == NO_STAGE ||
-        !pattern_space_has(database->space, sequel.stage, step_graph_letter(database->space->graph, state)))
+        !pattern_space_has(database->space, sequel.stage, step_graph_letter(database->space->graph, vertex)))
         return phase->end.wait;
     const Weight weight = pattern_weight(database, sequel);
     if (weight == NO_WEIGHT) return FOREVER;
@@ -65,7 +65,9 @@ PatternPhase *pattern_phase_new(Arena *arena, const PatternDatabase *to_ends, co
     phase->least_after = FOREVER;
     FOR_EACH_BIT(state, end->states) {
         if (machine_has_state(to_ends->space->graph->machine, state))
-            phase->least_after = MIN(phase->least_after, steps_after(phase, state, NO_WEIGHT));
+            phase->least_after =
+                MIN(phase->least_after,
+                    steps_after(phase, step_graph_vertex(to_ends->space->graph, state), NO_WEIGHT));
     }
     return phase;
 }
@@ -83,8 +85,8 @@ static void follow_if_cheapest(void *context, PatternNode next, uint32_t kind) {
     const Weight step = cost_of(database, database->weights.of[kind]), rest = pattern_weight(database, next);
     const Weight weight = pattern_weight(database, phase->node);
     if (rest == NO_WEIGHT || step + cost_of(database, rest) > cost_of(database, weight)) return;
-    const KnownTimes *known = &phase->known[next.stage][next.state];
-    if (next.state == phase->node.state && next.stage == phase->node.stage)
+    const KnownTimes *known = &phase->known[next.stage][next.vertex];
+    if (next.vertex == phase->node.vertex && next.stage == phase->node.stage)
         phase->waits = true;
     else if (rest >= weight)
         phase->roams = true;
@@ -103,7 +105,7 @@ static bool work_out(PatternPhase *phase, PatternNode node) {
     phase->node = node;
     phase->times = (PhaseTimes){NO_WAY, FOREVER, FOREVER};
     phase->waits = phase->roams = false;
-    if (is_done) step_graph_each_arc(database->space->graph, node.state, FORWARDS, note_if_free, phase);
+    if (is_done) step_graph_each_arc(database->space->graph, node.vertex, FORWARDS, note_if_free, phase);
     pattern_space_each_neighbour(database->space, node, FORWARDS, follow_if_cheapest, phase);
     work_spend(phase->work, NODE_NANOSECONDS);
     if (phase->roams) {
@@ -112,8 +114,8 @@ static bool work_out(PatternPhase *phase, PatternNode node) {
     }
     if (phase->stack.count > height) return false;
     if (phase->is_last && is_done) include(&phase->times, (PhaseTimes){0});
-    if (bits_has(phase->end.states, node.state)) {
-        const Time after = steps_after(phase, node.state, pattern_weight(database, node));
+    if (bits_has(phase->end.states, step_graph_state(database->space->graph, node.vertex))) {
+        const Time after = steps_after(phase, node.vertex, pattern_weight(database, node));
         include(&phase->times, (PhaseTimes){0, after, after});
     }
     if (phase->waits && phase->times.longest != NO_WAY) phase->times.longest = FOREVER;
@@ -122,13 +124,13 @@ static bool work_out(PatternPhase *phase, PatternNode node) {
 
 PhaseTimes pattern_phase_times(PatternPhase *phase, PatternNode node) {
     if (phase->database->has_long_ways) return (PhaseTimes){FOREVER, 0, 0};
-    if (!phase->known[node.stage][node.state].is_known) *VECTOR_PUSH(&phase->stack) = node;
+    if (!phase->known[node.stage][node.vertex].is_known) *VECTOR_PUSH(&phase->stack) = node;
     while (phase->stack.count) {
         const PatternNode top = phase->stack.items[phase->stack.count - 1];
-        KnownTimes *known = &phase->known[top.stage][top.state];
+        KnownTimes *known = &phase->known[top.stage][top.vertex];
         if (!known->is_known && !work_out(phase, top)) continue;
         if (!known->is_known) *known = (KnownTimes){phase->times, true};
         phase->stack.count--;
     }
-    return phase->known[node.stage][node.state].times;
+    return phase->known[node.stage][node.vertex].times;
 }

@@ -13,7 +13,7 @@ typedef struct Dijkstra {
 static inline void improve(Dijkstra *search, PatternNode node, Weight weight) {
     weight = MIN(weight, MOST_WEIGHT);
     if (weight >= pattern_weight(search->database, node)) return;
-    search->database->complements[node.stage][node.state] = ~weight;
+    search->database->complements[node.stage][node.vertex] = ~weight;
     radix_heap_add(&search->heap, (HeapItem){weight, node_packed(node, 0)});
 }
 
@@ -53,7 +53,7 @@ PatternDatabase *pattern_database_to_ends(Arena *arena, const PatternSpace *spac
     Dijkstra search = {.database = empty_database(arena, space, weights)};
     g_autoptr(GArray) ends = pattern_space_ends(space);
     for (guint i = 0; i < ends->len; i++)
-        improve(&search, (PatternNode){STAGE_DONE, g_array_index(ends, State, i)}, 0);
+        improve(&search, (PatternNode){STAGE_DONE, g_array_index(ends, Vertex, i)}, 0);
     run(&search, BACKWARDS, work);
     return search.database;
 }

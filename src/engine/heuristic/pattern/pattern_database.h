@@ -17,7 +17,7 @@ typedef struct StepWeights {
 typedef struct PatternDatabase {
     const PatternSpace *space;
     StepWeights weights;
-    Weight **complements; /* by stage and state, so that 0 stands for NO_WEIGHT */
+    Weight **complements; /* by stage and vertex, so that 0 stands for NO_WEIGHT */
     bool has_long_ways;   /* so long that their time may have carried into the costs */
 } PatternDatabase;
 
@@ -29,15 +29,15 @@ PatternDatabase *pattern_database_from(Arena *arena, const PatternSpace *space, 
                                        const GArray *starts, Work *work);
 
 static inline Weight pattern_weight(const PatternDatabase *database, PatternNode node) {
-    return ~database->complements[node.stage][node.state];
+    return ~database->complements[node.stage][node.vertex];
 }
 
 /* A node with a small number beside it, as the value of a HeapItem. */
 enum { MOST_TAG = (1 << 24) - 1 };
 static inline uint64_t node_packed(PatternNode node, uint32_t tag) {
-    return (uint64_t)(tag << 8 | node.stage) << 32 | node.state;
+    return (uint64_t)(tag << 8 | node.stage) << 32 | node.vertex;
 }
 static inline PatternNode node_unpacked(uint64_t value) {
-    return (PatternNode){value >> 32 & 0xFF, (State)value};
+    return (PatternNode){value >> 32 & 0xFF, (Vertex)value};
 }
 static inline uint32_t node_tag(uint64_t value) { return value >> 40; }

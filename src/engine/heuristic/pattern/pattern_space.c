@@ -62,11 +62,12 @@ Stage pattern_space_find(const PatternSpace *space, Residual residual) {
 
 GArray *pattern_space_ends(const PatternSpace *space) {
     const AtomClasses *letters = &space->graph->letters;
-    GArray *ends = g_array_new(false, false, sizeof(State));
+    GArray *ends = g_array_new(false, false, sizeof(Vertex));
     VECTOR_EACH(const ClassInterval, interval, &letters->intervals) {
         if (!pattern_space_has(space, STAGE_DONE, interval->class)) continue;
         for (State state = class_interval_first(letters, interval); state < interval->end; state++)
-            if (machine_has_state(space->graph->machine, state)) g_array_append_val(ends, state);
+            if (machine_has_state(space->graph->machine, state))
+                g_array_append_vals(ends, (Vertex[]){step_graph_vertex(space->graph, state)}, 1);
     }
     return ends;
 }

@@ -1,5 +1,5 @@
 /* The abstract state space of a pattern database: the product of one trace's graph with the automaton of an
- * untimed residual. A node is a state, and the *stage* that is left once that state's letter has been read.
+ * untimed residual. A node is a vertex, and the *stage* that is left once its letter has been read.
  */
 #pragma once
 
@@ -13,7 +13,7 @@ typedef uint64_t Weight;
 
 typedef struct PatternNode {
     Stage stage;
-    State state;
+    Vertex vertex;
 } PatternNode;
 
 typedef struct PatternSpace {
@@ -36,9 +36,9 @@ static inline bool pattern_space_has(const PatternSpace *space, Stage stage, uin
     return first[0] < first[1];
 }
 
-/* After the letter of that state. */
-static inline Stage pattern_space_next(const PatternSpace *space, Stage stage, State state) {
-    return space->next.items[stage * space->letter_count + step_graph_letter(space->graph, state)];
+/* After the letter of that vertex. */
+static inline Stage pattern_space_next(const PatternSpace *space, Stage stage, Vertex vertex) {
+    return space->next.items[stage * space->letter_count + step_graph_letter(space->graph, vertex)];
 }
 
 /* The stage of that residual, or NO_STAGE. */
@@ -76,16 +76,16 @@ G_ALWAYS_INLINE static inline void pattern_space_each_neighbour(const PatternSpa
     NeighbourWalk walk = {space, node.stage, NULL, visit, context};
     if (way == FORWARDS) {
         if (node.stage != STAGE_DONE)
-            step_graph_each_arc(space->graph, node.state, FORWARDS, visit_successor, &walk);
+            step_graph_each_arc(space->graph, node.vertex, FORWARDS, visit_successor, &walk);
         return;
     }
     walk.sources =
-        space->first + node.stage * space->letter_count + step_graph_letter(space->graph, node.state);
-    step_graph_each_arc(space->graph, node.state, BACKWARDS, visit_predecessors, &walk);
+        space->first + node.stage * space->letter_count + step_graph_letter(space->graph, node.vertex);
+    step_graph_each_arc(space->graph, node.vertex, BACKWARDS, visit_predecessors, &walk);
 }
 
-/* The states of the nodes that are done. The caller frees them. */
+/* The vertices of the nodes that are done. The caller frees them. */
 GArray *pattern_space_ends(const PatternSpace *space);
-/* For each stage, an array of zeros by state. It takes memory only where it is used, but is quicker if the
+/* For each stage, an array of zeros by vertex. It takes memory only where it is used, but is quicker if the
  * caller `will_fill` it. */
 void **pattern_space_tables(Arena *arena, const PatternSpace *space, size_t item_size, bool will_fill);

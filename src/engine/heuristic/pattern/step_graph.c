@@ -49,6 +49,16 @@ static Symbol action_of(const Terrain *terrain, size_t move) {
     return move < terrain->move_count ? terrain->moves[move].action : symbol_intern("stay");
 }
 
+static void order_classes_by_vertex(StepGraph *graph) {
+    const Terrain *terrain = graph->machine->terrain;
+    if (terrain->mode_count == 1) return;
+    g_autofree uint32_t *by_state = g_memdup2(graph->classes, graph->machine->state_count * sizeof(uint32_t));
+    for (Cell cell = 0; cell < terrain->grid->cell_count; cell++)
+        for (GridMode mode = 0; mode < terrain->mode_count; mode++)
+            graph->classes[vertex_on_terrain(terrain, cell, mode)] =
+                by_state[terrain_state(terrain, cell, mode)];
+}
+
 static bool find_kinds_on_terrain(StepGraph *graph, const GPtrArray *costs, Work *work) {
     const Machine *machine = graph->machine;
     const Terrain *terrain = machine->terrain;
@@ -70,6 +80,7 @@ static bool find_kinds_on_terrain(StepGraph *graph, const GPtrArray *costs, Work
         for (size_t move = 0; move <= terrain->move_count; move++)
             add_kind(graph, costs, (Step){state, action_of(terrain, move), state});
     }
+    order_classes_by_vertex(graph);
     return true;
 }
 

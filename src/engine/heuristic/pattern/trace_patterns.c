@@ -198,14 +198,18 @@ static Location locate(TracePatterns *patterns, Residual untimed, uint32_t lette
     return *location;
 }
 
+static Vertex vertex_of(const TracePatterns *patterns, State state) {
+    return step_graph_vertex(patterns->graph, machine_abstract_state(patterns->trace.machine, state));
+}
+
 static void start_labels(TracePatterns *patterns, Scale *scale) {
     const PatternTrace *trace = &patterns->trace;
     const PatternSpace *space = patterns->spaces[0];
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(PatternNode));
     for (size_t i = 0; i < trace->machine->initial_count; i++) {
-        const State state = machine_abstract_state(trace->machine, trace->machine->initial[i]);
-        const Stage stage = pattern_space_next(space, STAGE_ROOT, state);
-        if (stage != NO_STAGE) g_array_append_vals(starts, &(PatternNode){stage, state}, 1);
+        const Vertex vertex = vertex_of(patterns, trace->machine->initial[i]);
+        const Stage stage = pattern_space_next(space, STAGE_ROOT, vertex);
+        if (stage != NO_STAGE) g_array_append_vals(starts, &(PatternNode){stage, vertex}, 1);
     }
     scale->from_starts = pattern_database_from(patterns->arena, space, scale->weights, starts, trace->work);
     scale->labels = resource_labels_new(patterns->arena, scale->from_starts, trace->machine,
@@ -278,7 +282,7 @@ static void weigh(TracePatterns *patterns, Scale *scale, uint32_t space, Residua
 
 TraceBound trace_patterns_bound(TracePatterns *patterns, size_t weighting, Residual untimed, State state) {
     Scale *scale = &patterns->scales[weighting];
-    const State image = machine_abstract_state(patterns->trace.machine, state);
+    const Vertex image = vertex_of(patterns, state);
     const Location location = locate(patterns, untimed, step_graph_letter(patterns->graph, image));
     TraceBound bound = {.count = scale->weighting.count,
                         .steps = location.fails ? FOREVER : 0,
