@@ -47,6 +47,7 @@ static void check_need(Tuning without, bool earliest, Verdict verdict, const cha
     g_autoptr(Job) job = pose(keys, formula);
     Problem problem = *job_problem(job);
     problem.earliest = earliest;
+    problem.ranking = problem.spec->objective_count ? RANKING_LEXICOGRAPHIC : RANKING_NONE;
     problem.most_effort = EFFORT;
     g_autoptr(Result) result = solve_checked(&problem);
     assert_int_equal(result->verdict, verdict);
@@ -161,6 +162,47 @@ static void test_a_mirror_is_proved_opaque_for_all_time(G_GNUC_UNUSED void **sta
                "forall a. always !knows(y_a, initially(S))");
 }
 
+#define MUD "initial: S\ncosts: {e: [{when: action != \"stay\", add: 1}, {when: x > 20 & y < 30, add: 3}]}\n"
+#define BATTERY                                                                                              \
+    "variables: {fuel: {range: [0, 1000], initial: 1000}}\n"                                                 \
+    "rules: [{when: action != \"stay\", set: {fuel: fuel - 10}}, {when: x = 35 & y = 35, set: {fuel: "       \
+    "1000}}]\n"
+
+static void test_pattern_databases_lead_along_the_cheapest_way(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(pattern_databases), true, VERDICT_HOLDS, MUD,
+               "exists a. [P_a]^[0,300] * [Q_a]^[0,300] minimize total(e_a)");
+    check_need(WITHOUT(pattern_databases), true, VERDICT_HOLDS, MUD,
+               MISSION "exists a. m(a) minimize total(e_a)");
+}
+
+static void test_labels_lead_past_a_charger(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(pattern_databases), true, VERDICT_HOLDS, MUD BATTERY "moves: turning",
+               "exists a. [G_a]^[0,300] minimize total(e_a)");
+}
+
+static void test_a_lower_battery_is_dominated(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(resource_dominance), true, VERDICT_VIOLATED, MUD BATTERY,
+               "exists a. [P_a & fuel_a > 500]^[0,300]");
+}
+
+static void test_a_decoy_with_a_battery_follows_the_leader(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(leader_first), true, VERDICT_HOLDS, MUD BATTERY,
+               "exists a, b. [G_a]^[0,300] while zone_a = zone_b & (x_b < 55 | y_b < 55)");
+}
+
+static void test_a_limit_leaves_a_plan_and_bounds_its_cost(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job =
+        pose(MUD, "exists a, b. [P_a]^[0,199] & [Q_b]^[0,199] minimize total(e_a + e_b + dist(a, b))");
+    Problem problem = *job_problem(job);
+    problem.earliest = true;
+    problem.ranking = RANKING_LEXICOGRAPHIC;
+    problem.most_effort = EFFORT;
+    g_autoptr(Result) result = solve_checked(&problem);
+    assert_int_equal(result->verdict, VERDICT_HOLDS);
+    assert_true(result->has_cost_bounds);
+    assert_in_range(result->cost_bounds[0], 116, result->costs[0]); /* each stop is 58 moves away */
+}
+
 static void test_a_limit_leaves_an_opaque_plan(G_GNUC_UNUSED void **state) {
     g_autoptr(Job) job =
         pose("initial: [S, T]", "exists a. [x_a > 30 & x_a < 40 & y_a > 30 & y_a < 40]^[0,300] * "
@@ -250,6 +292,11 @@ int main(void) {
         cmocka_unit_test(test_the_mission_alone_is_often_opaque),
         cmocka_unit_test(test_a_site_is_judged_from_its_secret_outwards),
         cmocka_unit_test(test_a_mirror_is_proved_opaque_for_all_time),
+        cmocka_unit_test(test_pattern_databases_lead_along_the_cheapest_way),
+        cmocka_unit_test(test_labels_lead_past_a_charger),
+        cmocka_unit_test(test_a_lower_battery_is_dominated),
+        cmocka_unit_test(test_a_decoy_with_a_battery_follows_the_leader),
+        cmocka_unit_test(test_a_limit_leaves_a_plan_and_bounds_its_cost),
         cmocka_unit_test(test_a_limit_leaves_an_opaque_plan),
         cmocka_unit_test(test_a_limit_says_how_long_a_secret_is_kept),
         cmocka_unit_test(test_a_limit_leaves_a_bound),
