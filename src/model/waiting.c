@@ -13,6 +13,16 @@ size_t steps_keep_waiting(Step *steps, size_t count, Symbol stay) {
     return loops ? loops : count;
 }
 
+bool machine_can_always_wait(const Machine *machine) {
+    if (machine->grid) return machine->terrain && terrain_can_always_wait(machine->terrain);
+    g_autofree Step *moves = g_new(Step, machine->most_moves);
+    for (State state = 0; state < machine->state_count; state++) {
+        steps_keep_waiting(moves, machine_moves(machine, state, moves), 0);
+        if (moves[0].to != state) return false;
+    }
+    return true;
+}
+
 Step machine_idle_step(const Machine *machine, State state, Symbol stay) {
     g_autofree Step *moves = g_new(Step, machine->most_moves);
     const size_t count = steps_keep_waiting(moves, machine_moves(machine, state, moves), stay);

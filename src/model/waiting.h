@@ -9,6 +9,9 @@ static inline bool step_waits(Step step, Symbol stay) { return step.state == ste
  * Keeps them all if none waits. Returns how many are left. */
 size_t steps_keep_waiting(Step *steps, size_t count, Symbol stay);
 
+/* Whether every state has a step that leads to itself. It may err towards false. */
+bool machine_can_always_wait(const Machine *machine);
+
 /* The first of those; on a grid `stay`, also where it changes a robot's values. */
 Step machine_idle_step(const Machine *machine, State state, Symbol stay);
 /* Fills `steps[count]` to `steps[length - 1]` with such steps. An empty run starts in the first initial

@@ -59,7 +59,7 @@ static const Formula *body_with_copy(Problem *problem, Frame earlier, Frame late
     const Spec *spec = problem->spec;
     const bool exists = spec->binders[later].quantifier == EXISTS;
     const Formula *copying = substituted(problem, later, earlier), *best = copying;
-    if (exists && !problem->earliest && formula_is_valid(copying)) return copying;
+    if (exists && !problem->earliest && formula_is_valid(spec->pool, copying)) return copying;
     if (is_in_last_block(spec, earlier) && !problem->ranking)
         best = formula_binary(spec->pool, exists ? FORMULA_OR : FORMULA_AND, copying,
                               substituted(problem, earlier, later));
@@ -114,6 +114,16 @@ static void require_known_facts(NormalForm *normal) {
     }
 }
 
+static bool needs_timing(const Problem *problem) {
+    const Spec *spec = problem->spec;
+    if (!spec->timing.present || spec->timing.drift == 0) return false;
+    for (Frame frame = 0; frame < spec->binder_count; frame++)
+        if (spec->binders[frame].quantifier != spec->timing.quantifier ||
+            !machine_can_always_wait(problem->machines[frame]))
+            return true;
+    return spec->body->support->acting;
+}
+
 NormalForm *normal_form_new(const Problem *problem) {
     NormalForm *normal = g_new(NormalForm, 1);
     *normal = (NormalForm){.problem = *problem, .given = problem->spec};
@@ -127,7 +137,7 @@ NormalForm *normal_form_new(const Problem *problem) {
     normal->shown = problem_leading_count(problem);
     normal->copied = g_new(Frame, spec->binder_count);
     for (Frame frame = 0; frame < spec->binder_count; frame++) normal->copied[frame] = frame;
-    if (spec->timing.drift == 0) spec->timing.present = false;
+    spec->timing.present = needs_timing(problem);
     spec->body = normal_body(&normal->problem, spec->body);
     /* Under a timing a copy would have to pause as its original does. */
     if (!spec->timing.present && spec->binder_count <= tuning->most_traces_for_copies)

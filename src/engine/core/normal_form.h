@@ -4,7 +4,7 @@
  * - State formulas are in normal form (expr/normal.h).
  * - What is said of step 0, and is the same in every initial state, is a constant.
  * - A plan that needs a `knows` to be true must also visit its fact.
- * - A timing that allows no pause is gone.
+ * - A timing is gone if it allows no pause, or if the traces that are chosen with it can wait instead.
  * - An inner trace that has only one run, or is not read, takes the quantifier of the trace before it.
  * - Skolem substitution: a trace is replaced by an earlier one of the same machine wherever copying that
  * trace is provably its best choice. The body then no longer reads it.

@@ -5,6 +5,7 @@
 #include "engine/search/anytime.h"
 #include "engine/search/cheapest/ranked_portfolio.h"
 #include "engine/search/query_portfolio.h"
+#include "logic/hyper/entailment.h"
 
 typedef struct Prefix {
     Block *blocks;
@@ -182,6 +183,8 @@ Deadline decide_body(Solver *solver) {
     const Spec *spec = solver->problem->spec;
     Tallies *tallies = tallies_new(solver->arena, solver->store, solver->problem, solver->problem->ranking);
     Subproblem whole = {.body = residual_of(solver->store, spec->body), .exact = solver->problem->earliest};
+    if (!whole.exact && solver_tuning(solver)->normal_form && formula_is_valid(spec->pool, spec->body))
+        whole.body = residual_clock(solver->store, residual_latest(solver->store, whole.body));
     Parts parts = {.solver = solver};
     if (solver_tuning(solver)->search_decomposition && !spec->timing.present)
         whole.body = decompose(solver->store, &solver->work, whole, tallies->frames, solve_part, &parts);

@@ -11,20 +11,6 @@ typedef struct Prover {
     int comparisons_left;
 } Prover;
 
-bool formula_is_valid(const Formula *formula) {
-    if (formula->op == FORMULA_STATE) return expr_is_bool(formula->state, true);
-    size_t valid = 0;
-    for (size_t i = 0; i < formula->count; i++) valid += formula_is_valid(formula->args[i]);
-    switch (formula->op) {
-    case FORMULA_HOLD:
-    case FORMULA_CONCAT:
-    case FORMULA_AND: return valid == formula->count;
-    case FORMULA_OR: return valid > 0;
-    case FORMULA_WITHIN: return valid && formula->low + formula->args[0]->bound <= formula->high;
-    default: return false;
-    }
-}
-
 static bool implies(Prover *prover, const Expr *a, const Expr *b) {
     if (a == b || expr_is_bool(a, false) || expr_is_bool(b, true)) return true;
     if (prover->comparisons_left-- <= 0) return false;
@@ -42,6 +28,27 @@ static bool implies(Prover *prover, const Expr *a, const Expr *b) {
 }
 
 static bool entails(Prover *prover, const Formula *a, const Formula *b, Punctuality when);
+
+static bool is_valid(Prover *prover, const Formula *formula) {
+    if (formula->op == FORMULA_STATE) return expr_is_bool(formula->state, true);
+    if (prover->comparisons_left-- <= 0) return false;
+    size_t valid = 0;
+    for (size_t i = 0; i < formula->count; i++) {
+        const Formula *arg = formula->args[i];
+        const bool is_premise = formula->op == FORMULA_OR && arg->op == FORMULA_NOT;
+        for (size_t j = 0; is_premise && j < formula->count; j++)
+            if (entails(prover, arg->args[0], formula->args[j], NO_LATER)) return true;
+        valid += is_valid(prover, arg);
+    }
+    switch (formula->op) {
+    case FORMULA_HOLD:
+    case FORMULA_CONCAT:
+    case FORMULA_AND: return valid == formula->count;
+    case FORMULA_OR: return valid > 0;
+    case FORMULA_WITHIN: return valid && formula->low + formula->args[0]->bound <= formula->high;
+    default: return false;
+    }
+}
 
 /* For two formulas with the same operator and window. */
 static bool parts_entail(Prover *prover, const Formula *a, const Formula *b, Punctuality when) {
@@ -88,7 +95,7 @@ static bool entails(Prover *prover, const Formula *a, const Formula *b, Punctual
         return true;
     if (a->op == FORMULA_WHILE && entails(prover, a->args[0], b, when)) return true;
     if (when == SAME_STEP) return false;
-    if (b->bound <= a->soonest && formula_is_valid(b)) return true;
+    if (b->bound <= a->soonest && is_valid(prover, b)) return true;
     if (a->op == FORMULA_AND && b->op == FORMULA_HOLD && b->args[0]->op == FORMULA_STATE &&
         b->args[0]->state->op == EXPR_AND)
         return entails_each_held(prover, a, b, when);
@@ -101,4 +108,8 @@ static bool entails(Prover *prover, const Formula *a, const Formula *b, Punctual
 
 bool formula_entails(FormulaPool *pool, const Formula *premise, const Formula *conclusion) {
     return entails(&(Prover){pool, MOST_COMPARISONS}, premise, conclusion, NO_LATER);
+}
+
+bool formula_is_valid(FormulaPool *pool, const Formula *formula) {
+    return is_valid(&(Prover){pool, MOST_COMPARISONS}, formula);
 }

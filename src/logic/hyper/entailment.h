@@ -5,6 +5,6 @@
 #include "logic/hyper/formula.h"
 
 /* Whether it is always done. */
-bool formula_is_valid(const Formula *formula);
+bool formula_is_valid(FormulaPool *pool, const Formula *formula);
 /* Whether the conclusion is done wherever the premise is, and no later. Both are from that pool. */
 bool formula_entails(FormulaPool *pool, const Formula *premise, const Formula *conclusion);

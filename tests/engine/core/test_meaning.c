@@ -109,11 +109,12 @@ static const Expr *normal_state(void *pool, const Expr *state) {
 static bool check_entailment(const char *text, FormulaPool *pool, const Formula *premise,
                              const Formula *conclusion) {
     const bool entails = premise != conclusion && formula_entails(pool, premise, conclusion);
+    const Formula *implication = formula_binary(pool, FORMULA_OR, formula_not(pool, premise), conclusion);
+    const bool is_valid = formula_is_valid(pool, implication);
     for (guint32 word = 0; word < WORDS_PER_PAIR; word++) {
         if (entails && done_on_word(conclusion, word) > done_on_word(premise, word))
             fail_msg("no entailment: %s", text);
-        if (formula_is_valid(conclusion) && done_on_word(conclusion, word) == NEVER)
-            fail_msg("not valid: %s", text);
+        if (is_valid && done_on_word(implication, word) == NEVER) fail_msg("not valid: %s", text);
     }
     return entails;
 }
