@@ -29,5 +29,6 @@ static inline bool expr_is_knowledge(const Expr *expr) {
 static inline bool expr_is_past(const Expr *expr) {
     return expr->op == EXPR_INITIALLY || expr->op == EXPR_ONCE;
 }
+bool expr_reads_knowledge(const Expr *expr);
 /* How many `initially` and `once` it has. With none, one step gives its value. */
 size_t fact_past_count(const Expr *fact);

@@ -1,7 +1,5 @@
 #include "engine/core/ties.h"
 
-#include "expr/linear.h"
-
 /* Bounds on where the first trace is, seen from the second. */
 typedef struct Offsets {
     ValueRange x, y;
@@ -86,6 +84,21 @@ Tie tie_of(const Expr *state) {
                  .variable = equates(state) ? state->args[0]->variable : 0,
                  .separates = separates(state),
                  .reach = (int32_t)CLAMP(reach, 0, NO_REACH)};
+}
+
+bool ring_of(const Expr *atom, Ring *ring) {
+    enum { DIAGONAL_SWAP = 2 };
+    LinearConstraint constraint;
+    if (atom->support->count != 2) return false;
+    if (atom->op == EXPR_APART && atom->count == 2)
+        *ring = (Ring){{0, DIAGONAL_SWAP}, .usual = true};
+    else if (equates(atom) && atom->args[0]->variable == VAR_POS)
+        *ring = (Ring){{0, 0}, .is_exact = true};
+    else if (linear_constraint_of(atom, true, &constraint) && is_distance(&constraint))
+        *ring = (Ring){constraint.range, constraint.outside, true};
+    else
+        return false;
+    return true;
 }
 
 typedef struct CouplingScan {

@@ -2,6 +2,7 @@
  * methods fit. Each answer errs only towards "nothing is known". */
 #pragma once
 
+#include "expr/linear.h"
 #include "logic/hyper/formula.h"
 #include "model/machine.h"
 
@@ -22,6 +23,16 @@ static inline bool tie_equates(const Expr *state, VariableId variable) {
     const Tie tie = tie_of(state);
     return tie.equates && tie.variable == variable;
 }
+
+/* The distances at which an atom of two traces on a grid does not have its `usual` value. */
+typedef struct Ring {
+    ValueRange distances;
+    bool usual;
+    bool is_exact; /* if not, it may have either value there */
+} Ring;
+
+/* False if it knows of none. */
+bool ring_of(const Expr *atom, Ring *ring);
 
 /* The ways in which a formula ties traces after step 0. */
 typedef struct Coupling {

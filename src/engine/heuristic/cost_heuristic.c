@@ -53,13 +53,6 @@ static GArray *parts_of_totals(CostHeuristic *heuristic) {
     return parts;
 }
 
-static bool reads_knowledge(const Expr *expr) {
-    g_autoptr(GPtrArray) parts = expr_parts(expr);
-    for (guint i = 0; i < parts->len; i++)
-        if (expr_is_knowledge(parts->pdata[i])) return true;
-    return false;
-}
-
 /* The first trace also pays the constants. */
 static void add_weightings(CostHeuristic *heuristic, TracePatterns *patterns) {
     Weighting all = {.count = heuristic->objective_count}, excess = all;
@@ -78,7 +71,7 @@ static void add_trace(Arena *arena, CostHeuristic *heuristic, PatternTrace trace
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(OwnCost));
     for (guint i = 0; i < parts->len; i++) {
         const OwnCost *part = &g_array_index(parts, OwnCost, i);
-        if (support_is_only(part->expr->support, trace.frame) && !reads_knowledge(part->expr) &&
+        if (support_is_only(part->expr->support, trace.frame) && !expr_reads_knowledge(part->expr) &&
             machine_abstraction_keeps(trace.machine, part->expr))
             g_array_append_vals(own, part, 1);
     }

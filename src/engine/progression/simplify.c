@@ -105,6 +105,8 @@ static Residual throughout(Residuals *store, Residual body, Residual state) {
     if (residual_is_settled(body) || state == RESIDUAL_NOW) return body;
     if (state == RESIDUAL_FAILED || residual_node(store, body)->is_state)
         return node_pair(store, NODE_AND, body, state);
+    if (residual_node(store, body)->kind == NODE_CLOCK)
+        return hold(store, state, residual_latest(store, body));
     return node_intern(store, NODE_WHILE, 0, 0, (Residual[]){body, state}, 2);
 }
 

@@ -4,17 +4,10 @@
 
 enum { LONGEST_SPINE = 16 }; /* a longer chain of `*` is halved, to keep recursion shallow */
 
-static bool reads_knowledge(const Expr *expr) {
-    if (!expr->support->acting) return false;
-    g_autoptr(GPtrArray) parts = expr_parts(expr);
-    for (guint i = 0; i < parts->len; i++)
-        if (expr_is_knowledge(parts->pdata[i])) return true;
-    return false;
-}
-
 static Residual literal(Residuals *store, const Expr *expr) {
     Atom *atom = ARENA_NEW(store->keys.arena, Atom, 1);
-    *atom = (Atom){expr, store->atoms->len, expr->support->set, expr->support->acting, reads_knowledge(expr)};
+    *atom = (Atom){expr, store->atoms->len, expr->support->set, expr->support->acting,
+                   expr_reads_knowledge(expr)};
     g_ptr_array_add(store->atoms, atom);
     return node_literal(store, atom, false);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/core/portfolio.h"
 #include "engine/progression/dominance.h"
+#include "engine/search/two_way/local_simulation.h"
 #include "engine/search/two_way/two_way_observer.h"
 #include "logic/hyper/knowledge_uses.h"
 #include "model/plan.h"
@@ -21,6 +22,7 @@ typedef struct Sought {
     const Expr *variable;
     bool looks_both_ways;
     TwoWayObserver *observer; /* then, from its first turn */
+    LocalSimulation *simulation;
 } Sought;
 
 /* Whether the result, which replaces the last, is final. */
@@ -90,9 +92,37 @@ static Outcome expose_by_search(const Sought *sought, GArray *run) {
     return OUTCOME_FOUND;
 }
 
+static bool is_open(const Sought *sought) {
+    g_autoptr(GPtrArray) uses = formula_knowledge_uses(sought->exposure->spec.body);
+    return g_ptr_array_find(uses, sought->variable, NULL);
+}
+
+static TurnEnd make_false(const Sought *sought) {
+    Exposure *exposure = sought->exposure;
+    exposure->spec.body = formula_with_false(exposure->spec.pool, exposure->spec.body, sought->variable);
+    exposure->problem.spec = &exposure->spec;
+    return TURN_RETIRED;
+}
+
+static TurnEnd simulation_takes_turn(void *context, Nanoseconds allowance) {
+    Sought *sought = context;
+    Exposure *exposure = sought->exposure;
+    if (!is_open(sought)) return TURN_RETIRED;
+    const Nanoseconds limit = work_narrow(&exposure->work, allowance);
+    if (!sought->simulation)
+        sought->simulation =
+            local_simulation_new(exposure->arena, exposure->problem.machines[sought->variable->frame],
+                                 spec_knowledge_of(&exposure->spec, sought->variable), &exposure->work);
+    const bool is_proved = local_simulation_run(sought->simulation),
+               is_cut_short = work_exhausted(&exposure->work);
+    exposure->work.limit = limit;
+    return is_proved ? make_false(sought) : is_cut_short ? TURN_PAUSED : TURN_RETIRED;
+}
+
 static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
     Sought *sought = context;
     Exposure *exposure = sought->exposure;
+    if (!is_open(sought)) return TURN_RETIRED;
     g_autoptr(GArray) run = g_array_new(false, false, sizeof(Step));
     const Nanoseconds limit = work_narrow(&exposure->work, allowance);
     const Outcome outcome =
@@ -104,9 +134,7 @@ static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
         return proves_verdict(exposure, sought->variable->frame, run, allowance + exposure->work.spent)
                    ? TURN_SETTLED
                    : TURN_RETIRED;
-    exposure->spec.body = formula_with_false(exposure->spec.pool, exposure->spec.body, sought->variable);
-    exposure->problem.spec = &exposure->spec;
-    return TURN_RETIRED;
+    return make_false(sought);
 }
 
 typedef struct Seeking {
@@ -131,15 +159,18 @@ static void add_contenders(Exposure *exposure, GArray *contenders) {
     residual_each_polarity(store, residual_of(store, problem->spec->body), note_sought, &seeking);
     for (guint i = 0; i < variables->len; i++) {
         const Expr *variable = variables->pdata[i];
-        const Sought sought = {exposure, variable,
-                               two_way_applies(spec_knowledge_of(problem->spec, variable)), NULL};
+        const Knowledge *knowledge = spec_knowledge_of(problem->spec, variable);
+        const Sought sought = {exposure, variable, .looks_both_ways = two_way_applies(knowledge)};
         if (problem->machines[variable->frame] != problem_world(problem, variable->frame)) continue;
+        Contender contender = {.take_turn = observer_takes_turn,
+                               .context = arena_copy(exposure->arena, &sought, sizeof sought),
+                               .share = exposure->work.tuning->share_of_two_way};
         /* A search for the only atom would be the same search twice. */
-        if (!sought.looks_both_ways && residuals_atom_count(store) == 1) continue;
-        const Contender contender = {.take_turn = observer_takes_turn,
-                                     .context = arena_copy(exposure->arena, &sought, sizeof sought),
-                                     .share = exposure->work.tuning->share_of_two_way};
-        g_array_append_val(contenders, contender);
+        if (sought.looks_both_ways || residuals_atom_count(store) > 1)
+            g_array_append_val(contenders, contender);
+        contender.take_turn = simulation_takes_turn;
+        if (exposure->work.tuning->search_local_simulation && local_simulation_applies(knowledge))
+            g_array_append_val(contenders, contender);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "engine/search/search.h"
 
+#include "engine/search/alibis.h"
 #include "engine/search/always.h"
 #include "engine/search/exposure.h"
 #include "engine/search/quantifiers.h"
@@ -66,6 +67,8 @@ static void search_as_given(const Problem *problem, Result *const *results) {
 void search_solve(const Problem *problem, Result *const *results) {
     if (problem->question == QUESTION_ALWAYS)
         always_solve_by(search_solve, problem, results[0]);
+    else if (alibis_solve_as_knowledge(search_solve, problem, results[0]))
+        return;
     else if (problem->spec->knowledge_count && !problem->ranking)
         exposure_solve_beside(search_as_given, problem, results[0]);
     else

@@ -3,6 +3,7 @@
 #include "engine/hyper/knows_by_search.h"
 #include "engine/search/grammar.h"
 #include "engine/search/solving.h"
+#include "engine/search/two_way/local_simulation.h"
 #include "engine/search/two_way/two_way_observer.h"
 #include "model/joint_step.h"
 #include "model/observer/observer.h"
@@ -38,7 +39,7 @@ static const Rule GRAMMAR[] = {
      0,
      {"$w", "$w", "changes($w)", "action_a", "cam_a & action_a = \"stay\"",
       "changes(y_a & action_a = \"stay\")"}},
-    {'f', 0, {"p", "p", "p", "once(p)", "p | x > 4"}},
+    {'f', 0, {"p", "p", "p", "once(p)", "p | x > 4", "initially(x < 2)"}},
     {'F',
      0,
      {"$f", "$f", "initially(x = 0)", "!once(p)", "once(p & once(y = 1)) & !p", "once(p) = (x > 2)",
@@ -214,6 +215,31 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
     assert_true(outcomes[OUTCOME_FOUND] > 50 && outcomes[OUTCOME_NONE_EXISTS] > 50);
 }
 
+static void test_what_a_local_simulation_proves_is_so(G_GNUC_UNUSED void **state) {
+    const guint32 count = grammar_case_count(300);
+    size_t proofs = 0;
+    for (guint32 seed = 0; seed < count; seed++) {
+        g_auto(Case) drawn =
+            case_of(seed % 2 ? "forall a. always !knows($w, once(p)$k)"
+                             : "forall a. always !knows($w, initially(x > $5) | once(p & y > $4))",
+                    seed);
+        const Knowledge *knowledge = drawn.problem->spec->knowledge;
+        g_autoptr(Arena) arena = arena_new();
+        Work work = work_unlimited(drawn.problem->budget);
+        assert_true(local_simulation_applies(knowledge));
+        LocalSimulation *simulation =
+            local_simulation_new(arena, drawn.problem->machines[0], knowledge, &work);
+        bool is_proved;
+        do {
+            work_allow(&work, 10 * MICROSECOND);
+            is_proved = local_simulation_run(simulation);
+        } while (!is_proved && work_exhausted(&work));
+        proofs += is_proved;
+        REQUIRE(drawn, !is_proved || verdict_without_rules(drawn.problem) != VERDICT_VIOLATED);
+    }
+    assert_true(proofs > count / 10 && proofs < count - count / 10);
+}
+
 static void test_no_rule_changes_the_verdict_of_always(G_GNUC_UNUSED void **state) {
     static const char *const rules[] = {
         "forall a. always !knows($W, $F$k)",
@@ -291,6 +317,7 @@ int main(void) {
         cmocka_unit_test(test_an_observer_gives_the_least_lag),
         cmocka_unit_test(test_the_order_of_observer_states_foretells_what_they_know),
         cmocka_unit_test(test_the_two_way_observer_agrees_with_the_subset_construction),
+        cmocka_unit_test(test_what_a_local_simulation_proves_is_so),
         cmocka_unit_test(test_no_rule_changes_the_verdict_of_always),
         cmocka_unit_test(test_a_leak_on_a_small_map_is_the_earliest),
         cmocka_unit_test(test_merged_visits_give_the_earliest_plan),

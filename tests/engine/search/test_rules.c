@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "engine/search/grammar.h"
 #include "engine/search/solving.h"
+#include "logic/hyper/alibi_elimination.h"
 #include "model/plan.h"
 #include "support/support.h"
 
@@ -77,6 +78,18 @@ static const Rule GRAMMAR[] = {
      0,
      {"($C) $J $f", "($B) while !k($t)", "($B) $J [k($t)]$w", "(m(a) while !k(a)) $J (m(b) while !k(b))",
       "m(a) while $u $j k(a) = l(b)"}},
+    /* Alibis for `a`: what one must share with it, keep to and end at; and bodies with one alibi, `z`. */
+    {'Y', 0, {"cam_a = cam_z", "cam_a = cam_z", "y_z = y_a", "action_a = action_z", "p_a = p_z & x_a = x_z"}},
+    {'Z', 0, {"!p_z", "!q_z", "x_z > 0", "y_z < 2", "q_z | action_z != \"stay\"", "(!q_z & !p_a)", "true"}},
+    {'E',
+     2,
+     {"($Z)", "[$Z]$w", "[$Z]^[6,6]", "m(a) * $E", "($E $J $E)", "($E $J n(a))", "[$E]$w", "H^$1 $E",
+      "m(a)"}},
+    {'A',
+     2,
+     {"H^$9 ($Y & ($Z))", "m(a) while $Y & ($Z)", "($Z) & H^$9 ($Y)", "H^6 ($Y) & $E", "($E) while $Y",
+      "($Z) & (($E) while $Y & ($Z))", "m(a) -> (m(a) while $Y & ($Z))", "($A) $J ($A)", "($A) $J n(a)",
+      "(H^$9 ($Z) & m(a)) while $Y"}},
     {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
     {0},
 };
@@ -225,6 +238,38 @@ static void test_traces_that_repeat_others(G_GNUC_UNUSED void **state) {
     check_cases("$M", "$L let r(a, b) = $f; let o(a, b) = $u; $q a. $q b. $q c. $R", 80);
 }
 
+static void test_alibis(G_GNUC_UNUSED void **state) {
+    check_cases("$M", "$L let o(a, z) = $A; forall a. exists b. o(a, b)", 250);
+    check_cases("$M", "$L let o(a, z) = $A; let r(a, z) = $A; forall a. exists b, c. o(a, b) $j r(a, c)", 40);
+}
+
+static void test_an_alibi_and_its_knows_are_done_at_the_same_step(G_GNUC_UNUSED void **state) {
+    const guint32 count = grammar_case_count(600);
+    size_t verdicts[VERDICT_VIOLATED + 1] = {0};
+    for (guint32 seed = 0; seed < count; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autofree char *model = grammar_expand(GRAMMAR, "$G", 0, random);
+        g_autofree char *formula = grammar_expand(GRAMMAR, "$L exists a, z. $A", 2, random);
+        g_autoptr(Job) job = prepared_job("model.yaml", model, formula);
+        g_autoptr(Arena) arena = arena_new();
+        Problem problem = *job_problem(job);
+        Spec known = *problem.spec;
+        if (!spec_eliminate_alibi(arena, &known, 1, frame_set_of(0))) continue;
+        g_autoptr(Machine) given = random_walker(problem.machines[0], random);
+        problem.machines = (const Machine *[]){given, problem.machines[1]};
+        problem.earliest = true;
+        g_autoptr(Result) expected = solve_plainly(problem);
+        problem.spec = &known;
+        g_autoptr(Result) result = solve_plainly(problem);
+        if (expected->verdict == VERDICT_UNKNOWN) continue;
+        if (support_has(known.body->support, 1) || result->verdict != expected->verdict ||
+            result->done != expected->done)
+            fail_msg("%s\n%s", model, formula);
+        verdicts[result->verdict]++;
+    }
+    assert_true(verdicts[VERDICT_HOLDS] > count / 10 && verdicts[VERDICT_VIOLATED] > count / 10);
+}
+
 static void test_timings(G_GNUC_UNUSED void **state) {
     check_cases("$K", "$L $P $q timing drift $2. $B", 100);
     check_cases("$M", "$L $P $q timing drift 1. (m(a) * [$s]$w) $j n(b)", 30);
@@ -308,6 +353,8 @@ int main(void) {
         cmocka_unit_test(test_traces_that_crash_or_bump),
         cmocka_unit_test(test_three_traces),
         cmocka_unit_test(test_traces_that_repeat_others),
+        cmocka_unit_test(test_alibis),
+        cmocka_unit_test(test_an_alibi_and_its_knows_are_done_at_the_same_step),
         cmocka_unit_test(test_timings),
         cmocka_unit_test(test_a_relaxed_negation_may_be_done_before_its_bound),
         cmocka_unit_test(test_what_observers_know),

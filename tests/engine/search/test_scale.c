@@ -83,7 +83,17 @@ static void test_tied_traces_move_as_a_formation(G_GNUC_UNUSED void **state) {
 
 static void test_a_mirror_is_proved_opaque_by_a_simulation(G_GNUC_UNUSED void **state) {
     check_need(WITHOUT(simulation), false, VERDICT_HOLDS, "initial: [S, D]",
-               "forall a. exists b. S_a -> D_b & H^200 y_a = y_b");
+               "forall a. exists b. S_a -> D_b & H^200 (y_a = y_b & x_a < x_b)");
+}
+
+static void test_an_alibi_for_the_last_step_is_a_matter_of_knowledge(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(alibi_elimination), false, VERDICT_HOLDS, "initial: [S, T]",
+               "forall a. exists b. H^200 zone_a = zone_b & [!G_b]^[200,200]");
+}
+
+static void test_a_detour_round_the_secret_is_simulated_locally(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(local_simulation), false, VERDICT_HOLDS, "initial: [S, T]",
+               "forall a. always !knows(zone_a, once(G))");
 }
 
 static void test_a_decoy_is_swept(G_GNUC_UNUSED void **state) {
@@ -131,7 +141,7 @@ static void test_a_far_pair_is_found_by_novelty(G_GNUC_UNUSED void **state) {
 
 static void test_an_escort_is_proved_by_a_near_simulation(G_GNUC_UNUSED void **state) {
     check_need(WITHOUT(near_simulation), false, VERDICT_HOLDS, "initial: [S, T]",
-               "forall a. exists b. H^200 dist(a, b) < 20 & (S_a -> !S_b)");
+               "forall a. exists b. H^200 (dist(a, b) < 20 | x_b > x_a + y_a) & (S_a -> !S_b)");
 }
 
 static void test_a_long_hold_is_refuted_when_relaxed(G_GNUC_UNUSED void **state) {
@@ -159,7 +169,7 @@ static void test_a_site_is_judged_from_its_secret_outwards(G_GNUC_UNUSED void **
 
 static void test_a_mirror_is_proved_opaque_for_all_time(G_GNUC_UNUSED void **state) {
     check_need(WITHOUT(simulation), false, VERDICT_HOLDS, "initial: [S, D]",
-               "forall a. always !knows(y_a, initially(S))");
+               "forall a. always !knows(y_a, initially(S) & y > 0)");
 }
 
 #define MUD "initial: S\ncosts: {e: [{when: action != \"stay\", add: 1}, {when: x > 20 & y < 30, add: 3}]}\n"
@@ -279,6 +289,8 @@ int main(void) {
         cmocka_unit_test(test_a_rival_is_solved_apart),
         cmocka_unit_test(test_tied_traces_move_as_a_formation),
         cmocka_unit_test(test_a_mirror_is_proved_opaque_by_a_simulation),
+        cmocka_unit_test(test_an_alibi_for_the_last_step_is_a_matter_of_knowledge),
+        cmocka_unit_test(test_a_detour_round_the_secret_is_simulated_locally),
         cmocka_unit_test(test_a_decoy_is_swept),
         cmocka_unit_test(test_a_hopeless_joint_move_is_abandoned),
         cmocka_unit_test(test_a_later_request_is_dominated),

@@ -1,8 +1,9 @@
 #include "engine/search/bit_belief/atom_masks.h"
 
 #include "engine/core/atom_classes.h"
+#include "engine/core/ties.h"
 
-enum { TEST_NANOSECONDS = 32, KEY_BYTES = 64 };
+enum { TEST_NANOSECONDS = 32, ROW_NANOSECONDS = 8, KEY_BYTES = 64 };
 
 typedef struct Read {
     VariableId variable;
@@ -13,6 +14,9 @@ typedef struct Usage {
     GArray *reads; /* of the leading traces */
     bool reads_state;
     BitSet starts; /* of the runs of states that it cannot tell apart */
+    bool has_ring;
+    Ring ring;
+    Frame centre; /* of the ring */
 } Usage;
 
 struct AtomMasks {
@@ -25,6 +29,7 @@ struct AtomMasks {
     /* An atom and the values that it reads -> the states that are known, and then those where it is true. */
     Interner masks;
     GArray *key;
+    BitSet ring; /* scratch */
 };
 
 AtomMasks *masks_new(Arena *arena, JointMove *move, Frame frame) {
@@ -38,6 +43,7 @@ AtomMasks *masks_new(Arena *arena, JointMove *move, Frame frame) {
                          .words = bits_words_for(machine->state_count),
                          .key = arena_array(arena, sizeof(Value))};
     interner_init_in(arena, &masks->masks, 2 * masks->words * sizeof(BitWord));
+    bitset_init_in(arena, &masks->ring, machine->state_count);
     return masks;
 }
 
@@ -59,6 +65,10 @@ static const Usage *usage_of(AtomMasks *masks, const Atom *atom) {
     if (!usage->reads) {
         usage->reads = arena_array(masks->arena, sizeof(Read));
         note_usage(masks, atom->expr, usage);
+        usage->has_ring = usage->reads_state && masks->machine->terrain &&
+                          solver_tuning(masks->move->solver)->search_rings &&
+                          ring_of(atom->expr, &usage->ring);
+        usage->centre = frame_set_first(atom->frames & ~frame_set_of(masks->frame));
         bitset_init_in(masks->arena, &usage->starts, masks->machine->state_count + 1);
         atom_mark_changes(masks->machine, atom->expr, masks->frame, &usage->starts);
     }
@@ -134,11 +144,50 @@ static void fill(AtomMasks *masks, const Atom *atom, int reading, Bits states, B
         }
 }
 
+/* Fills `masks->ring`, at least in the rows that `states` has. */
+static void draw_ring(AtomMasks *masks, Cell centre, ValueRange distances, Bits states) {
+    const Terrain *terrain = masks->machine->terrain;
+    const Grid *grid = terrain->grid;
+    const State first = bits_next(states, 0), last = bits_last(states);
+    const Value x = grid_x(grid, centre), y = grid_y(grid, centre);
+    for (GridMode mode = terrain_mode(terrain, first); mode <= terrain_mode(terrain, last); mode++) {
+        const State base = terrain_state(terrain, 0, mode);
+        const Value top = MAX(y - distances.most, first > base ? grid_y(grid, first - base) : 0);
+        const Value bottom = MIN(y + distances.most, MIN(grid_y(grid, last - base), grid->height - 1));
+        for (Value row = top; row <= bottom; row++) {
+            const Value outer = distances.most - ABS(row - y), inner = MAX(distances.least - ABS(row - y), 0);
+            const Value left = MAX(x - outer, 0), right = MIN(x + outer, grid->width - 1);
+            const State start = base + grid_cell(grid, 0, (int)row);
+            if (left <= x - inner) bitset_add_run(&masks->ring, start + (State)left, x - inner - left + 1);
+            if (x + inner <= right)
+                bitset_add_run(&masks->ring, start + (State)(x + inner), right - x - inner + 1);
+            work_spend(&masks->move->solver->work, ROW_NANOSECONDS);
+        }
+    }
+}
+
+static void keep_by_ring(AtomMasks *masks, const Atom *atom, int reading, bool value, BitSet *states) {
+    const Usage *usage = usage_of(masks, atom);
+    const Cell centre = (Cell)read_value(masks, (Read){VAR_POS, usage->centre}, reading);
+    draw_ring(masks, centre, usage->ring.distances, bitset_bits(states));
+    const Bits ring = bitset_bits(&masks->ring);
+    if (!usage->ring.is_exact) FOR_EACH_BIT(state, ring) {
+            if (!bitset_has(states, state) || masks_test(masks, atom, reading, state) == usage->ring.usual)
+                bitset_remove(&masks->ring, state);
+        }
+    (value == usage->ring.usual ? bitset_subtract : bitset_intersect)(states, bitset_bits(&masks->ring));
+    bitset_remove_all(&masks->ring);
+}
+
 void masks_keep(AtomMasks *masks, const Atom *atom, int reading, bool value, BitSet *states) {
     const Bits bits = bitset_bits(states);
     if (bits.first == bits.end) return;
     if (!usage_of(masks, atom)->reads_state) {
         if (masks_test(masks, atom, reading, bits_next(bits, 0)) != value) bitset_remove_all(states);
+        return;
+    }
+    if (usage_of(masks, atom)->has_ring) {
+        keep_by_ring(masks, atom, reading, value, states);
         return;
     }
     BitWord *known = mask_for(masks, atom, reading), *truth = known + masks->words;

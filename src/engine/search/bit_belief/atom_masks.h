@@ -1,6 +1,6 @@
 /* For the inner trace of a query: the states in which an atom is true, given the leading traces' moves.
  * A mask is kept for each combination of the values that the atom reads from them, and is filled in only for
- * the states that are asked about. */
+ * the states that are asked about. An atom about the distance needs none: its ring is drawn row by row. */
 #pragma once
 
 #include "engine/search/joint_move.h"

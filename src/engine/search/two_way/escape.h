@@ -7,22 +7,13 @@
  * first, and more each time that it fails. What a failed search has visited is kept for later ones. */
 #pragma once
 
-#include "engine/core/work.h"
-#include "expr/knowledge.h"
-
-typedef enum Side { SIDE_PAST, SIDE_FUTURE } Side;
+#include "engine/search/two_way/companions.h"
 
 typedef struct Escapes Escapes;
 
-/* The view reads only the state. A future has `look_back` steps at most. No companion is ever in `barred`. It
- * lives as long as the arena. */
-Escapes *escapes_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Bits barred, Work *work);
+/* A future has `look_back` steps at most. It lives as long as the arena. */
+Escapes *escapes_new(Arena *arena, Companions *companions, int32_t look_back);
 
-bool escapes_can_reach(const Escapes *escapes, State state);
 /* From any of the reachable `origins`. With OUTCOME_FOUND, `path` has its States from that one outwards. A
  * past ends in an initial state. */
 Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path);
-/* All the states that can accompany such a path from its first. They last as long as `escapes`. */
-Bits escape_companions(Escapes *escapes, Side side, const GArray *path);
-/* One of those states, which are not none, that is few steps from `state`. */
-State escapes_nearest(Escapes *escapes, State state, Bits states);

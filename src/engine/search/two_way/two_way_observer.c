@@ -2,25 +2,25 @@
 
 #include "engine/core/distance_cache.h"
 #include "engine/search/two_way/escape.h"
-#include "logic/hyper/knowledge_uses.h"
 #include "model/waiting.h"
 
 struct TwoWayObserver {
     const Machine *world;
+    Companions *companions;
     Escapes *escapes;
-    Bits facts; /* the states at which the fact, or what it says was once so, is true */
-    bool is_once, looks_back;
+    Bits facts; /* the states at which the fact, or what it says was so, is true */
+    bool is_once, is_initial, looks_back;
     State pivot;     /* the one of those that is being tried; the earlier ones never give the fact away */
     BitSet ruled[2]; /* by Side: the states that are assigned to it */
     BitSet alibis;   /* scratch */
     GArray *run;     /* the caller's */
 };
 
+static const Expr *condition_of(const Expr *fact) { return expr_is_past(fact) ? fact->args[0] : fact; }
+
 bool two_way_applies(const Knowledge *knowledge) {
-    for (size_t i = 0; i < knowledge->view_count; i++)
-        if (knowledge->view[i]->support->acting) return false;
-    const Expr *condition = knowledge_condition(knowledge);
-    return !knowledge->is_clockless && condition && !condition->support->acting;
+    const Expr *condition = condition_of(knowledge->fact);
+    return companions_apply(knowledge) && !fact_past_count(condition) && !condition->support->acting;
 }
 
 TwoWayObserver *two_way_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Work *work) {
@@ -28,13 +28,14 @@ TwoWayObserver *two_way_new(Arena *arena, const Machine *world, const Knowledge 
     TwoWayObserver *observer = ARENA_NEW(arena, TwoWayObserver, 1);
     *observer = (TwoWayObserver){
         .world = world,
-        .facts = state_set_bits(sets, state_set_where(sets, world, knowledge_condition(knowledge))),
-        .is_once = knowledge->fact->op == EXPR_ONCE};
-    Knowledge lasting = *knowledge;
-    if (observer->is_once) lasting.look_back = EVER;
-    observer->looks_back = lasting.look_back > 0;
-    observer->escapes =
-        escapes_new(arena, world, &lasting, observer->is_once ? observer->facts : (Bits){0}, work);
+        .facts = state_set_bits(sets, state_set_where(sets, world, condition_of(knowledge->fact))),
+        .is_once = knowledge->fact->op == EXPR_ONCE,
+        .is_initial = knowledge->fact->op == EXPR_INITIALLY};
+    const int32_t look_back = expr_is_past(knowledge->fact) ? EVER : knowledge->look_back;
+    observer->looks_back = look_back > 0;
+    observer->companions =
+        companions_new(arena, world, knowledge, observer->is_once ? observer->facts : (Bits){0}, work);
+    observer->escapes = escapes_new(arena, observer->companions, look_back);
     bitset_init_in(arena, &observer->ruled[SIDE_PAST], world->state_count);
     bitset_init_in(arena, &observer->ruled[SIDE_FUTURE], world->state_count);
     bitset_init_in(arena, &observer->alibis, world->state_count);
@@ -87,7 +88,7 @@ static Outcome try_escape(TwoWayObserver *observer, Halves halves, Side side, Bi
         escape_find(observer->escapes, side, bits_of_one(observer->pivot, &word), states, path);
     if (outcome != OUTCOME_FOUND) return outcome;
     halves.paths[side] = path;
-    halves.companions[side] = escape_companions(observer->escapes, side, path);
+    halves.companions[side] = companions_along(observer->companions, side, path);
     return rule_out(observer, &halves);
 }
 
@@ -100,7 +101,7 @@ static Outcome rule_out(TwoWayObserver *observer, const Halves *halves) {
         write_run(observer, halves);
         return OUTCOME_FOUND;
     }
-    const State alibi = escapes_nearest(observer->escapes, observer->pivot, alibis);
+    const State alibi = companions_nearest(observer->companions, observer->pivot, alibis);
     Outcome outcome = OUTCOME_NONE_EXISTS;
     /* One side may be able to rule out all that the other leaves. */
     for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS; side++)
@@ -119,7 +120,7 @@ static Outcome try_pivot(TwoWayObserver *observer) {
     g_autoptr(GArray) stays = g_array_append_val(g_array_new(false, false, sizeof(State)), observer->pivot);
     const Halves halves = {.paths[SIDE_FUTURE] = stays,
                            .companions[SIDE_FUTURE] =
-                               escape_companions(observer->escapes, SIDE_FUTURE, stays)};
+                               companions_along(observer->companions, SIDE_FUTURE, stays)};
     return try_escape(observer, halves, SIDE_PAST, (Bits){0});
 }
 
@@ -137,13 +138,29 @@ static Outcome try_present(TwoWayObserver *observer) {
     return outcome;
 }
 
+/* Of the start there is no past, and the future alone must rule out every alibi. */
+static Outcome try_start(TwoWayObserver *observer) {
+    const Bits initial = bitset_bits(&observer->companions->initial);
+    g_auto(BitSet) origins = bitset_new(observer->world->state_count);
+    bitset_unite_common(&origins, initial, observer->facts);
+    g_autoptr(GArray) future = g_array_new(false, false, sizeof(State));
+    const Outcome outcome = escape_find(observer->escapes, SIDE_FUTURE, bitset_bits(&origins),
+                                        alibis_among(observer, initial, initial), future);
+    if (outcome != OUTCOME_FOUND) return outcome;
+    g_autoptr(GArray) start = g_array_append_vals(g_array_new(false, false, sizeof(State)), future->data, 1);
+    write_run(observer, &(Halves){.paths = {start, future}});
+    return outcome;
+}
+
 Outcome two_way_run(TwoWayObserver *observer, GArray *run) {
     observer->run = run;
+    if (observer->is_initial) return try_start(observer);
     const Outcome present = try_present(observer);
     if (present != OUTCOME_NONE_EXISTS || !observer->looks_back) return present;
     for (; (observer->pivot = bits_next(observer->facts, observer->pivot)) != NO_BIT; observer->pivot++) {
-        const Outcome outcome =
-            escapes_can_reach(observer->escapes, observer->pivot) ? try_pivot(observer) : OUTCOME_NONE_EXISTS;
+        const Outcome outcome = companions_can_reach(observer->companions, observer->pivot)
+                                    ? try_pivot(observer)
+                                    : OUTCOME_NONE_EXISTS;
         if (outcome != OUTCOME_NONE_EXISTS) return outcome;
     }
     return observer->is_once ? OUTCOME_UNDECIDED : OUTCOME_NONE_EXISTS;

@@ -7,7 +7,7 @@
  * Each side must have an escape from its states (escape.h).
  *
  * For `once(s)` the alibis must avoid s throughout, and can follow the real run only until that next meets s.
- * There it finds runs, and proves nothing. */
+ * There it finds runs, and local_simulation.h gives the proofs. */
 #pragma once
 
 #include "engine/core/work.h"

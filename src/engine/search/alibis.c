@@ -1,0 +1,68 @@
+#include "engine/search/alibis.h"
+
+#include "engine/core/work.h"
+#include "logic/hyper/alibi_elimination.h"
+#include "model/plan.h"
+#include "problem/incumbent.h"
+
+/* The leading traces that may take any run of the alibi's machine, which their observers then hold possible.
+ */
+static FrameSet peers_of(const Problem *problem, Frame alibi) {
+    const Machine *machine = problem->machines[alibi];
+    FrameSet peers = 0;
+    for (Frame frame = 0; frame < problem_leading_count(problem) && !machine->abstraction; frame++)
+        if (problem->machines[frame] == machine && problem_world(problem, frame) == machine)
+            peers |= frame_set_of(frame);
+    return peers;
+}
+
+static bool eliminate_all(Arena *arena, const Problem *problem, Spec *spec) {
+    if (spec->binders[0].quantifier != FORALL || spec->timing.present || spec->binder_count > EXACT_FRAMES)
+        return false;
+    for (Frame frame = spec->binder_count; frame-- > problem_leading_count(problem);)
+        if (support_has(spec->body->support, frame) &&
+            (spec->binders[frame].quantifier != EXISTS ||
+             !spec_eliminate_alibi(arena, spec, frame, peers_of(problem, frame))))
+            return false;
+    return spec->body != problem->spec->body;
+}
+
+/* The question as it was asked, along the counterexample, shows where its alibis end. */
+static void find_leak(EngineSolver *search, const Problem *problem, Work *work, Result *result) {
+    const size_t count = problem_leading_count(problem);
+    if (result->verdict != VERDICT_VIOLATED || problem->spec->binder_count > count + 1) return;
+    g_autoptr(Arena) arena = arena_new();
+    const Machine **machines = arena_copy(arena, problem->machines, (count + 1) * sizeof *machines);
+    for (Frame frame = 0; frame < count; frame++) {
+        const Trace *trace = result_trace(result, frame);
+        machines[frame] =
+            arena_adopt(arena, machine_following(machines[frame], trace->steps, trace->length, THEN_GOES_ON),
+                        (GDestroyNotify)machine_free);
+    }
+    Problem pinned = *problem;
+    pinned.machines = machines;
+    g_autoptr(Result) answer = work_ask(work, search, &pinned, UNLIMITED);
+    if (answer->verdict == VERDICT_UNKNOWN) return;
+    g_assert(answer->verdict == VERDICT_VIOLATED);
+    for (Frame frame = 0; frame < count; frame++)
+        trace_move_to_base(result_trace(answer, frame), problem->machines[frame]);
+    result_swap(result, answer);
+}
+
+bool alibis_solve_as_knowledge(EngineSolver *search, const Problem *problem, Result *result) {
+    g_autoptr(Arena) arena = arena_new();
+    Spec spec = *problem->spec;
+    if (!tuning_of(problem)->search_alibi_elimination || !eliminate_all(arena, problem, &spec)) return false;
+    Problem known = *problem;
+    known.spec = &spec;
+    known.incumbent = incumbent_serves(problem)
+                          ? arena_adopt(arena, incumbent_new(&known), (GDestroyNotify)incumbent_free)
+                          : NULL;
+    search(&known, &result);
+    incumbent_complete(known.incumbent, result);
+    Work work = work_of(problem);
+    work_spend(&work, result->effort * MICROSECOND);
+    find_leak(search, problem, &work, result);
+    result->effort = work_effort(&work);
+    return true;
+}

@@ -1,0 +1,148 @@
+#include "engine/search/two_way/local_simulation.h"
+
+#include "engine/core/distance_cache.h"
+
+enum { RADIUS_GROWTH = 4, WORD_NANOSECONDS = 2 };
+
+typedef uint32_t NodeId; /* from 1 */
+
+typedef struct SimulatedNode {
+    State real;
+    uint32_t companions; /* EMPTY_SET once another node has replaced it */
+    NodeId older;        /* at the same state */
+} SimulatedNode;
+
+struct LocalSimulation {
+    Companions *companions;
+    BitSet first_alibis;
+    const Distance *away; /* by state: from what a `once` asks about */
+    Distance radius, widest;
+    VECTOR(SimulatedNode) nodes;
+    NodeId *newest; /* by state */
+    NodeId next;    /* to be expanded; 0 before the start */
+};
+
+static size_t term_count(const Expr *fact) { return fact->op == EXPR_OR ? fact->count : 1; }
+static const Expr *term_of(const Expr *fact, size_t index) {
+    return fact->op == EXPR_OR ? fact->args[index] : fact;
+}
+
+bool local_simulation_applies(const Knowledge *knowledge) {
+    for (size_t i = 0; i < term_count(knowledge->fact); i++) {
+        const Expr *term = term_of(knowledge->fact, i);
+        if (!expr_is_past(term) || fact_past_count(term) > 1 || term->support->acting) return false;
+    }
+    return companions_apply(knowledge);
+}
+
+static StateSet states_under(DistanceCache *sets, const Machine *world, const Expr *fact, ExprOp past) {
+    StateSet states = SET_EMPTY;
+    for (size_t i = 0; i < term_count(fact); i++)
+        if (term_of(fact, i)->op == past)
+            states = state_set_union(sets, states, state_set_where(sets, world, term_of(fact, i)->args[0]));
+    return states;
+}
+
+LocalSimulation *local_simulation_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
+                                      Work *work) {
+    DistanceCache *sets = distance_cache_new(arena, work);
+    const StateSet barred = states_under(sets, world, knowledge->fact, EXPR_ONCE);
+    LocalSimulation *simulation = ARENA_NEW(arena, LocalSimulation, 1);
+    *simulation = (LocalSimulation){
+        .companions = companions_new(arena, world, knowledge, state_set_bits(sets, barred), work),
+        .away = distance_map_compute(sets, distance_map(sets, world, TO_THE_SET, barred, SET_ALL)),
+        .radius = 1,
+        .newest = arena_adopt(arena, g_new0(NodeId, world->state_count), g_free)};
+    arena_adopt(arena, &simulation->nodes, vector_clear);
+    for (State state = 0; state < world->state_count; state++)
+        if (simulation->away[state] != FAR)
+            simulation->widest = MAX(simulation->widest, simulation->away[state]);
+    bitset_init_in(arena, &simulation->first_alibis, world->state_count);
+    bitset_unite(&simulation->first_alibis, bitset_bits(&simulation->companions->initial));
+    bitset_subtract(&simulation->first_alibis,
+                    state_set_bits(sets, states_under(sets, world, knowledge->fact, EXPR_INITIALLY)));
+    return simulation;
+}
+
+/* What the set has in common with a node at the state, which then goes; or all of it, if there is nothing. */
+static uint32_t merge(LocalSimulation *simulation, State real, uint32_t set) {
+    Companions *companions = simulation->companions;
+    for (NodeId *link = &simulation->newest[real]; *link;) {
+        SimulatedNode *other = &simulation->nodes.items[*link];
+        const Bits own = companions_bits(companions, set);
+        bitset_unite_common(&companions->moved, own, companions_bits(companions, other->companions));
+        work_spend(companions->work, (own.end - own.first) * WORD_NANOSECONDS);
+        const uint32_t common = set_table_take(&companions->sets, &companions->moved);
+        if (common == EMPTY_SET) {
+            link = &other->older;
+            continue;
+        }
+        set = common;
+        other->companions = EMPTY_SET;
+        *link = other->older;
+    }
+    return set;
+}
+
+static bool add_node(LocalSimulation *simulation, State real, uint32_t set) {
+    if (set == EMPTY_SET) return false;
+    companions_count_node(simulation->companions);
+    for (NodeId id = simulation->newest[real]; id; id = simulation->nodes.items[id].older)
+        if (set_table_within(&simulation->companions->sets, simulation->nodes.items[id].companions, set))
+            return true;
+    set = merge(simulation, real, set);
+    *VECTOR_PUSH(&simulation->nodes) = (SimulatedNode){real, set, simulation->newest[real]};
+    simulation->newest[real] = (NodeId)simulation->nodes.count - 1;
+    return true;
+}
+
+/* False if it has no companion. */
+static bool visit(LocalSimulation *simulation, State real, uint32_t set) {
+    const bool is_copied = bits_has(companions_bits(simulation->companions, set), real);
+    return (is_copied && simulation->away[real] > simulation->radius) || add_node(simulation, real, set);
+}
+
+static bool start(LocalSimulation *simulation) {
+    Companions *companions = simulation->companions;
+    const Machine *world = companions->world;
+    VECTOR_EACH(const SimulatedNode, node, &simulation->nodes) simulation->newest[node->real] = 0;
+    simulation->nodes.count = 0;
+    *VECTOR_PUSH(&simulation->nodes) = (SimulatedNode){0};
+    simulation->next = 1;
+    bool has_alibis = true;
+    for (const State *real = world->initial; has_alibis && real < world->initial + world->initial_count;
+         real++)
+        has_alibis = visit(simulation, *real,
+                           companions_among(companions, bitset_bits(&simulation->first_alibis), *real));
+    for (State real = 0; real < world->state_count; real++) {
+        BitWord word;
+        if (simulation->away[real] == simulation->radius + 1 && companions_can_reach(companions, real))
+            add_node(simulation, real, companions_among(companions, bits_of_one(real, &word), real));
+    }
+    work_spend(companions->work, world->state_count);
+    return has_alibis;
+}
+
+static bool expand(LocalSimulation *simulation, SimulatedNode node) {
+    if (node.companions == EMPTY_SET) return true;
+    const Bits neighbours = companions_neighbours(simulation->companions, SIDE_FUTURE, node.real);
+    FOR_EACH_BIT(real, neighbours) {
+        if (!visit(simulation, real,
+                   companions_step(simulation->companions, SIDE_FUTURE, node.companions, real)))
+            return false;
+    }
+    return true;
+}
+
+bool local_simulation_run(LocalSimulation *simulation) {
+    while (!work_exhausted(simulation->companions->work)) {
+        if (simulation->next && simulation->next == simulation->nodes.count) return true;
+        if (simulation->next ? expand(simulation, simulation->nodes.items[simulation->next++])
+                             : start(simulation))
+            continue;
+        simulation->next = 0;
+        if (simulation->radius >= simulation->widest) return false;
+        simulation->radius = MIN(simulation->radius * RADIUS_GROWTH, simulation->widest);
+    }
+    return false;
+}
