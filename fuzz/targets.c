@@ -104,7 +104,7 @@ static void follow_plan(Plan *plan, const Model *model) {
 
 static void parse_plan(const Source *source, const Model *model) {
     g_auto(Diagnostics) diagnostics = {0};
-    const PlanOptions options = {"a", source->length % 2 ? 0.5 : 0, model};
+    const PlanOptions options = {"a", source->length % 2 ? 0.5 : 0, model, RUNS_OF_TRACE};
     g_autoptr(GPtrArray) plans =
         plans_parse(source_new("plan", source->text, source->length, &diagnostics), &options, &diagnostics);
     check_outcome(plans, &diagnostics);

@@ -63,7 +63,7 @@ typedef struct HypertwtlRequest {
     const char *secret;
     const char *const *plans; /* files, folders or patterns */
     const char *const *observers, *const *notions;
-    const char *agent;
+    const char *agent, *run;
     bool has_look_back;
     size_t look_back;
     bool no_clock, cameras;

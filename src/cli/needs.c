@@ -32,6 +32,10 @@ const char *needs_timed_log(const Invocation *invocation) {
                                              : "a log with times, from --given or --begin";
 }
 
+const char *needs_plans(const Invocation *invocation) {
+    return invocation->job->given->len ? NULL : "a plan";
+}
+
 const char *needs_k_step(const Invocation *invocation) {
     return opacity_answer(invocation->job)->notions.has[NOTION_K_STEP] ? NULL : "the notion K-step";
 }

@@ -15,4 +15,4 @@ typedef struct Invocation {
 typedef const char *Need(const Invocation *invocation);
 
 Need needs_model, needs_mcmt, needs_formula, needs_time_bound, needs_timed_log, needs_depth_search,
-    needs_k_step, needs_traces, needs_figure, needs_page, needs_page_and_traces;
+    needs_plans, needs_k_step, needs_traces, needs_figure, needs_page, needs_page_and_traces;

@@ -10,7 +10,7 @@ typedef struct RawOptions {
     GStrv formula, defines, ctl, ltl, never, given, begin, step, assume, plots, operands;
     GStrv engine, system, agents, depth, timeout, memory, csv, smt2, product;
     GStrv width, font_size, panels, snapshots;
-    GStrv secret, observers, notions, look_back, agent;
+    GStrv secret, observers, notions, look_back, agent, run;
     gboolean json, literal, relax, pareto, stats, mono, no_clock, cameras, help, version;
     GPtrArray *models;
 } RawOptions;
@@ -74,6 +74,8 @@ static const Option table[] = {
      "initial-state, current-state, K-step, infinite-step, strong; by default all"},
     {"look-back", 'K', ONCE, AT(look_back), OPACITY, needs_k_step, "K", "the K to test in K-step opacity"},
     {"agent", 0, ONCE, AT(agent), OPACITY, NULL, "NAME", "whose runs the observer watches"},
+    {"run", 0, ONCE, AT(run), OPACITY, needs_plans, "NAME",
+     "judge only the plans' runs of this name; by default all"},
     {"cameras", 0, FLAG, AT(cameras), OPACITY, NULL, NULL,
      "find the fewest zones that expose the secret, and the fewest to switch off"},
     {"json", 0, FLAG, AT(json), SOLVE | OPACITY, NULL, NULL, "print the result as JSON"},
@@ -236,6 +238,7 @@ static bool fill_request(Options *options, Diagnostics *diagnostics) {
                                   .observers = (List)raw->observers,
                                   .notions = (List)raw->notions,
                                   .agent = last(raw->agent),
+                                  .run = last(raw->run),
                                   .has_look_back = raw->look_back,
                                   .no_clock = raw->no_clock,
                                   .cameras = raw->cameras};

@@ -31,9 +31,10 @@ static GivenPlans *add_given(Job *job, char *trace, PlanEnding ending) {
     return given;
 }
 
-static bool add_plans(Job *job, GivenPlans *given, const char *path) {
+static bool add_plans(Job *job, GivenPlans *given, RunChoice choice, const char *path) {
     const double step = job->request.step != 0 || !job->model ? job->request.step : job->model->step_seconds;
-    GPtrArray *plans = plans_read(path, &(PlanOptions){given->trace, step, job->model}, &job->diagnostics);
+    GPtrArray *plans =
+        plans_read(path, &(PlanOptions){given->trace, step, job->model, choice}, &job->diagnostics);
     if (!plans) return false;
     g_ptr_array_extend_and_steal(given->plans, plans);
     given->is_list = given->plans->len > 1 || plans_path_is_plural(path);
@@ -42,10 +43,10 @@ static bool add_plans(Job *job, GivenPlans *given, const char *path) {
            diag_error(&job->diagnostics, NO_SPAN, "there are more plans than the limit of %d", LIMIT_PLANS);
 }
 
-GivenPlans *given_load_paths(Job *job, const char *trace, const char *const *paths) {
+GivenPlans *given_load_paths(Job *job, const char *trace, RunChoice choice, const char *const *paths) {
     GivenPlans *given = add_given(job, g_strdup(trace), THEN_STAYS);
     for (; *paths; paths++)
-        if (!add_plans(job, given, *paths)) return NULL;
+        if (!add_plans(job, given, choice, *paths)) return NULL;
     return given;
 }
 
@@ -55,7 +56,7 @@ static bool read_option(Job *job, const char *text, PlanEnding ending) {
         return diag_error(&job->diagnostics, NO_SPAN, "%s takes TRACE=FILE, not '%s'",
                           ending == THEN_GOES_ON ? "--begin" : "--given", text);
     GivenPlans *given = add_given(job, g_strndup(text, (size_t)(equals - text)), ending);
-    if (!add_plans(job, given, equals + 1)) return false;
+    if (!add_plans(job, given, RUNS_OF_TRACE, equals + 1)) return false;
     for (size_t i = 0; i + 1 < job->given->len; i++)
         if (!fits_beside(job, job->given->pdata[i], given)) return false;
     return true;

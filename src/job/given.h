@@ -27,7 +27,7 @@ static inline Plan *given_plan(const GivenPlans *given, size_t choice) {
 /* Fills `job->given`, after the model if there is one. */
 bool given_load(Job *job);
 /* In place of that: the plans of these files, folders and patterns, for one trace. NULL after an error. */
-GivenPlans *given_load_paths(Job *job, const char *trace, const char *const *paths);
+GivenPlans *given_load_paths(Job *job, const char *trace, RunChoice choice, const char *const *paths);
 /* 1 at least. */
 size_t given_choice_count(const Job *job);
 /* For the caller to free; NULL unless an option gives a list. */

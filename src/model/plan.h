@@ -11,15 +11,23 @@ typedef enum PlanEnding {
 /* One run as it was read, before it is held against a machine. */
 typedef struct Plan Plan;
 
+/* Which runs of a file are taken. A run is named if it has the name of the trace. */
+typedef enum RunChoice {
+    RUNS_OF_TRACE, /* the named ones, or else all; but only one of a file that hypertwtl wrote */
+    RUNS_OF_AGENT, /* the named ones and those of an agent of that name, or else all */
+    RUNS_NAMED,    /* a file without one is refused */
+    RUNS_ALL,
+} RunChoice;
+
 typedef struct PlanOptions {
     const char *trace;   /* that the plans are for */
     double step_seconds; /* for logs with times; 0 if it is not stated */
     const Model *model;  /* for the names of variables and actions; or NULL */
+    RunChoice choice;
 } PlanOptions;
 
 /* The plans of a file, of the files under a folder, or of those that match a pattern: one or more, in an
- * array that owns them. Of each file it takes the runs that are named as the trace is. If there is none, it
- * takes the first of a file that hypertwtl wrote, and all those of any other. NULL after an error. */
+ * array that owns them. NULL after an error. */
 GPtrArray *plans_read(const char *path, const PlanOptions *options, Diagnostics *diagnostics);
 /* Whether the path is a folder or a pattern. */
 bool plans_path_is_plural(const char *path);

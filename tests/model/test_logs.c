@@ -40,8 +40,9 @@ static void append_run(GString *out, const Machine *machine, size_t length) {
 /* "log, run 1: 012 / log, run 2: 10", or the error. */
 static char *describe(const Machine *base, const Case *each) {
     g_auto(Diagnostics) diagnostics = {0};
-    g_autoptr(GPtrArray) plans = plans_parse(source_new("log", each->text, strlen(each->text), &diagnostics),
-                                             &(PlanOptions){"real", each->step, NULL}, &diagnostics);
+    g_autoptr(GPtrArray) plans =
+        plans_parse(source_new("log", each->text, strlen(each->text), &diagnostics),
+                    &(PlanOptions){.trace = "real", .step_seconds = each->step}, &diagnostics);
     g_autoptr(GString) out = g_string_new(NULL);
     for (size_t i = 0; plans && i < plans->len; i++) {
         g_autoptr(Machine) machine = plan_machine(plans->pdata[i], base, THEN_STAYS, &diagnostics);

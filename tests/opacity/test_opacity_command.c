@@ -137,6 +137,9 @@ static void a_leaking_run_can_be_given_back(G_GNUC_UNUSED void **state) {
     g_auto(Run) again = run_program(VAULT "%s %s --json", csv, scratch_file("leak.json", site.out));
     assert_json(&again, "tables/0/notions/current-state/step", "1");
     assert_json(&again, "tables/1/notions/current-state/step", "1");
+    g_auto(Run) two = run_program(VAULT "--observer camera --observer y --notion current --csv %s", csv);
+    g_auto(Run) both = run_program(VAULT "%s --json", csv);
+    assert_contains(json_string_value(json_at(both.json, "tables/1/plan")), "trace leak2");
 }
 
 static void the_csv_has_a_row_for_each_notion(G_GNUC_UNUSED void **state) {
@@ -289,6 +292,32 @@ static void the_library_gives_the_same(G_GNUC_UNUSED void **state) {
     hypertwtl_free(job);
 }
 
+static void every_run_of_a_result_is_judged_unless_one_is_named(G_GNUC_UNUSED void **state) {
+    const char *model = scratch_file(
+        "two.yaml", "size: [3, 1]\nregions: {vault: [2, 0]}\nobserve: {cam: {safe: vault}}\n"
+                    "agents: {r1: {initial: [0, 0]}, r2: {initial: [1, 0]}}\ninitial: [[0, 0], [1, 0]]");
+    const char *csv = scratch_path("two.csv");
+    g_auto(Run) made = run_program(
+        "synth %s -e 'exists run in r1, b in r2. [vault_b]^[0,3] & H^2 !vault_run' --json --csv %s", model,
+        csv);
+    const char *const files[] = {csv, scratch_file("two.json", made.out)};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_auto(Run) all = run_program("opacity %s --secret vault %s --json", model, files[i]);
+        assert_int_equal(all.status, 1);
+        assert_json(&all, "tables/0/verdict", "\"holds\"");
+        assert_contains(json_string_value(json_at(all.json, "tables/1/plan")), "trace b");
+        g_auto(Run) one = run_program("opacity %s --secret vault %s --run run", model, files[i]);
+        assert_int_equal(one.status, 0);
+        assert_contains(one.out, "the file has other traces too");
+        g_auto(Run) none = run_program("opacity %s --secret vault %s --run c", model, files[i]);
+        assert_contains(none.err, "no run here is named 'c'; the first is trace run");
+    }
+    g_auto(Run) of_agent = run_program("opacity %s --secret vault %s --agent r2", model, files[1]);
+    assert_int_equal(of_agent.status, 1);
+    g_auto(Run) no_plan = run_program("opacity %s --secret vault --run b", model);
+    assert_int_equal(no_plan.status, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_logs_separate_the_notions),
                                        cmocka_unit_test(the_answer_says_what_is_checked),
@@ -306,6 +335,7 @@ int main(void) {
                                        cmocka_unit_test(mistakes_point_at_the_users_text),
                                        cmocka_unit_test(a_limit_gives_an_unknown_answer),
                                        cmocka_unit_test(a_network_has_secrets_too),
-                                       cmocka_unit_test(the_library_gives_the_same)};
+                                       cmocka_unit_test(the_library_gives_the_same),
+                                       cmocka_unit_test(every_run_of_a_result_is_judged_unless_one_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,10 +115,12 @@ static const char *view_text(const Spec *spec, Result *store) {
     return result_text(store, "%s", text->str);
 }
 
-/* Of a file with several runs, --given would take those of the trace's name. Here that is the agent's. */
-static const char *name_in_logs(const Task *task) {
-    const int agent = task->spec->binders[0].range.agent;
-    return agent == NO_AGENT ? task->spec->binders[0].name : task->problem.model->vocabulary.agents[agent];
+/* A run that is left out might be the one that leaks, so only a name from the user narrows the choice. */
+static GivenPlans *load_plans(Job *job, const char *const *paths) {
+    const Binder *binder = &((const Task *)job->tasks->pdata[0])->spec->binders[0];
+    if (job->request.run) return given_load_paths(job, job->request.run, RUNS_NAMED, paths);
+    if (binder->range.agent == NO_AGENT) return given_load_paths(job, binder->name, RUNS_ALL, paths);
+    return given_load_paths(job, job->model->vocabulary.agents[binder->range.agent], RUNS_OF_AGENT, paths);
 }
 
 static bool add_tables(Job *job, OpacityJob *opacity) {
@@ -127,7 +129,7 @@ static bool add_tables(Job *job, OpacityJob *opacity) {
     GivenPlans *given = NULL;
     const Trace **runs = NULL;
     if (paths && *paths) {
-        given = given_load_paths(job, name_in_logs(job->tasks->pdata[0]), paths);
+        given = load_plans(job, paths);
         if (!given || !(runs = follow_plans(job, given, store))) return false;
     }
     OpacityAnswer *answer = &opacity->answer;

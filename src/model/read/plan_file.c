@@ -19,21 +19,32 @@ void plan_free(Plan *plan) {
     g_free(plan);
 }
 
-/* Frees the other plans. Of a file that this program wrote, only one plan is kept. */
-static void keep_plans_for_trace(PlanReader *reader) {
+static bool has_named_plan(const PlanReader *reader) {
+    for (size_t i = 0; i < reader->plans->len; i++)
+        if (((const Plan *)reader->plans->pdata[i])->is_named) return true;
+    return false;
+}
+
+static bool refuse_name(const PlanReader *reader) {
+    const Plan *first = reader->plans->pdata[0];
+    return diag_error(reader->diagnostics, span_at(reader->file->source, 0, 0),
+                      "no run here is named '%s'%s%s", reader->trace, first->label ? "; the first is " : "",
+                      first->label ? first->label : "");
+}
+
+/* Frees the other plans. */
+static void keep_chosen_plans(PlanReader *reader) {
+    const bool any_named = reader->choice != RUNS_ALL && has_named_plan(reader);
+    const bool takes_one = reader->choice == RUNS_OF_TRACE && reader->file->is_ours;
     gsize count;
     g_autofree Plan **all = (Plan **)g_ptr_array_steal(reader->plans, &count);
-    bool any_named = false;
-    for (size_t i = 0; i < count; i++) any_named |= all[i]->is_named;
     for (size_t i = 0; i < count; i++) {
-        const bool wanted =
-            (all[i]->is_named || !any_named) && !(reader->file->is_ours && reader->plans->len);
-        if (wanted)
+        if ((all[i]->is_named || !any_named) && !(takes_one && reader->plans->len))
             g_ptr_array_add(reader->plans, all[i]);
         else
             plan_free(all[i]);
     }
-    const bool chose = reader->plans->len < count || (reader->file->is_ours && !any_named);
+    const bool chose = reader->plans->len < count || (takes_one && !any_named);
     const char *path = reader->file->source->name;
     for (size_t i = 0; i < reader->plans->len; i++) {
         Plan *plan = reader->plans->pdata[i];
@@ -82,7 +93,8 @@ static bool read_plans(PlanReader *reader, double step_seconds) {
     const bool read = is_json ? plans_read_result(reader) : plans_read_log(reader);
     if (!read) return false;
     if (!reader->plans->len) plan_reader_add(reader, NULL, true);
-    keep_plans_for_trace(reader);
+    if (reader->choice == RUNS_NAMED && !has_named_plan(reader)) return refuse_name(reader);
+    keep_chosen_plans(reader);
     for (size_t i = 0; i < reader->plans->len; i++) {
         Plan *plan = reader->plans->pdata[i];
         if (!plan->rows->len)
@@ -98,8 +110,9 @@ GPtrArray *plans_parse(Source *source, const PlanOptions *options, Diagnostics *
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)plan_free);
     PlanFile *file = g_rc_box_new(PlanFile);
     *file = (PlanFile){.source = source, .arena = arena_new()};
-    const bool read = read_plans(&(PlanReader){file, options->trace, plans, diagnostics, options->model},
-                                 options->step_seconds);
+    const bool read =
+        read_plans(&(PlanReader){file, options->trace, plans, diagnostics, options->model, options->choice},
+                   options->step_seconds);
     g_rc_box_release_full(file, clear_file);
     return read ? g_steal_pointer(&plans) : NULL;
 }

@@ -10,6 +10,7 @@ typedef struct PlanReader {
     GPtrArray *plans;
     Diagnostics *diagnostics;
     const Model *model; /* or NULL */
+    RunChoice choice;
 } PlanReader;
 
 /* A new plan without rows. It copies `label`, which may be NULL. */

@@ -40,7 +40,9 @@ static bool read_trace(PlanReader *reader, const Document *document, const Node 
         g_string_append_printf(label, "trace %s", name);
     else
         g_string_append_printf(label, "trace number %u", reader->plans->len + 1);
-    Plan *plan = plan_reader_add(reader, label->str, g_strcmp0(name, reader->trace) == 0);
+    const bool is_of_agent =
+        reader->choice == RUNS_OF_AGENT && g_strcmp0(node_get_text(trace, "agent"), reader->trace) == 0;
+    Plan *plan = plan_reader_add(reader, label->str, is_of_agent || g_strcmp0(name, reader->trace) == 0);
     const Node *steps = document_require(document, trace, "steps");
     if (!steps || !document_expect(document, steps, NODE_LIST, "a list of steps")) return false;
     for (size_t i = 0; i < steps->count; i++)
