@@ -250,12 +250,22 @@ static void mistakes_in_costs(G_GNUC_UNUSED void **state) {
     static const Refusal refusals[] = {
         {TOWNS "- [a, b]\n- {from: a, to: b, costs: {toll: 1}}", "5:3", "give each its own 'action'"},
         {TOWNS "- {from: a, to: b, costs: {toll: 1}}\n- [a, b]", "5:3", "at another cost"},
+        {TOWNS "- {from: a, to: b, costs: {E: 1}}\n- {from: b, to: a, costs: {e: 1}}", "5:28",
+         "'e' differs from 'E' on line 4 only in letter case"},
         {TOWNS "- {from: a, to: b, costs: 3}", "4:27", "as {energy: 3}"},
         {TOWNS "- {from: a, to: b, costs: {toll: -1}}", "4:34", "from 0 to 1000000"},
         {TOWNS "- {from: a, to: b, costs: {toll: 0.5}}", "4:34", "a whole number"},
         {TOWNS "- {from: a, to: b, costs: {home: 1}}", "4:28", "the states have 'home'"},
     };
     assert_models_refused("m.yaml", refusals);
+}
+
+static void a_slip_in_a_cost_is_warned_of(G_GNUC_UNUSED void **state) {
+    assert_warnings("m.yaml",
+                    TOWNS "- {from: a, to: b, costs: {enrgy: 9}}\n- {from: b, to: a, costs: {energy: 1}}\n- "
+                          "{from: a, to: a, costs: {energy: 1}}",
+                    "4:28 'enrgy' is spelt almost like 'energy' on line 5, but is another cost\n");
+    assert_warnings("m.yaml", TOWNS "- {from: a, to: b, costs: {enrgy: 9, energy: 1}}", "");
 }
 
 int main(void) {
@@ -275,6 +285,7 @@ int main(void) {
         cmocka_unit_test(a_slip_in_a_proposition_is_warned_of),
         cmocka_unit_test(a_family_of_propositions_is_no_slip),
         cmocka_unit_test(a_slip_is_found_among_many),
+        cmocka_unit_test(a_slip_in_a_cost_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

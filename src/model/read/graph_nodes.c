@@ -5,7 +5,7 @@
 #include <math.h>
 
 GraphReader graph_reader_start(const Document *document) {
-    return (GraphReader){document, graph_new(), typos_new()};
+    return (GraphReader){document, graph_new(), typos_new("proposition")};
 }
 
 Model *graph_reader_finish(GraphReader *reader) {

@@ -42,20 +42,48 @@ static bool read_states(const GraphReader *reader, const Node *states) {
                                       "this state has no '%s'; only a proposition may be left out", missing);
 }
 
-static bool declare_costs(const GraphReader *reader, const Node *costs) {
+/* A cost that an edge leaves out is 0, so a second spelling would make the edge free. */
+static bool check_letter_case(const GraphReader *reader, const Node *name, GPtrArray *known) {
+    for (guint i = 0; i < known->len; i++) {
+        const Node *other = known->pdata[i];
+        if (g_ascii_strcasecmp(name->text, other->text) != 0) continue;
+        return strcmp(name->text, other->text) == 0 ||
+               document_error(reader->document, name,
+                              "the cost '%s' differs from '%s' on line %u only in letter case; spell them "
+                              "alike, or rename one",
+                              name->text, other->text, other->line);
+    }
+    g_ptr_array_add(known, (void *)name);
+    return true;
+}
+
+static bool declare_costs(const GraphReader *reader, const Node *costs, GPtrArray *known) {
     static const char *const reserved[] = {"pos", "action", "initial", NULL};
     const Document *document = reader->document;
     if (!document_expect(document, costs, NODE_MAPPING, "costs and their amounts, as {energy: 3}"))
         return false;
     for (size_t i = 0; i < costs->count; i++) {
         const Node *name = node_key(costs, i);
-        if (!document_text(document, name, "a cost's name")) return false;
+        if (!document_text(document, name, "a cost's name") || !check_letter_case(reader, name, known))
+            return false;
         if (g_strv_contains(reserved, name->text) || !graph_declare_cost(reader->graph, name->text))
             return document_error(document, name, "the states have '%s'; choose another name for the cost",
                                   name->text);
         if (graph_cost_count(reader->graph) > LIMIT_ROBOT_VARIABLES)
             return document_error(document, name, "more costs than the limit of %d", LIMIT_ROBOT_VARIABLES);
     }
+    return true;
+}
+
+static bool declare_all_costs(const GraphReader *reader, const Node *edges) {
+    g_autoptr(TypoFinder) typos = typos_new("cost");
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (uint32_t edge = 0; edge < node_length(edges); edge++) {
+        const Node *costs = node_get_given(&edges->items[edge], "costs");
+        if (costs && !declare_costs(reader, costs, known)) return false;
+        for (size_t i = 0; costs && i < costs->count; i++) typos_add(typos, edge, node_key(costs, i));
+    }
+    typos_warn(typos, reader->document);
     return true;
 }
 
@@ -100,12 +128,9 @@ static bool read_graph(const GraphReader *reader) {
     if (!document_fields(document, root, "a graph", keys, KEY_COUNT, fields) ||
         !document_require(document, root, "states") || !document_require(document, root, "initial") ||
         !read_states(reader, fields[STATES]) || !graph_read_initial(reader, fields[INITIAL]) ||
-        (fields[EDGES] && !document_expect(document, fields[EDGES], NODE_LIST, "a list of edges")))
+        (fields[EDGES] && !document_expect(document, fields[EDGES], NODE_LIST, "a list of edges")) ||
+        !declare_all_costs(reader, fields[EDGES]))
         return false;
-    for (size_t i = 0; i < node_length(fields[EDGES]); i++) {
-        const Node *costs = node_get_given(&fields[EDGES]->items[i], "costs");
-        if (costs && !declare_costs(reader, costs)) return false;
-    }
     for (size_t i = 0; fields[EDGES] && i < fields[EDGES]->count; i++)
         if (!read_edge(reader, &fields[EDGES]->items[i])) return false;
     double seconds = 0;

@@ -28,14 +28,15 @@ struct TypoFinder {
     GHashTable *by_text;
     GPtrArray *all;
     GArray *uses;
+    const char *kind;
     size_t letter_count;
     uint32_t last_state, states_read;
 };
 
-TypoFinder *typos_new(void) {
+TypoFinder *typos_new(const char *kind) {
     TypoFinder *typos = g_new(TypoFinder, 1);
     *typos = (TypoFinder){arena_new(), g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(),
-                          .uses = g_array_new(false, true, sizeof(Occurrence))};
+                          .uses = g_array_new(false, true, sizeof(Occurrence)), .kind = kind};
     g_array_set_size(typos->uses, 1);
     return typos;
 }
@@ -143,8 +144,8 @@ static void compare(const TypoSearch *search, const NamePattern *a, const NamePa
     const NamePattern *odd = blames_a ? a : b, *usual = blames_a ? b : a;
     if (g_hash_table_size(search->warned) < MOST_WARNINGS && g_hash_table_add(search->warned, (void *)odd))
         diag_warning(search->document->diagnostics, document_span(search->document, odd->first),
-                     "'%s' is spelt almost like '%s' on line %u, but is another proposition",
-                     odd->first->text, usual->first->text, usual->first->line);
+                     "'%s' is spelt almost like '%s' on line %u, but is another %s", odd->first->text,
+                     usual->first->text, usual->first->line, search->typos->kind);
 }
 
 static const uint64_t radix = 0x9E3779B97F4A7C15;
