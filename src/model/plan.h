@@ -8,6 +8,9 @@ typedef enum PlanEnding {
     THEN_GOES_ON, /* --begin */
 } PlanEnding;
 
+/* In a CSV, before the name of a value that would else be the heading of another column. */
+#define VALUE_HEADING_PREFIX "values."
+
 /* One run as it was read, before it is held against a machine. */
 typedef struct Plan Plan;
 

@@ -1,4 +1,5 @@
 /* The traces as RFC 4180 CSV: a row for each trace and step. */
+#include "model/plan.h"
 #include "report/csv_writer.h"
 #include "report/report.h"
 #include "report/values.h"
@@ -26,13 +27,48 @@ static GPtrArray *table_columns(const Report *report) {
     return names;
 }
 
-static void add_header(GString *row, const Model *model, const GPtrArray *columns) {
-    g_string_append(row, "trace,role,step,");
-    if (!columns->len) g_string_append(row, "state,");
-    if (model->grid) g_string_append(row, model->grid->cell_metres == 0 ? "x,y," : "x,y,world_x,world_y,");
-    g_string_append(row, "action,");
-    for (size_t i = 0; i < columns->len; i++) csv_add_text(row, columns->pdata[i]);
-    for (size_t i = 0; !columns->len && i < model->shown_count; i++) csv_add_text(row, model->shown[i].name);
+/* The headings that are not the model's: those before its values, and those after them. */
+typedef struct OwnHeadings {
+    GPtrArray *before, *after;
+} OwnHeadings;
+
+static void add_value_heading(GString *row, OwnHeadings own, const char *name) {
+    const bool clashes = g_str_has_prefix(name, VALUE_HEADING_PREFIX) ||
+                         g_ptr_array_find_with_equal_func(own.before, name, g_str_equal, NULL) ||
+                         g_ptr_array_find_with_equal_func(own.after, name, g_str_equal, NULL);
+    g_autofree char *heading = g_strconcat(clashes ? VALUE_HEADING_PREFIX : "", name, NULL);
+    csv_add_text(row, heading);
+}
+
+static GPtrArray *headings_before_values(const Report *report, bool has_states) {
+    const Grid *grid = report->model->grid;
+    const bool has_world = grid && grid->cell_metres != 0;
+    const struct {
+        const char *heading;
+        bool is_written;
+    } all[] = {{"property", report->listed}, {"trace", true}, {"role", true}, {"step", true},
+               {"state", has_states},        {"x", grid},     {"y", grid},    {"world_x", has_world},
+               {"world_y", has_world},       {"action", true}};
+    GPtrArray *headings = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].is_written) g_ptr_array_add(headings, (char *)all[i].heading);
+    return headings;
+}
+
+static void add_header(GString *row, const Report *report, const GPtrArray *columns,
+                       const GPtrArray *beliefs) {
+    g_autoptr(GPtrArray) before = headings_before_values(report, !columns->len);
+    g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(g_free);
+    const size_t cost_count = report_cost_count(report);
+    for (size_t i = 0; i < beliefs->len; i++) g_ptr_array_add(after, g_strdup(beliefs->pdata[i]));
+    for (size_t i = 0; i < cost_count; i++) g_ptr_array_add(after, g_strdup_printf("objective_%zu", i + 1));
+    if (cost_count) g_ptr_array_add(after, g_strdup("optimal"));
+    const OwnHeadings own = {before, after};
+    for (size_t i = 0; i < before->len; i++) csv_add_text(row, before->pdata[i]);
+    for (size_t i = 0; i < columns->len; i++) add_value_heading(row, own, columns->pdata[i]);
+    for (size_t i = 0; !columns->len && i < report->model->shown_count; i++)
+        add_value_heading(row, own, report->model->shown[i].name);
+    for (size_t i = 0; i < after->len; i++) csv_add_text(row, after->pdata[i]);
 }
 
 static void add_step(GString *row, const Model *model, const Trace *trace, size_t step) {
@@ -144,13 +180,10 @@ static void add_cost_fields(GString *row, const Result *result, size_t columns) 
 
 void report_csv(const Report *report, FILE *out) {
     g_autoptr(GPtrArray) columns = table_columns(report);
-    g_autoptr(GString) row = g_string_new(report->listed ? "property," : "");
+    g_autoptr(GString) row = g_string_new(NULL);
     g_auto(BeliefColumns) beliefs = belief_columns(report);
-    add_header(row, report->model, columns);
-    for (size_t i = 0; i < beliefs.headings->len; i++) csv_add_text(row, beliefs.headings->pdata[i]);
+    add_header(row, report, columns, beliefs.headings);
     const size_t cost_count = report_cost_count(report);
-    for (size_t i = 0; i < cost_count; i++) g_string_append_printf(row, "objective_%zu,", i + 1);
-    if (cost_count) csv_add_text(row, "optimal");
     csv_end_row(row, out);
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = report->results[i];

@@ -200,6 +200,20 @@ static void every_name_survives_a_round_trip(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void no_heading_is_written_twice(G_GNUC_UNUSED void **state) {
+    const char *robot =
+        scratch_file("named.yaml",
+                     "map: S.\ninitial: S\nvariables: {state: , step: , trace: , role: , optimal: , time: }");
+    const char *csv = scratch_path("named.csv"), *all = "state & step & trace & role & optimal & time";
+    g_auto(Run) made = run_program("synth %s -e 'H^1 (%s) minimize done' --csv %s", robot, all, csv);
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(csv, &text, NULL, NULL));
+    assert_contains(text, "trace,role,step,state,x,y,action,values.state,values.step,values.trace,values."
+                          "role,values.optimal,time,objective_1,optimal\n");
+    g_auto(Run) again = run_program("verify %s -e 'H^1 (%s)' --given run=%s", robot, all, csv);
+    assert_int_equal(again.status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_log_of_a_folder_is_a_property),
@@ -213,6 +227,7 @@ int main(void) {
         cmocka_unit_test(an_unread_action_is_pointed_out),
         cmocka_unit_test(plot_draws_the_given_plans),
         cmocka_unit_test(every_name_survives_a_round_trip),
+        cmocka_unit_test(no_heading_is_written_twice),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

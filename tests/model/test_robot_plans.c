@@ -134,6 +134,18 @@ static void a_path_carries_its_values_from_round_to_round(G_GNUC_UNUSED void **s
     assert_models_refused("m.yaml", refusals);
 }
 
+static void a_variable_may_be_named_as_another_column_is(G_GNUC_UNUSED void **state) {
+    static const char model[] =
+        SITE "variables: {state: {values: [idle, busy]}, step: {range: [0, 3], initial: 3}}";
+    assert_string_equal(follow(model, "x,y,state\n0,0,busy", "state", 1), "busy:stay");
+    assert_string_equal(follow(model, "state,values.state\ns_0_0,busy", "state", 1), "busy:stay");
+    assert_string_equal(
+        follow(model, "trace,role,step,state,x,y,action,state,step\na,witness,0,s_0_0,0,0,stay,busy,3",
+               "state", 1),
+        "busy:stay");
+    assert_contains(follow(model, "step,x,y,values.step\n0,0,0,2", "state", 1), "'step' is 2 here");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_turning_plan_has_many_spellings),
@@ -142,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_robot_stays_though_that_drains_it),
         cmocka_unit_test(a_refusal_names_the_rule),
         cmocka_unit_test(a_path_carries_its_values_from_round_to_round),
+        cmocka_unit_test(a_variable_may_be_named_as_another_column_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

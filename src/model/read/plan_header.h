@@ -60,6 +60,15 @@ static inline bool header_has(const Header *header, Meaning meaning) {
     return header->columns[meaning].place;
 }
 
+/* `x` is COLUMN_X or COLUMN_WORLD_X. */
+static inline bool header_has_pair(const Header *header, Meaning x) {
+    return header_has(header, x) && header_has(header, x + 1);
+}
+
+static inline bool header_has_point(const Header *header) {
+    return header_has_pair(header, COLUMN_X) || header_has_pair(header, COLUMN_WORLD_X);
+}
+
 /* Whether a column has a meaning. */
 bool header_reads(const Header *header, size_t place);
 

@@ -13,10 +13,6 @@ enum {
 
 static const double QUATERNION_TOLERANCE = 0.05; /* of its squared norm */
 
-static bool has_pair(const Header *header, Meaning x) {
-    return header_has(header, x) && header_has(header, x + 1);
-}
-
 /* Where spaces separate the fields, `# x (m) y (m)` has two headings. */
 static void join_units(GArray *fields) {
     Text *texts = (Text *)fields->data;
@@ -44,9 +40,8 @@ static bool is_header(LogTable *table, bool first_row) {
     header_read(header, (const Text *)table->fields->data, table->fields->len);
     if (table->separator == ' ' && row_is_comment(row) && header->known_count < header->field_count)
         return false;
-    return has_pair(header, COLUMN_X) || has_pair(header, COLUMN_WORLD_X) ||
-           (header_has(header, COLUMN_STATE) && !row_is_comment(row) &&
-            (first_row || header->known_count > 1));
+    return header_has_point(header) || (header_has(header, COLUMN_STATE) && !row_is_comment(row) &&
+                                        (first_row || header->known_count > 1));
 }
 
 static bool find_header(LogTable *table) {
@@ -136,13 +131,13 @@ static void ignore_value_columns(Header *header) {
 
 static bool read_length_units(LogTable *table) {
     const Header *header = &table->header;
-    if (!has_pair(header, COLUMN_X) && !has_pair(header, COLUMN_WORLD_X)) return true;
-    table->x = has_pair(header, COLUMN_X) ? COLUMN_X : COLUMN_WORLD_X;
+    if (!header_has_point(header)) return true;
+    table->x = header_has_pair(header, COLUMN_X) ? COLUMN_X : COLUMN_WORLD_X;
     const Column *axes = &header->columns[table->x];
     Coordinates kinds[2];
     for (size_t axis = 0; axis < 2; axis++) {
         const Column *stated = *axes[axis].unit ? &axes[axis] : &axes[1 - axis];
-        kinds[axis] = has_pair(header, COLUMN_WORLD_X) ? COORDINATES_CELLS : COORDINATES_EITHER;
+        kinds[axis] = header_has_pair(header, COLUMN_WORLD_X) ? COORDINATES_CELLS : COORDINATES_EITHER;
         table->scales[axis] = 1;
         if (!column_length_unit(stated, &kinds[axis], &table->scales[axis]))
             return table_error(table, stated->heading,

@@ -49,19 +49,21 @@ static Value *values_of(const PlanFile *file, PlanStep *step) {
     return step->values;
 }
 
-/* In our own CSV the values follow the action. Elsewhere a time, a step and the like keep their meaning. */
+/* In our own CSV the values follow the action. Elsewhere a time, a step and the like keep their meaning, but
+ * for a state's name beside a position, which a grid does not read. */
 static bool may_hold_value(const LogTable *table, size_t place) {
     const Header *header = &table->header;
     if (table->reader->file->is_ours) return place > header->columns[COLUMN_ACTION].place;
     for (Meaning meaning = 0; meaning < COLUMN_YAW; meaning++)
-        if (header->columns[meaning].place == place) return false;
+        if (header->columns[meaning].place == place)
+            return meaning == COLUMN_STATE && header_has_point(header);
     return true;
 }
 
 static void take_column(Header *header, size_t place) {
     for (size_t i = header->key_count; i-- > 0;)
         if (header->keys[i].place == place) header_drop_key(header, i);
-    for (Meaning meaning = COLUMN_YAW; meaning <= COLUMN_QW; meaning++)
+    for (Meaning meaning = COLUMN_STATE; meaning <= COLUMN_QW; meaning++)
         if (header->columns[meaning].place == place) header->columns[meaning].place = 0;
 }
 
@@ -82,7 +84,10 @@ bool table_find_values(LogTable *table, const GArray *headings) {
     Header *header = &table->header;
     size_t *places = ARENA_NEW(reader->file->arena, size_t, reader->file->variable_count);
     for (size_t i = 0; i < reader->file->variable_count; i++) {
-        places[i] = find_column(table, headings, variable_at(reader, i)->name);
+        const char *name = variable_at(reader, i)->name;
+        g_autofree char *prefixed = g_strconcat(VALUE_HEADING_PREFIX, name, NULL);
+        places[i] = find_column(table, headings, prefixed);
+        if (!places[i]) places[i] = find_column(table, headings, name);
         if (places[i]) take_column(header, places[i]);
     }
     header->value_places = places;
