@@ -136,7 +136,7 @@ static void the_first_wrong_step_is_named(G_GNUC_UNUSED void **state) {
         {"world_x,world_y\n0,0", "2:1", "only a ROS map has world coordinates"},
         {"0,0,0", "1:5", "a header must name 'x' and 'y'"},
         {"x,y\n0,zero", "2:3", "expected a number in the column 'y'"},
-        {"x,y,x\n0,0,0", "1:5", "two columns have this heading"},
+        {"x,y,x\n0,0,0", "1:5", "stands for the same as the earlier 'x'"},
         {"step,x,y\n0,0,0\n2,1,0", "3:1", "expected step 1;"},
         {"trace,step,x,y\nreal,0,0,0\nReal,1,1,0", "3:6", "expected step 0 for trace Real"},
         {"x,y\n0,0\n#N/A,0\n1,0", "3:1", "expected a number in the column 'x'"},

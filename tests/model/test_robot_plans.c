@@ -52,6 +52,7 @@ static void a_turning_plan_has_many_spellings(G_GNUC_UNUSED void **state) {
         "x,y,yaw\n0,0,0.1\n1,0,-0.7\n1,0,-0.8\n1,1,4.7",
         "x;y;theta (deg)\n0;0;359\n1;0;720\n1;0;-90,5\n1;1;270",
         "x,y,qz,qw\n0,0,0,1\n1,0,0,-1\n1,0,-0.707,0.707\n1,1,0,0",
+        "t,stamp,x,y,yaw,heading\n0,5,0,0,0.79,right\n1,7,1,0,0,\n2,8,1,0,,down\n3,9,1,1,-1.5,down",
         "step,action,heading\n0,forward,right\n1,turn-right,\n2,forward,",
         "{traces: [{steps: [{x: 0, y: 0, values: {heading: right}},{x: 1,y: 0},{x: 1,y: 0},{x: 1,y: 1}]}]}",
     };
@@ -102,6 +103,15 @@ static void a_refusal_names_the_rule(G_GNUC_UNUSED void **state) {
         {turning, {"0,0\n1,1", "2:1", "'down-right', which is not among the moves"}},
         {turning, {"x,y,heading\n0,0,90", "2:5", "head the column 'yaw (rad)' or 'yaw (deg)'"}},
         {turning, {"x,y,yaw\n0,0,90", "2:5", "more than a turn in radians"}},
+        {turning,
+         {"x,y,yaw,heading\n0,0,0,left", "2:5",
+          "by this yaw the robot faces right, but by another column left"}},
+        {turning, {"x,y,yaw,qz,qw\n0,0,0,1,0", "2:7", "by this quaternion the robot faces left"}},
+        {turning, {"x,y,yaw,theta\n0,0,0,3", "1:9", "stands for the same as the earlier 'yaw'"}},
+        {keyed, {"x,y,fuel,fuel\n0,0,3,1", "1:10", "stands for the same as the earlier 'fuel'"}},
+        {keyed, {"x,y,Fuel,fuel\n0,0,1,3", "1:10", "stands for the same as the earlier 'Fuel'"}},
+        {keyed, {"x,y,action,action\n0,0,stay,right", "1:12", "stands for the same as the earlier 'action'"}},
+        {keyed, {"t,x,y,t\n0,0,0,1", "1:7", "stands for the same as the earlier 't'"}},
         {turning, {"x,y,yaw (grad)\n0,0,90", "1:5", "unknown unit of angle"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)

@@ -201,14 +201,14 @@ static bool read_heading(Text heading, Column *column) {
 }
 
 static void add_column(Header *header, const Column *column) {
-    Column *known = &header->columns[column->meaning];
+    Column *known = &header->columns[column->meaning], *twin = &header->twins[column->meaning];
     header->known_count++;
     if (column->meaning >= COLUMN_TRACE && header->key_count < MOST_KEYS)
         header->keys[header->key_count++] = *column;
     if (!known->place || column->rank < known->rank)
-        *known = *column;
-    else if (column->meaning <= COLUMN_Y && column->rank == known->rank && !header->repeated.start)
-        header->repeated = column->heading;
+        *known = *column, *twin = (Column){0};
+    else if (column->rank == known->rank && (!twin->place || text_is_like(column->heading, known->heading)))
+        *twin = *column;
 }
 
 void header_read(Header *header, const Text *fields, size_t count) {

@@ -42,13 +42,13 @@ enum { MOST_KEYS = 16 };
 
 typedef struct Header {
     Column columns[MEANING_COUNT];
-    Column keys[MOST_KEYS]; /* those from COLUMN_TRACE on, in the file's order */
+    Column twins[MEANING_COUNT]; /* for each, a later column of the same rank, if any */
+    Column keys[MOST_KEYS];      /* those from COLUMN_TRACE on, in the file's order */
     size_t key_count;
     size_t field_count, known_count;
     const size_t *value_places; /* for each of the file's variables; 0 if it has no column */
     size_t value_count;
-    Text repeated; /* a second heading for `x` or `y`, if any */
-    bool is_ros;   /* as `rostopic echo -p` writes it */
+    bool is_ros; /* as `rostopic echo -p` writes it */
 } Header;
 
 /* From the fields of a row, as Text. It is all unknown if the row is no header. */

@@ -126,7 +126,20 @@ static void ignore_value_columns(Header *header) {
     header->columns[COLUMN_TIME].place = 0;
     header->columns[COLUMN_STAMP].place = 0;
     header->columns[COLUMN_FRAME].place = 0;
-    header->repeated = (Text){0};
+    memset(header->twins, 0, sizeof header->twins);
+}
+
+/* A log may well have two clocks or counters, of which the first is read. Their headings then differ. */
+static bool check_twins(const LogTable *table) {
+    const Header *header = &table->header;
+    for (Meaning meaning = 0; meaning < COLUMN_TRACE; meaning++) {
+        const Column *first = &header->columns[meaning], *twin = &header->twins[meaning];
+        const bool is_read = first->place && (meaning < COLUMN_QX || header_has(header, COLUMN_QW));
+        const bool may_be_two = meaning >= COLUMN_STEP && meaning <= COLUMN_FRAME;
+        if (is_read && twin->place && (!may_be_two || text_is_like(first->heading, twin->heading)))
+            return table_refuse_twin(table, first->heading, twin->heading);
+    }
+    return true;
 }
 
 static bool read_length_units(LogTable *table) {
@@ -189,10 +202,7 @@ bool table_read_layout(LogTable *table) {
     if (!find_header(table) && !find_tum(table) && !find_action_header(table)) return true;
     file->is_ours = is_ours(table);
     if (file->is_ours) ignore_value_columns(&table->header);
-    if (!read_value_columns(table)) return false;
-    if (table->header.repeated.start)
-        return table_error(table, table->header.repeated, "two columns have this heading%s",
-                           table->header.is_ros ? "; a log has one pose in each row" : "");
+    if (!read_value_columns(table) || !check_twins(table)) return false;
     if (!(file->is_ours && header_has(&table->header, COLUMN_STATE)) && !read_length_units(table))
         return false;
     file->foreign_actions = table->coordinates != COORDINATES_NONE && !file->is_ours;

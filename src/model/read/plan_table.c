@@ -12,6 +12,12 @@ Text table_field_at(const LogTable *table, size_t place) {
     return text_trimmed(table_padded_field_at(table, place));
 }
 
+bool table_refuse_twin(const LogTable *table, Text first, Text second) {
+    return table_error(
+        table, second, "this column stands for the same as the earlier '%.*s'; %s", TEXT_SHOWN(first),
+        table->header.is_ros ? "a log has one pose in each row" : "leave one out, or rename it");
+}
+
 bool table_next_row(LogTable *table) {
     while (rows_next(&table->rows)) {
         const Text row = table->rows.text;

@@ -29,6 +29,9 @@ typedef struct LogTable {
 #define table_error(table, text, ...)                                                                        \
     diag_error((table)->reader->diagnostics, text_span((table)->reader->file->source, text), __VA_ARGS__)
 
+/* Reports two headings that mean the same. Returns false. */
+bool table_refuse_twin(const LogTable *table, Text first, Text second);
+
 /* Moves to the next row that is no comment and no header. */
 bool table_next_row(LogTable *table);
 /* The field at a place from 1, without spaces around it; empty if there is none. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 static const double MOST_RADIANS = 2 * G_PI + 0.01; /* of a yaw without a unit */
+static const double ROUNDING = 0.01;                /* in radians: what a log's decimals may be off by */
 
 static const Variable *variable_at(const PlanReader *reader, size_t index) {
     return signature_variable(reader->model->vocabulary.signature, reader->file->variables[index]);
@@ -63,20 +64,45 @@ static bool may_hold_value(const LogTable *table, size_t place) {
 static void take_column(Header *header, size_t place) {
     for (size_t i = header->key_count; i-- > 0;)
         if (header->keys[i].place == place) header_drop_key(header, i);
-    for (Meaning meaning = COLUMN_STATE; meaning <= COLUMN_QW; meaning++)
-        if (header->columns[meaning].place == place) header->columns[meaning].place = 0;
+    for (Meaning meaning = COLUMN_STATE; meaning <= COLUMN_QW; meaning++) {
+        Column *column = &header->columns[meaning], *twin = &header->twins[meaning];
+        if (column->place != place && twin->place != place) continue;
+        if (column->place == place) *column = *twin;
+        *twin = (Column){0};
+    }
 }
 
-/* The heading that is spelt as the name or, failing that, so in other letter case; or 0. */
-static size_t find_column(const LogTable *table, const GArray *headings, const char *name) {
-    size_t similar = 0;
+/* How well a heading names a variable, from the worst to the best. */
+typedef enum Naming { NAMES_NOT, NAMES_PLAINLY, NAMES_WITH_PREFIX } Naming;
+
+static bool is_model_name(const LogTable *table, Text heading) {
+    g_autofree char *name = g_strndup(heading.start, heading.length);
+    return signature_find(table->reader->model->vocabulary.signature, name, &(VariableId){0});
+}
+
+static Naming naming_of(const LogTable *table, Text heading, const char *name) {
+    const Text prefix = {VALUE_HEADING_PREFIX, strlen(VALUE_HEADING_PREFIX)}, own = {name, strlen(name)};
+    if (text_equal((Text){heading.start, MIN(heading.length, prefix.length)}, prefix) &&
+        text_equal(text_after(heading, prefix.length), own))
+        return NAMES_WITH_PREFIX;
+    if (text_equal(heading, own)) return NAMES_PLAINLY;
+    if (table->reader->file->is_ours || is_model_name(table, heading)) return NAMES_NOT;
+    return text_is_like(heading, own) ? NAMES_PLAINLY : NAMES_NOT;
+}
+
+/* The column that names the variable best, or 0. Two that do so alike are an error. */
+static bool find_column(const LogTable *table, const GArray *headings, const char *name, size_t *found) {
+    Naming best = NAMES_NOT;
+    Text first = {0}, twin = {0};
     for (size_t place = 1; place <= headings->len; place++) {
         const Text heading = text_trimmed(g_array_index(headings, Text, place - 1));
-        if (!may_hold_value(table, place)) continue;
-        if (text_equal(heading, (Text){name, strlen(name)})) return place;
-        if (!similar && text_is(heading, name) && !table->reader->file->is_ours) similar = place;
+        const Naming naming = may_hold_value(table, place) ? naming_of(table, heading, name) : NAMES_NOT;
+        if (naming > best)
+            best = naming, *found = place, first = heading, twin = (Text){0};
+        else if (naming == best && best != NAMES_NOT)
+            twin = heading;
     }
-    return similar;
+    return !twin.start || table_refuse_twin(table, first, twin);
 }
 
 bool table_find_values(LogTable *table, const GArray *headings) {
@@ -84,16 +110,13 @@ bool table_find_values(LogTable *table, const GArray *headings) {
     Header *header = &table->header;
     size_t *places = ARENA_NEW(reader->file->arena, size_t, reader->file->variable_count);
     for (size_t i = 0; i < reader->file->variable_count; i++) {
-        const char *name = variable_at(reader, i)->name;
-        g_autofree char *prefixed = g_strconcat(VALUE_HEADING_PREFIX, name, NULL);
-        places[i] = find_column(table, headings, prefixed);
-        if (!places[i]) places[i] = find_column(table, headings, name);
+        if (!find_column(table, headings, variable_at(reader, i)->name, &places[i])) return false;
         if (places[i]) take_column(header, places[i]);
     }
     header->value_places = places;
     header->value_count = reader->file->variable_count;
     table->heading = find_heading(reader);
-    if (table->heading == header->value_count || reader->file->is_ours || places[table->heading])
+    if (table->heading == header->value_count || reader->file->is_ours)
         header->columns[COLUMN_YAW].place = header->columns[COLUMN_QW].place = 0;
     table->radians = 1;
     return !header_has(header, COLUMN_YAW) ||
@@ -110,19 +133,20 @@ static bool read_angle_part(const LogTable *table, Meaning meaning, double *valu
                        TEXT_SHOWN(table->header.columns[meaning].heading));
 }
 
-/* In radians; NAN if the row has none. */
+/* Each of these two gives radians, and leaves `yaw` alone if the row has none. */
 static bool read_yaw(const LogTable *table, double *yaw) {
     const Text field = table_field(table, COLUMN_YAW);
+    double angle;
+    if (!field.length) return true;
+    if (!read_angle_part(table, COLUMN_YAW, &angle)) return false;
+    *yaw = angle * table->radians;
+    return *table->header.columns[COLUMN_YAW].unit || fabs(angle) <= MOST_RADIANS ||
+           table_error(table, field,
+                       "this yaw is more than a turn in radians; head its column 'yaw (deg)' or 'yaw (rad)'");
+}
+
+static bool read_quaternion(const LogTable *table, double *yaw) {
     double x, y, z, w;
-    *yaw = NAN;
-    if (field.length) {
-        if (!read_angle_part(table, COLUMN_YAW, &z)) return false;
-        *yaw = z * table->radians;
-        return *table->header.columns[COLUMN_YAW].unit || fabs(z) <= MOST_RADIANS ||
-               table_error(
-                   table, field,
-                   "this yaw is more than a turn in radians; head its column 'yaw (deg)' or 'yaw (rad)'");
-    }
     if (!header_has(&table->header, COLUMN_QW) || !header_has(&table->header, COLUMN_QZ)) return true;
     if (!read_angle_part(table, COLUMN_QX, &x) || !read_angle_part(table, COLUMN_QY, &y) ||
         !read_angle_part(table, COLUMN_QZ, &z) || !read_angle_part(table, COLUMN_QW, &w))
@@ -136,6 +160,20 @@ static bool read_yaw(const LogTable *table, double *yaw) {
 static Symbol nearest_heading(const Grid *grid, double yaw) {
     const long left_turns = lround(remainder(yaw - grid->origin_yaw, 2 * G_PI) / G_PI_2);
     return symbol_intern(robot_heading_names[(HEADING_RIGHT + HEADING_COUNT - left_turns) % HEADING_COUNT]);
+}
+
+/* Halfway between two headings, a yaw agrees with both. */
+static bool face_yaw(const LogTable *table, Meaning source, double yaw, PlanStep *step) {
+    if (!isfinite(yaw)) return true;
+    const Grid *grid = table->reader->model->grid;
+    Value *heading = &values_of(table->reader->file, step)[table->heading];
+    if (*heading == UNSTATED) *heading = nearest_heading(grid, yaw);
+    return *heading == nearest_heading(grid, yaw - ROUNDING) ||
+           *heading == nearest_heading(grid, yaw + ROUNDING) ||
+           table_error(table, table_field(table, source),
+                       "by this %s the robot faces %s, but by another column %s",
+                       source == COLUMN_YAW ? "yaw" : "quaternion", symbol_name(nearest_heading(grid, yaw)),
+                       symbol_name((Symbol)*heading));
 }
 
 static bool refuse_value(const LogTable *table, size_t index, Text field) {
@@ -156,11 +194,9 @@ bool table_read_values(const LogTable *table, PlanStep *step) {
                                          &values_of(reader->file, step)[i]))
             return refuse_value(table, i, field);
     }
-    double yaw;
-    if (!read_yaw(table, &yaw)) return false;
-    if (isfinite(yaw))
-        values_of(reader->file, step)[table->heading] = nearest_heading(reader->model->grid, yaw);
-    return true;
+    double yaw = NAN, turn = NAN;
+    return read_yaw(table, &yaw) && face_yaw(table, COLUMN_YAW, yaw, step) && read_quaternion(table, &turn) &&
+           face_yaw(table, COLUMN_QZ, turn, step);
 }
 
 bool result_read_values(const PlanReader *reader, const Document *document, const Node *values,

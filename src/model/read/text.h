@@ -33,6 +33,9 @@ Text text_take_word(Text *rest);
 
 /* Whatever the letter case. */
 bool text_is(Text text, const char *word);
+static inline bool text_is_like(Text a, Text b) {
+    return a.length == b.length && (!a.length || g_ascii_strncasecmp(a.start, b.start, a.length) == 0);
+}
 /* `true`, `yes`, `on` or `1`, and their opposites. */
 bool text_to_truth(Text text, bool *value);
 /* The whole text, in decimal; false past 18 digits. */
