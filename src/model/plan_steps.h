@@ -46,6 +46,7 @@ typedef struct PlanFile {
     bool has_only_actions;
     const VariableId *variables; /* those of the model's robots */
     size_t variable_count;
+    const char *note; /* for each of its plans; or NULL */
 } PlanFile;
 
 static inline Span plan_step_span(const PlanFile *file, const PlanStep *step) {

@@ -214,6 +214,20 @@ static void no_heading_is_written_twice(G_GNUC_UNUSED void **state) {
     assert_int_equal(again.status, 0);
 }
 
+static void a_column_that_may_hold_a_value_is_pointed_out(G_GNUC_UNUSED void **state) {
+    const char *robot = scratch_file(
+        "unread.yaml", "map: S.\ninitial: S\nmoves: turning\nvariables: {fuel: {range: [0, 3]}, date: }");
+    static const char *const cases[][2] = {
+        {"x,y,soc,goal_yaw\n0,0,1,0", "from the columns 'soc', 'goal_yaw' of"},
+        {"x,y,date\n0,0,true", "from the column 'date' of"},
+        {"x,y,yaw,values.date,fuel,fuel (l),speed\n0,0,0,true,3,9,1", "from the column 'fuel (l)' of"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run =
+            run_program("verify %s -e true --given run=%s", robot, scratch_file("unread.csv", cases[i][0]));
+        assert_contains(run.out, cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_log_of_a_folder_is_a_property),
@@ -228,6 +242,7 @@ int main(void) {
         cmocka_unit_test(plot_draws_the_given_plans),
         cmocka_unit_test(every_name_survives_a_round_trip),
         cmocka_unit_test(no_heading_is_written_twice),
+        cmocka_unit_test(a_column_that_may_hold_a_value_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

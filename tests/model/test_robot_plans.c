@@ -62,6 +62,8 @@ static void a_turning_plan_has_many_spellings(G_GNUC_UNUSED void **state) {
 }
 
 static void a_yaw_is_the_worlds(G_GNUC_UNUSED void **state) {
+    assert_string_equal(follow(turning, "x,y,yaw_angle_deg\n0,0,90", "heading", 1), "up:stay");
+    assert_string_equal(follow(turning, "x,y,robot_yaw\n0,0,3.1", "heading", 1), "left:stay");
     scratch_file(
         "ros.yaml",
         "{image: map.pgm, resolution: 1, origin: [0, 0, 1.5708], free_thresh: 0.2, occupied_thresh: 0.6}");
@@ -112,6 +114,10 @@ static void a_refusal_names_the_rule(G_GNUC_UNUSED void **state) {
         {keyed, {"x,y,Fuel,fuel\n0,0,1,3", "1:10", "stands for the same as the earlier 'Fuel'"}},
         {keyed, {"x,y,action,action\n0,0,stay,right", "1:12", "stands for the same as the earlier 'action'"}},
         {keyed, {"t,x,y,t\n0,0,0,1", "1:7", "stands for the same as the earlier 't'"}},
+        {turning, {"x,y,heading (deg)\n0,0,90", "2:5", "head the column 'yaw (rad)' or 'yaw (deg)'"}},
+        {turning, {"x,y,heading_deg\n0,0,90", "2:5", "head the column 'yaw (rad)' or 'yaw (deg)'"}},
+        {keyed, {"x,y,fuel (%)\n0,0,2", "2:1", "'fuel' is 2 here"}},
+        {keyed, {"x,y,robotFuel_pct\n0,0,2", "2:1", "'fuel' is 2 here"}},
         {turning, {"x,y,yaw (grad)\n0,0,90", "1:5", "unknown unit of angle"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)

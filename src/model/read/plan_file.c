@@ -100,6 +100,7 @@ static bool read_plans(PlanReader *reader, double step_seconds) {
         if (!plan->rows->len)
             return diag_error(reader->diagnostics, span_at(source, 0, 0), "the plan has no steps%s%s",
                               plan->label ? " in " : "", plan->label ? plan->label : "");
+        if (reader->file->note) plan_add_note(plan, "%s", reader->file->note);
         if (reader->file->has_only_actions && !add_arrival(reader, plan)) return false;
         if (reader->file->has_times && !resample(reader, plan, step_seconds)) return false;
     }

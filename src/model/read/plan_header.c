@@ -32,8 +32,9 @@ static const struct {
     {COLUMN_STAMP, " *header_stamp_sec *header_stamp_secs ", "s"},
     {COLUMN_NANOSECONDS, " nsec nsecs nanosec *stamp_nsec *stamp_nsecs *stamp_nanosec ", ""},
     {COLUMN_DATE, " date ", ""},
-    {COLUMN_YAW, " yaw theta pose_yaw pose_theta ", ""},
-    {COLUMN_YAW, " field_theta field_pose_theta ", "rad"},
+    {COLUMN_YAW,
+     " yaw theta pose_yaw pose_theta robot_yaw robot_theta yaw_angle theta_angle robot_yaw_angle ", ""},
+    {COLUMN_YAW, " field_theta field_pose_theta field_yaw field_pose_yaw ", "rad"},
     {COLUMN_QX, " qx *orientation_x *rotation_x ", ""},
     {COLUMN_QY, " qy *orientation_y *rotation_y ", ""},
     {COLUMN_QZ, " qz *orientation_z *rotation_z ", ""},
@@ -155,6 +156,40 @@ bool heading_suggests_id(Text heading) {
     return is_listed(" *_id *_no *_nr *_num *_number *_name *_uuid *_serial sn unit tag who ", name);
 }
 
+static size_t length_before_unit(Text heading) {
+    size_t length = 0;
+    while (length < heading.length && !strchr("([", heading.start[length])) length++;
+    return length;
+}
+
+/* The heading's words before those of the name, and after them. False if it does not have the name's. */
+static bool split_at_name(Text heading, const char *name, char before[static NAME_SIZE], const char **after) {
+    char wanted[NAME_SIZE];
+    normalise_words(heading, before, NAME_SIZE);
+    normalise_words((Text){name, strlen(name)}, wanted, sizeof wanted);
+    const size_t length = strlen(wanted);
+    for (char *at = before; length && (at = strstr(at, wanted)); at++) {
+        if ((at > before && at[-1] != '_') || (at[length] && at[length] != '_')) continue;
+        *after = at + length + (at[length] == '_');
+        *(at - (at > before)) = '\0';
+        return true;
+    }
+    return false;
+}
+
+bool heading_mentions(Text heading, const char *name) {
+    char before[NAME_SIZE];
+    return split_at_name(heading, name, before, &(const char *){NULL});
+}
+
+bool heading_means(Text heading, const char *name) {
+    char before[NAME_SIZE];
+    const char *after;
+    return split_at_name((Text){heading.start, length_before_unit(heading)}, name, before, &after) &&
+           is_listed("  robot agent current field ", before) &&
+           is_listed("  pct percent deg degrees rad radians ", after);
+}
+
 static bool tells_runs_apart(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(run_words); i++) {
         if (!g_str_has_prefix(name, run_words[i])) continue;
@@ -190,8 +225,7 @@ static bool look_up_with_unit(char *name, Column *column) {
 }
 
 static bool read_heading(Text heading, Column *column) {
-    size_t length = 0;
-    while (length < heading.length && !strchr("([", heading.start[length])) length++;
+    const size_t length = length_before_unit(heading);
     char name[NAME_SIZE], words[NAME_SIZE];
     normalise((Text){heading.start, length}, name, sizeof name);
     normalise_words((Text){heading.start, length}, words, sizeof words);

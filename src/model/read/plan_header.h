@@ -75,6 +75,10 @@ bool header_reads(const Header *header, size_t place);
 /* What the words of an unknown heading suggest. */
 bool heading_suggests_time(Text heading);
 bool heading_suggests_id(Text heading);
+/* Whether the name's words are among the heading's. */
+bool heading_mentions(Text heading, const char *name);
+/* Whether the heading adds only a unit or a plain prefix to them, as `robot_battery (%)` does. */
+bool heading_means(Text heading, const char *name);
 
 /* Each is false for a unit that it does not know, and leaves its outputs alone if the column has none. */
 bool column_length_unit(const Column *column, Coordinates *coordinates, double *metres);

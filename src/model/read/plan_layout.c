@@ -103,8 +103,9 @@ static bool check_only_actions(const LogTable *table, const GArray *headings) {
 static bool read_value_columns(LogTable *table) {
     g_autoptr(GArray) headings = g_array_new(false, false, sizeof(Text));
     if (table->header_row.length) table_split_header(table->header_row, headings);
-    return table_find_values(table, headings) &&
-           (!table->reader->file->has_only_actions || check_only_actions(table, headings));
+    if (!table_find_values(table, headings)) return false;
+    table_note_unread_values(table, headings);
+    return !table->reader->file->has_only_actions || check_only_actions(table, headings);
 }
 
 static bool is_ours(const LogTable *table) {

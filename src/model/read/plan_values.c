@@ -3,6 +3,8 @@
 #include "model/robot.h"
 #include <math.h>
 
+enum { MOST_COLUMNS_NAMED = 30 };
+
 static const double MOST_RADIANS = 2 * G_PI + 0.01; /* of a yaw without a unit */
 static const double ROUNDING = 0.01;                /* in radians: what a log's decimals may be off by */
 
@@ -73,21 +75,28 @@ static void take_column(Header *header, size_t place) {
 }
 
 /* How well a heading names a variable, from the worst to the best. */
-typedef enum Naming { NAMES_NOT, NAMES_PLAINLY, NAMES_WITH_PREFIX } Naming;
+typedef enum Naming { NAMES_NOT, NAMES_LOOSELY, NAMES_PLAINLY, NAMES_WITH_PREFIX } Naming;
 
 static bool is_model_name(const LogTable *table, Text heading) {
     g_autofree char *name = g_strndup(heading.start, heading.length);
     return signature_find(table->reader->model->vocabulary.signature, name, &(VariableId){0});
 }
 
-static Naming naming_of(const LogTable *table, Text heading, const char *name) {
+static bool is_key(const Header *header, size_t place) {
+    for (size_t i = 0; i < header->key_count; i++)
+        if (header->keys[i].place == place) return true;
+    return false;
+}
+
+static Naming naming_of(const LogTable *table, size_t place, Text heading, const char *name) {
     const Text prefix = {VALUE_HEADING_PREFIX, strlen(VALUE_HEADING_PREFIX)}, own = {name, strlen(name)};
     if (text_equal((Text){heading.start, MIN(heading.length, prefix.length)}, prefix) &&
         text_equal(text_after(heading, prefix.length), own))
         return NAMES_WITH_PREFIX;
     if (text_equal(heading, own)) return NAMES_PLAINLY;
     if (table->reader->file->is_ours || is_model_name(table, heading)) return NAMES_NOT;
-    return text_is_like(heading, own) ? NAMES_PLAINLY : NAMES_NOT;
+    if (text_is_like(heading, own)) return NAMES_PLAINLY;
+    return heading_means(heading, name) && !is_key(&table->header, place) ? NAMES_LOOSELY : NAMES_NOT;
 }
 
 /* The column that names the variable best, or 0. Two that do so alike are an error. */
@@ -96,7 +105,8 @@ static bool find_column(const LogTable *table, const GArray *headings, const cha
     Text first = {0}, twin = {0};
     for (size_t place = 1; place <= headings->len; place++) {
         const Text heading = text_trimmed(g_array_index(headings, Text, place - 1));
-        const Naming naming = may_hold_value(table, place) ? naming_of(table, heading, name) : NAMES_NOT;
+        const Naming naming =
+            may_hold_value(table, place) ? naming_of(table, place, heading, name) : NAMES_NOT;
         if (naming > best)
             best = naming, *found = place, first = heading, twin = (Text){0};
         else if (naming == best && best != NAMES_NOT)
@@ -122,6 +132,48 @@ bool table_find_values(LogTable *table, const GArray *headings) {
     return !header_has(header, COLUMN_YAW) ||
            column_angle_unit(&header->columns[COLUMN_YAW], &table->radians) ||
            table_error(table, header->columns[COLUMN_YAW].heading, "unknown unit of angle; known: rad, deg");
+}
+
+/* A ROS message has many fields of its own, so there the heading must mention what it may hold. */
+static bool may_be_meant(const LogTable *table, Text heading) {
+    const Header *header = &table->header;
+    for (size_t i = 0; i < header->value_count; i++) {
+        const bool has_angle =
+            i == table->heading && (header_has(header, COLUMN_YAW) || header_has(header, COLUMN_QW));
+        const bool lacks_column = !header->value_places[i] && !has_angle;
+        if ((lacks_column && !header->is_ros) ||
+            heading_mentions(heading, variable_at(table->reader, i)->name))
+            return true;
+    }
+    return table->heading < header->value_count &&
+           (heading_mentions(heading, "yaw") || heading_mentions(heading, "theta"));
+}
+
+static bool is_name_of_unstated(const LogTable *table, Text heading) {
+    for (size_t i = 0; i < table->header.value_count; i++)
+        if (!table->header.value_places[i] && text_is(heading, variable_at(table->reader, i)->name))
+            return true;
+    return false;
+}
+
+void table_note_unread_values(const LogTable *table, const GArray *headings) {
+    PlanFile *file = table->reader->file;
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t count = 0;
+    for (size_t place = 1; !file->is_ours && place <= headings->len; place++) {
+        const Text heading = text_trimmed(g_array_index(headings, Text, place - 1));
+        const bool is_unread = header_reads(&table->header, place) ? is_name_of_unstated(table, heading)
+                                                                   : may_be_meant(table, heading);
+        if (heading.length && is_unread && ++count <= MOST_COLUMNS_NAMED)
+            g_string_append_printf(names, "%s'%.*s'", names->len ? ", " : "", TEXT_SHOWN(heading));
+    }
+    if (count > MOST_COLUMNS_NAMED)
+        g_string_append_printf(names, " and %zu more", count - MOST_COLUMNS_NAMED);
+    if (count)
+        file->note = arena_format(file->arena,
+                                  "No value of the robot is read from the column%s %s of %s; a variable's is "
+                                  "headed NAME or " VALUE_HEADING_PREFIX "NAME.",
+                                  count > 1 ? "s" : "", names->str, file->source->name);
 }
 
 /* An empty field, or none, is 0. */

@@ -8,6 +8,8 @@
 void plan_reader_list_variables(const PlanReader *reader);
 /* Finds their columns in the table's header, whose headings these are. */
 bool table_find_values(LogTable *table, const GArray *headings);
+/* After that: gives the file a note that names the other columns, if they might hold values too. */
+void table_note_unread_values(const LogTable *table, const GArray *headings);
 bool table_read_values(const LogTable *table, PlanStep *step);
 /* From the `values` of a step of a result, which may be NULL. */
 bool result_read_values(const PlanReader *reader, const Document *document, const Node *values,
