@@ -135,6 +135,12 @@ bool document_fields(const Document *document, const Node *mapping, const char *
     return true;
 }
 
+bool document_check_given(const Document *document, const Node *mapping, const char *key) {
+    const Node *value = node_get(mapping, key);
+    return !value || !node_is_null(value) ||
+           document_error(document, value - 1, "'%s' has no value; give it one, or leave it out", key);
+}
+
 const Node *document_require(const Document *document, const Node *mapping, const char *key) {
     const Node *value = node_get(mapping, key);
     if (value && !node_is_null(value)) return value;

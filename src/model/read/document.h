@@ -86,5 +86,7 @@ bool document_choice(const Document *document, const Node *node, const char *wha
 /* Sets `values[i]` to the value of `keys[i]`, or to NULL if it is absent or null. Other keys are errors. */
 bool document_fields(const Document *document, const Node *mapping, const char *what, const char *const *keys,
                      size_t count, const Node **values);
+/* Refuses a key that is there with no value, where that could be meant in more than one way. */
+bool document_check_given(const Document *document, const Node *mapping, const char *key);
 /* The value of a key that the mapping must have. */
 const Node *document_require(const Document *document, const Node *mapping, const char *key);

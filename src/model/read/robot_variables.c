@@ -130,6 +130,14 @@ static bool add_variable(RobotReader *reader, const Node *name, const Node *cons
     return read_variable(reader, name, fields, is_heading, variable);
 }
 
+static bool read_fields(const Document *document, const Node *variable, const Node **fields) {
+    for (size_t key = 0; key < KEY_COUNT; key++)
+        if (!document_check_given(document, variable, keys[key])) return false;
+    return node_is_null(variable) ||
+           document_fields(document, variable, "a variable, as {range: [0, 40], initial: 40}", keys,
+                           KEY_COUNT, fields);
+}
+
 bool robot_read_variables(RobotReader *reader, const Node *variables, Turning turning) {
     const Document *document = reader->document;
     const size_t count = variables ? variables->count : 0;
@@ -143,10 +151,8 @@ bool robot_read_variables(RobotReader *reader, const Node *variables, Turning tu
     RobotVariable *list = ARENA_NEW(reader->model->arena, RobotVariable, count + 1);
     reader->robot->variables = list;
     for (size_t i = 0; i < count; i++) {
-        const Node *fields[KEY_COUNT] = {NULL}, *value = node_value(variables, i);
-        if ((!node_is_null(value) &&
-             !document_fields(document, value, "a variable, as {range: [0, 40], initial: 40}", keys,
-                              KEY_COUNT, fields)) ||
+        const Node *fields[KEY_COUNT] = {NULL};
+        if (!read_fields(document, node_value(variables, i), fields) ||
             !add_variable(reader, node_key(variables, i), fields, turning, list))
             return false;
     }

@@ -47,11 +47,20 @@ static GArray *gather_keys(const Document *document) {
     return all;
 }
 
+/* In an agent, an empty key might mean "none" or "as the model's". */
+static bool check_given(const Document *document, const RobotKeys *own) {
+    if (own->at == &document->root) return document_check_given(document, own->at, keys[REQUIRE]);
+    for (size_t key = VARIABLES; key < KEY_COUNT; key++)
+        if (!document_check_given(document, own->at + 1, keys[key])) return false;
+    return true;
+}
+
 GArray *robots_declare(const Document *document, GridModel *model) {
     g_autoptr(GArray) all = gather_keys(document);
     const RobotKeys *inheritors[2] = {NULL}; /* of the model's variables: without and with turning */
     for (guint i = 0; i < all->len; i++) {
         RobotKeys *own = &g_array_index(all, RobotKeys, i);
+        if (!check_given(document, own)) return NULL;
         RobotReader reader = {.document = document, .model = model, .robot = &own->declared};
         const RobotKeys **inherited = &inheritors[own->turning == ROBOT_TURNS];
         const bool inherits = own->fields[VARIABLES] == g_array_index(all, RobotKeys, 0).fields[VARIABLES];
