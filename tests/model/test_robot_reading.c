@@ -115,6 +115,8 @@ static void an_image_costs_the_greatest_darkness_of_a_cell(G_GNUC_UNUSED void **
     assert_models_refused("m.yaml", refusals);
 }
 
+#define FACING "variables: {heading: {initial: right}}\n"
+
 static void mistakes_in_variables(G_GNUC_UNUSED void **state) {
     static const Refusal refusals[] = {
         {GRID "variables: [key]", "6:12", "expected names and their variables"},
@@ -128,6 +130,11 @@ static void mistakes_in_variables(G_GNUC_UNUSED void **state) {
         {GRID "require:", "6:1", "'require' has no value"},
         {GRID "agents: {a: {require: }}", "6:14", "'require' has no value"},
         {GRID "agents: {a: {rules: }}", "6:14", "'rules' has no value"},
+        {GRID FACING "moves: Turning", "7:8", "did you mean 'turning'?"},
+        {GRID FACING "moves: [turning]", "7:9", "write 'moves: turning', with no list"},
+        {GRID FACING "moves: [stay, turn-left]", "7:15", "cannot be listed; write 'moves: turning'"},
+        {GRID FACING "agents: {a: {moves: turnig}}", "7:21", "did you mean 'turning'?"},
+        {GRID FACING, "6:32", "does not have 'moves: turning'"},
         {GRID "variables: {n: {initial: 40}}", "6:26", "neither 'range' nor 'values'"},
         {GRID "variables: {n: {range: [0, 1], values: [a]}}", "6:32", "only one of"},
         {GRID "variables: {n: {values: []}}", "6:25", "one value at least"},

@@ -9,23 +9,46 @@ static const char *const keys[] = {"initial", "regions",   "obstacles", "moves",
                                    "loop",    "variables", "actions",   "rules", "require", "costs"};
 enum { KEY_COUNT = G_N_ELEMENTS(keys) };
 
+static const char *const move_sets[] = {"four", "eight", "turning"}; /* robot_yaml.c reads the last */
+
+static bool check_listed_move(const Document *document, const Node *name) {
+    if (name->kind != NODE_SCALAR) return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(move_sets); i++)
+        if (g_ascii_strcasecmp(name->text, move_sets[i]) == 0)
+            return document_error(document, name, "this is a set of moves; write 'moves: %s', with no list",
+                                  move_sets[i]);
+    for (size_t i = 0; i < TURNING_MOVES; i++)
+        if (g_ascii_strcasecmp(name->text, robot_turning_names[i]) == 0 &&
+            strcmp(robot_turning_names[i], "stay") != 0)
+            return document_error(document, name,
+                                  "the moves of a robot that turns cannot be listed; write 'moves: turning'");
+    return true;
+}
+
 static bool read_moves(const Document *document, const Node *moves, Terrain *terrain) {
-    static const char *const sets[] = {"four", "eight", "turning"}; /* robot_yaml.c reads the last */
     size_t index;
     if (moves->kind != NODE_LIST) {
-        if (!document_choice(document, moves, "set of moves", sets, G_N_ELEMENTS(sets), &index)) return false;
+        if (!document_choice(document, moves, "set of moves", move_sets, G_N_ELEMENTS(move_sets), &index))
+            return false;
         terrain_set_moves(terrain, index == 1 ? MOST_GRID_MOVES : FOUR_MOVES);
         return true;
     }
     bool listed[MOST_GRID_MOVES] = {false};
     terrain->move_count = 0;
     for (const Node *name = moves->items; name < moves->items + moves->count; name++) {
-        if (!document_choice(document, name, "move", grid_move_names, MOST_GRID_MOVES, &index)) return false;
+        if (!check_listed_move(document, name) ||
+            !document_choice(document, name, "move", grid_move_names, MOST_GRID_MOVES, &index))
+            return false;
         if (listed[index]) return document_error(document, name, "the move '%s' is repeated", name->text);
         listed[index] = true;
         terrain->moves[terrain->move_count++] = grid_move(terrain->grid, index);
     }
     return true;
+}
+
+bool grid_check_moves(const Document *document, const GridModel *model, const Node *moves) {
+    Terrain scratch = model->whole.terrain;
+    return read_moves(document, moves, &scratch);
 }
 
 static bool read_blocked(const Document *document, const Node *blocked, Terrain *terrain) {

@@ -77,8 +77,12 @@ static bool read_value(const RobotReader *reader, const Node *node, const RobotV
         return document_integer(document, node, "a value in its range,", variable->range.least,
                                 variable->range.most, value);
     bool truth;
+    const bool is_heading =
+        strcmp(signature_variable(reader->model->signature, variable->id)->name, "heading") == 0;
     if (!node_is_truth_word(node, &truth))
-        return document_expected(document, node, "true or false, since it has neither 'range' nor 'values'");
+        return document_expected(document, node,
+                                 is_heading ? "true or false, since the robot does not have 'moves: turning'"
+                                            : "true or false, since it has neither 'range' nor 'values'");
     *value = truth;
     return true;
 }

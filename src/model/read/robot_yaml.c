@@ -1,6 +1,7 @@
 #include "model/read/robot_yaml.h"
 
 #include "base/limits.h"
+#include "model/read/grid_agents.h"
 #include "model/read/robot_costs.h"
 #include "model/read/robot_variables.h"
 #include <string.h>
@@ -57,10 +58,13 @@ static bool check_given(const Document *document, const RobotKeys *own) {
 
 GArray *robots_declare(const Document *document, GridModel *model) {
     g_autoptr(GArray) all = gather_keys(document);
+    for (const RobotKeys *own = (RobotKeys *)all->data; own < (RobotKeys *)all->data + all->len; own++)
+        if (!check_given(document, own) ||
+            (own->fields[MOVES] && !grid_check_moves(document, model, own->fields[MOVES])))
+            return NULL;
     const RobotKeys *inheritors[2] = {NULL}; /* of the model's variables: without and with turning */
     for (guint i = 0; i < all->len; i++) {
         RobotKeys *own = &g_array_index(all, RobotKeys, i);
-        if (!check_given(document, own)) return NULL;
         RobotReader reader = {.document = document, .model = model, .robot = &own->declared};
         const RobotKeys **inherited = &inheritors[own->turning == ROBOT_TURNS];
         const bool inherits = own->fields[VARIABLES] == g_array_index(all, RobotKeys, 0).fields[VARIABLES];
