@@ -25,14 +25,14 @@ NamedSet *region_table_find(const RegionTable *table, const char *name) {
     return table ? g_hash_table_lookup(table->by_name, name) : NULL;
 }
 
-void region_table_define(RegionTable *table, const char *name, CellSet cells) {
+void region_table_define(RegionTable *table, const Node *at, const char *name, CellSet cells) {
     NamedSet *set = region_table_find(table, name);
     if (!set) {
         set = g_new(NamedSet, 1);
         g_ptr_array_add(table->sets, set);
         g_hash_table_insert(table->by_name, (char *)name, set);
     }
-    *set = (NamedSet){.name = name, .cells = cells};
+    *set = (NamedSet){.name = name, .at = at, .cells = cells};
 }
 
 char *cell_or_error(const Grid *grid, const uint8_t *open, int64_t x, int64_t y, Cell *cell) {

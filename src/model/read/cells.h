@@ -7,8 +7,9 @@
 
 typedef struct NamedSet {
     const char *name;
-    CellSet cells; /* walls may be among them */
-    bool used;     /* another set has named it */
+    const Node *at; /* where it gets that name */
+    CellSet cells;  /* walls may be among them */
+    bool used;      /* another set has named it */
 } NamedSet;
 
 /* The regions that sets may name. */
@@ -22,7 +23,7 @@ void region_table_clear(RegionTable *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RegionTable, region_table_clear)
 NamedSet *region_table_find(const RegionTable *table, const char *name);
 /* Replaces a set of that name. Borrows `name`. */
-void region_table_define(RegionTable *table, const char *name, CellSet cells);
+void region_table_define(RegionTable *table, const Node *at, const char *name, CellSet cells);
 
 typedef struct CellSetReader {
     const Document *document;

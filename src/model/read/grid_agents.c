@@ -60,7 +60,7 @@ static bool read_blocked(const Document *document, const Node *blocked, Terrain 
     return true;
 }
 
-bool grid_check_name(const CellSetReader *reader, const Node *at, const char *name) {
+bool grid_check_name(const CellSetReader *reader, const Node *at, const char *kind, const char *name) {
     VariableId variable;
     if (!*name) return document_expected(reader->document, at, "a name");
     if (strcmp(name, "pos") == 0 || strcmp(name, "action") == 0)
@@ -68,8 +68,8 @@ bool grid_check_name(const CellSetReader *reader, const Node *at, const char *na
     if (!signature_find(reader->model->signature, name, &variable)) return true;
     const Variable *known = signature_variable(reader->model->signature, variable);
     if ((known->is_robot_variable || known->is_cost) && strcmp(known->name, name) == 0)
-        return document_error(reader->document, at, "'%s' is also a %s; choose another name", name,
-                              known->is_cost ? "cost" : "variable");
+        return document_error(reader->document, at, "'%s' is both %s and a %s; choose another name for one",
+                              name, kind, known->is_cost ? "cost" : "variable");
     const GArray *observers = reader->model->observers;
     for (size_t i = 0; i < observers->len; i++)
         if (strcmp(g_array_index(observers, GridObserver, i).name, name) == 0)
@@ -79,7 +79,7 @@ bool grid_check_name(const CellSetReader *reader, const Node *at, const char *na
 
 static bool read_region(CellSetReader *reader, const Node *name, const uint8_t *open) {
     CellSet cells;
-    if (!grid_check_name(reader, name, name->text) || !cells_read(reader, name + 1, open, &cells))
+    if (!grid_check_name(reader, name, "a region", name->text) || !cells_read(reader, name + 1, open, &cells))
         return false;
     const NamedSet *common = region_table_find(reader->common, name->text);
     if (common && reader->own && common->used)
@@ -90,7 +90,7 @@ static bool read_region(CellSetReader *reader, const Node *name, const uint8_t *
         diag_warning(reader->document->diagnostics, document_span(reader->document, name),
                      "this replaces the cells that the map marks as '%s'; name it in the set to keep them",
                      name->text);
-    region_table_define(reader->own ? reader->own : reader->common, name->text, cells);
+    region_table_define(reader->own ? reader->own : reader->common, name, name->text, cells);
     return true;
 }
 
@@ -136,7 +136,8 @@ static bool read_shared(CellSetReader *reader, const Node *owner, const Node *co
     for (size_t i = 0; i < sets->len; i++) {
         const NamedSet *set = sets->pdata[i];
         CellSet cells = set->cells;
-        if (!grid_check_name(reader, owner, set->name) || !cells_keep(reader, owner, open, &cells))
+        if (!grid_check_name(reader, set->at, "a region", set->name) ||
+            !cells_keep(reader, owner, open, &cells))
             return false;
         grid_model_add_region(reader->model, set->name, cells);
     }

@@ -145,7 +145,7 @@ static bool read_observer(CellSetReader *reader, const Node *name) {
     VariableId variable;
     const bool sees_value = find_seen(reader->model, seen, &variable);
     const bool keeps_name = sees_value && variable > VAR_CRASHED && strcmp(seen->text, name->text) == 0;
-    if (!keeps_name && !grid_check_name(reader, name, name->text)) return false;
+    if (!keeps_name && !grid_check_name(reader, name, "an observer", name->text)) return false;
     if (region_table_find(reader->common, name->text))
         return document_error(reader->document, name, "'%s' is both a region and an observer", name->text);
     if (seen->kind == NODE_MAPPING && !node_get(seen, "rect")) return read_zones(reader, name->text, seen);
@@ -184,7 +184,7 @@ static bool read_contents(const GridFile *file, CellSetReader *reader, size_t ag
     g_autoptr(GArray) robots = robots_declare(document, model);
     if (!robots || !grid_read_whole(reader) || (fields[OBSERVE] && !read_observers(reader, fields[OBSERVE])))
         return false;
-    if (file->scenario && (!grid_check_name(reader, fields[SCENARIO], "goal") ||
+    if (file->scenario && (!grid_check_name(reader, fields[SCENARIO], "a region", "goal") ||
                            !scenario_add_agents(file->scenario, agent_count, model, document->diagnostics)))
         return false;
     if (fields[AGENTS] && !grid_read_agents(reader, fields[AGENTS])) return false;

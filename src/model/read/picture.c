@@ -7,6 +7,7 @@
 /* The cells of one region, which several marks may share. */
 typedef struct MarkedRegion {
     const char *name;
+    const Node *at; /* its name in the legend, or else the map */
     GArray *runs;
 } MarkedRegion;
 
@@ -66,11 +67,11 @@ static bool measure(const Picture *picture, int *width, int *height) {
                          LIMIT_MAP_SIDE, LIMIT_MAP_SIDE);
 }
 
-static MarkedRegion *region_named(Picture *picture, const char *name) {
+static MarkedRegion *region_named(Picture *picture, const Node *at, const char *name) {
     MarkedRegion *marked = g_hash_table_lookup(picture->by_name, name);
     if (marked) return marked;
     marked = g_new(MarkedRegion, 1);
-    *marked = (MarkedRegion){name, cell_runs_new()};
+    *marked = (MarkedRegion){name, at, cell_runs_new()};
     g_ptr_array_add(picture->marked, marked);
     g_hash_table_insert(picture->by_name, (char *)name, marked);
     return marked;
@@ -91,7 +92,7 @@ static bool read_legend(Picture *picture, const Node *legend) {
         if (g_utf8_strlen(mark->text, -1) != 1 || strchr("#. ", *mark->text))
             return document_expected(document, mark, "a mark: one character other than '#' and '.'");
         g_hash_table_insert(picture->by_mark, GUINT_TO_POINTER(g_utf8_get_char(mark->text)),
-                            region_named(picture, name));
+                            region_named(picture, node_value(legend, i), name));
     }
     return true;
 }
@@ -99,7 +100,8 @@ static bool read_legend(Picture *picture, const Node *legend) {
 /* Of the first mark whose region has no cell. */
 static void warn_of_absent_mark(Picture *picture, const Node *legend) {
     for (size_t i = 0; i < legend->count; i++) {
-        if (region_named(picture, node_value(legend, i)->text)->runs->len) continue;
+        const Node *name = node_value(legend, i);
+        if (region_named(picture, name, name->text)->runs->len) continue;
         const Node *mark = node_key(legend, i);
         diag_warning(picture->document->diagnostics, document_span(picture->document, mark),
                      "the map has no mark '%s'", mark->text);
@@ -112,7 +114,7 @@ static void add_mark(Picture *picture, const char *at, Cell cell) {
     MarkedRegion *marked = g_hash_table_lookup(picture->by_mark, mark);
     if (!marked) {
         const size_t length = (size_t)(g_utf8_next_char(at) - at);
-        marked = region_named(picture, arena_text(picture->document->arena, at, length));
+        marked = region_named(picture, picture->map, arena_text(picture->document->arena, at, length));
         g_hash_table_insert(picture->by_mark, mark, marked);
     }
     cell_runs_add(marked->runs, cell, 1);
@@ -165,7 +167,7 @@ GridModel *picture_read(const Document *document, const Node *map, const Node *l
     if (legend) warn_of_absent_mark(&picture, legend);
     for (size_t i = 0; i < marked->len; i++) {
         const MarkedRegion *region = marked->pdata[i];
-        region_table_define(regions, region->name, cell_set_of(model->arena, region->runs));
+        region_table_define(regions, region->at, region->name, cell_set_of(model->arena, region->runs));
     }
     return g_steal_pointer(&model);
 }
