@@ -3,6 +3,11 @@
 #include "base/limits.h"
 #include "logic/hyper/parse_formula.h"
 
+static void refuse_weight(Parser *parser) {
+    if (parser->ahead[0].kind == TOKEN_NUMBER ? parser_sees(parser, 1, "*") : parser_sees(parser, 0, "*"))
+        diag_error(parser->diagnostics, parser->ahead[0].at, NO_WEIGHTS);
+}
+
 /* "done" | ("total" | "settled" | "finish") "(" formula ")" | "sum" NAME ":" term */
 static const Syntax *term(Parser *parser) {
     Token word = parser->ahead[0];
@@ -31,8 +36,11 @@ static const Syntax *term(Parser *parser) {
 static const Syntax *objective(Parser *parser) {
     const Token first = parser->ahead[0];
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
-    do g_ptr_array_add(terms, (void *)term(parser));
-    while (parser_accept(parser, "+"));
+    do {
+        refuse_weight(parser);
+        g_ptr_array_add(terms, (void *)term(parser));
+        refuse_weight(parser);
+    } while (parser_accept(parser, "+"));
     return parser_node(parser, SYNTAX_SUM, first, (void *)terms->pdata, terms->len);
 }
 

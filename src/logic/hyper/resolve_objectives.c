@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "expr/range.h"
+#include "logic/hyper/parse_objectives.h"
 #include "logic/hyper/resolve_value.h"
 #include <inttypes.h>
 
@@ -11,7 +12,20 @@ typedef struct ObjectiveBuilder {
     Value most; /* that they can add up to */
 } ObjectiveBuilder;
 
+/* `2*e` is parsed as a product, and `e*2` as a concatenation. */
+static void refuse_weights(Resolver *resolver, ScopedSyntax use) {
+    const SyntaxKind kind = use.node->kind;
+    for (size_t i = 0; i < use.node->count && !resolver_failed(resolver); i++) {
+        const ScopedSyntax part = scoped_arg(use, i);
+        if (kind == SYNTAX_SUM) refuse_weights(resolver, part);
+        if ((kind == SYNTAX_CONCAT && part.node->is_constant) ||
+            (kind == SYNTAX_PRODUCT && !expr_is_constant(resolve_value(resolver, part))))
+            diag_error(resolver->diagnostics, part.node->at, NO_WEIGHTS);
+    }
+}
+
 static const Expr *resolve_summand(Resolver *resolver, ScopedSyntax use) {
+    refuse_weights(resolver, use);
     const Expr *expr = syntax_is_operator(resolver_unfold(resolver, use).node)
                            ? resolve_state(resolver, use, "what 'total' adds up")
                            : resolve_value(resolver, use);
