@@ -92,6 +92,16 @@ static void a_dot_file_is_read_by_graphviz(G_GNUC_UNUSED void **state) {
     assert_true(g_regex_match_simple("edge n0 n1 .* #0072b2", plain, 0, 0));
 }
 
+static void a_graph_shows_costs_and_the_edges_beside_a_plan(G_GNUC_UNUSED void **state) {
+    const char *model = scratch_file("graph.yaml", "states: {s: [], t: [goal]}\ninitial: s\nedges:\n"
+                                                   "- {from: s, to: t, action: run, costs: {energy: 4}}\n"
+                                                   "- {from: s, to: t, action: walk, duration: 2}\n");
+    g_auto(Run) run = run_program("synth %s " TO_GOAL " --plot %s", model, scratch_path("graph.dot"));
+    g_autofree char *dot = output_of("cat", "graph.dot", "");
+    assert_contains(dot, "n0 -> n1 [label=\"run, energy 4\", weight=4");
+    assert_contains(dot, "n0 -> n1 [label=\"walk (2)\"]");
+}
+
 static void assert_redrawn(const char *command, const char *model, const char *arguments,
                            const char *panels) {
     g_auto(Run) solve = run_program("%s %s %s --json --panels %s --plot %s --plot %s", command, model,
@@ -211,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_png_has_its_pixels_and_its_resolution),
         cmocka_unit_test(an_svg_is_well_formed_and_a_gif_moves),
         cmocka_unit_test(a_dot_file_is_read_by_graphviz),
+        cmocka_unit_test(a_graph_shows_costs_and_the_edges_beside_a_plan),
         cmocka_unit_test(a_saved_result_gives_the_same_bytes),
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(bad_results_are_refused_at_their_place),

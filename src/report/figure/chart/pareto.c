@@ -8,6 +8,8 @@ enum { MOST_NAMED_FRONTS = 8 };
 
 static const double ASPECT = 0.68;       /* of the frame */
 static const double MARGIN_SHARE = 0.08; /* of an axis, beyond the outermost points */
+static const double MARKER_SPREAD =
+    1.2; /* earlier fronts have larger markers, which show under equal points */
 
 typedef struct FrontChart {
     Page *page;
@@ -83,10 +85,11 @@ static void draw_steps(const FrontChart *chart, Front front, Ink line, bool is_a
     legend_add(chart->legend, (Key){.kind = KEY_PATCH, .ink = shade}, "dominated");
 }
 
-static void draw_points(const FrontChart *chart, Front front, TraceStyle style) {
+static void draw_points(const FrontChart *chart, Front front, TraceStyle style, double scale) {
     const double em = chart->page->em;
     const Ink hollow = {.fill = COLOUR_PAPER, .stroke = style.colour, .width = em / 9};
-    const double radius = CLAMP(box_width(chart->frame) / (3.0 * (double)front.count), 0.14 * em, 0.32 * em);
+    const double radius =
+        scale * CLAMP(box_width(chart->frame) / (3.0 * (double)front.count), 0.14 * em, 0.32 * em);
     for (size_t i = 0; i < front.count; i++) {
         const Result *point = front.results[i];
         if (!is_point(point)) continue;
@@ -97,7 +100,7 @@ static void draw_points(const FrontChart *chart, Front front, TraceStyle style) 
     }
 }
 
-static void draw_front(const FrontChart *chart, Front front, size_t index, bool is_alone) {
+static void draw_front(const FrontChart *chart, Front front, size_t index, size_t count) {
     const TraceStyle style = style_of_trace(index, chart->page->mono);
     const Ink line = {.stroke = style.colour, .width = chart->page->em / 8, .dash = style.dash};
     const char *name = *front.results[0]->front ? front.results[0]->front : "Pareto front";
@@ -105,8 +108,8 @@ static void draw_front(const FrontChart *chart, Front front, size_t index, bool 
     if (index < MOST_NAMED_FRONTS)
         legend_add(chart->legend, (Key){KEY_TRACE, line, style.marker, NULL}, "%s%s", name,
                    is_cut_short ? " (not complete)" : "");
-    draw_steps(chart, front, line, is_alone);
-    draw_points(chart, front, style);
+    draw_steps(chart, front, line, count == 1);
+    draw_points(chart, front, style, 1 + MARKER_SPREAD * (double)(count - 1 - index) / (double)count);
 }
 
 static GArray *list_fronts(const GPtrArray *results) {
@@ -145,7 +148,7 @@ void pareto_draw(Page *page, const GPtrArray *results) {
     chart.frame = (Box){left, page->height, page->right, page->height + ASPECT * (page->right - left)};
     g_autoptr(GArray) fronts = list_fronts(results);
     for (guint i = 0; i < fronts->len && !page_stopped(page); i++)
-        draw_front(&chart, g_array_index(fronts, Front, i), i, fronts->len == 1);
+        draw_front(&chart, g_array_index(fronts, Front, i), i, fronts->len);
     if (fronts->len > MOST_NAMED_FRONTS)
         legend_note(chart.legend, "and %u more fronts", fronts->len - MOST_NAMED_FRONTS);
     draw_axes(&chart);

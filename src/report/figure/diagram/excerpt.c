@@ -13,7 +13,7 @@ GArray *excerpt_hops(const Excerpt *excerpt, int index) {
     GArray *hops = g_array_new(false, false, sizeof(Hop));
     const size_t count = machine_moves(machine, excerpt_state(excerpt, index), excerpt->moves);
     for (size_t i = 0; i < count; i++)
-        g_array_append_vals(hops, &(Hop){excerpt->moves[i].action, excerpt->moves[i].to, 1}, 1);
+        g_array_append_vals(hops, &(Hop){excerpt->moves[i], excerpt->moves[i].to, 1}, 1);
     for (guint i = 0; i < hops->len; i++)
         for (Hop *hop = &g_array_index(hops, Hop, i); hop->to >= excerpt->named_count; hop->duration++) {
             machine_moves(machine, hop->to, excerpt->moves);

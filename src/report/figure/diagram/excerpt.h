@@ -27,7 +27,7 @@ static inline State excerpt_state(const Excerpt *excerpt, int index) {
 
 /* A move, followed to the end of its edge. */
 typedef struct Hop {
-    Symbol action;
+    Step first;
     State to;
     size_t duration;
 } Hop;

@@ -3,6 +3,7 @@
 
 #include "report/figure/diagram/dot.h"
 #include "report/values.h"
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct Writer {
@@ -62,8 +63,32 @@ static void write_states(const Writer *writer) {
     }
 }
 
-/* The label of the hops from one state to another, or of those with one action; NULL if there is no such hop.
- * An action that only names its target is left out. */
+/* An action that only names its target is left out, and so is a cost of 0. */
+static char *describe_hop(const Excerpt *excerpt, Hop hop, int to) {
+    const Signature *signature = excerpt->machine->signature;
+    const char *action = symbol_name(hop.first.action);
+    const bool is_plain = g_str_equal(action, name_of(excerpt, to)) || g_str_equal(action, "stay");
+    GString *words = g_string_new(is_plain ? "" : action);
+    if (hop.duration > 1) g_string_append_printf(words, "%s(%zu)", words->len ? " " : "", hop.duration);
+    for (VariableId id = FIRST_COST_VARIABLE; id < FIRST_COST_VARIABLE + signature_cost_count(signature);
+         id++) {
+        const Value cost = machine_value(excerpt->machine, id, hop.first);
+        if (cost)
+            g_string_append_printf(words, "%s%s %" PRId64, words->len ? ", " : "",
+                                   signature_variable(signature, id)->name, cost);
+    }
+    return g_string_free(words, false);
+}
+
+#define TRACED_HOP "%d %d by %u"
+
+static bool is_traced(const Writer *writer, int from, int to, Symbol action) {
+    g_autofree char *key = g_strdup_printf(TRACED_HOP, from, to, action);
+    return g_hash_table_contains(writer->written, key);
+}
+
+/* The label of the hops from one state to another with one action, or else of those that no track takes; NULL
+ * if there is no such hop. */
 static char *label_between(const Writer *writer, int from, int to, Symbol only) {
     g_autoptr(GArray) hops = excerpt_hops(writer->excerpt, from);
     GString *label = g_string_new(NULL);
@@ -71,13 +96,11 @@ static char *label_between(const Writer *writer, int from, int to, Symbol only) 
     bool any = false;
     for (guint i = 0; i < hops->len; i++) {
         const Hop hop = g_array_index(hops, Hop, i);
-        if (hop.to != excerpt_state(writer->excerpt, to) || (only && hop.action != only)) continue;
+        if (hop.to != excerpt_state(writer->excerpt, to) ||
+            (only ? hop.first.action != only : is_traced(writer, from, to, hop.first.action)))
+            continue;
         any = true;
-        const char *action = symbol_name(hop.action);
-        if (strcmp(action, name_of(writer->excerpt, to)) == 0 || strcmp(action, "stay") == 0) action = "";
-        g_autofree char *words = hop.duration > 1
-                                     ? g_strdup_printf("%s%s(%zu)", action, *action ? " " : "", hop.duration)
-                                     : g_strdup(action);
+        g_autofree char *words = describe_hop(writer->excerpt, hop, to);
         if (*words && writer->detail == DETAIL_ACTIONS) dot_list_add(&list, words);
     }
     return g_string_free(label, !any);
@@ -92,12 +115,11 @@ static void end_track_edge(const Writer *writer, size_t index) {
 }
 
 static void write_track_edge(Writer *writer, size_t index, int from, int to, Symbol action) {
-    if (writer->edges_left == 0 || !claim(writer, "%d %d track %zu", from, to, index)) return;
+    if (writer->edges_left == 0 || !claim(writer, TRACED_HOP " in %zu", from, to, action, index)) return;
     g_autofree char *label = label_between(writer, from, to, action);
     if (!label) return; /* the way between them is not in the excerpt */
-    claim(writer, "%d %d", from, to);
     g_string_append_printf(writer->out, "  n%d -> n%d [label=\"%s\", weight=4, ", from, to,
-                           claim(writer, "%d %d by %u", from, to, action) ? label : "");
+                           claim(writer, TRACED_HOP, from, to, action) ? label : "");
     end_track_edge(writer, index);
     writer->edges_left--;
 }
@@ -145,6 +167,7 @@ static void write_edges(Writer *writer, int from) {
             !claim(writer, "%d %d", from, to))
             continue;
         g_autofree char *label = label_between(writer, from, to, 0);
+        if (!label) continue;
         g_autofree char *back = label_between(writer, to, from, 0);
         const bool both = g_strcmp0(label, back) == 0 && claim(writer, "%d %d", to, from);
         g_string_append_printf(writer->out, "  n%d -> n%d [label=\"%s\"%s];\n", from, to, label,
