@@ -81,6 +81,10 @@ Residual residual_abstract(Residuals *store, Residual residual, FrameSet hidden)
                   (Change){.longest = FOREVER, .hidden = hidden, .order = NO_LATER, .easier = true});
 }
 
+Residual residual_restrict(Residuals *store, Residual residual, FrameSet hidden) {
+    return change(store, residual, (Change){.longest = FOREVER, .hidden = hidden, .order = NO_LATER});
+}
+
 Residual residual_abstract_knowledge(Residuals *store, Residual residual) {
     return change(store, residual,
                   (Change){.longest = FOREVER,

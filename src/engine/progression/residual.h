@@ -87,6 +87,8 @@ Residual residual_relax(Residuals *store, Residual residual, Time longest);
 /* An easier residual that reads as little of those traces as can be; and likewise of what is known. */
 Residual residual_abstract(Residuals *store, Residual residual, FrameSet hidden);
 Residual residual_abstract_knowledge(Residuals *store, Residual residual);
+/* A harder one, in which the atoms of those traces take the value that hinders. */
+Residual residual_restrict(Residuals *store, Residual residual, FrameSet hidden);
 /* The longest countdown in it that can run out. */
 Time residual_longest_countdown(const Residuals *store, Residual residual);
 

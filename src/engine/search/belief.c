@@ -10,10 +10,10 @@ Heuristic *query_heuristic_new(Arena *arena, const Query *query) {
     return heuristic_new(arena, projection, is_timed, &solver->work);
 }
 
-BeliefSpace belief_space(Arena *arena, const BeliefOps *ops, const Query *query) {
+BeliefSpace belief_space(Arena *arena, const BeliefOps *ops, const Query *query, JointMove *shared) {
     return (BeliefSpace){.ops = ops,
                          .query = *query,
-                         .move = joint_move_new(arena, query),
+                         .move = shared ? shared : joint_move_new(arena, query),
                          .heuristic = query_heuristic_new(arena, query)};
 }
 

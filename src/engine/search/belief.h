@@ -63,6 +63,7 @@ uint32_t belief_space_count_moving(const BeliefSpace *space);
 /* What these make lives as long as the arena. */
 Heuristic *query_heuristic_new(Arena *arena, const Query *query);
 CostHeuristic *query_cost_heuristic_new(Arena *arena, const Query *query, Ranking ranking);
-BeliefSpace belief_space(Arena *arena, const BeliefOps *ops, const Query *query);
+/* It has a joint move of its own if `shared` is NULL. */
+BeliefSpace belief_space(Arena *arena, const BeliefOps *ops, const Query *query, JointMove *shared);
 /* An interner of beliefs, each with its BeliefFacts. It reserves the numbers of FAILED, DONE and NOW. */
 void belief_table_init(Arena *arena, Interner *beliefs);

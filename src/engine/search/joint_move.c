@@ -7,7 +7,7 @@ JointMove *joint_move_new(Arena *arena, const Query *query) {
     const size_t count = solver->trace_count;
     Step *steps = ARENA_NEW(arena, Step, count + 1);
     for (Frame frame = 0; frame < count; frame++) steps[frame] = NO_STEP;
-    Backlogs *backlogs = solver->problem->spec->timing.present ? backlogs_new(arena, solver, steps) : NULL;
+    Backlogs *backlogs = query_has_timing(query) ? backlogs_new(arena, solver, steps) : NULL;
     JointMove *move = ARENA_NEW(arena, JointMove, 1);
     *move = (JointMove){
         .solver = solver,

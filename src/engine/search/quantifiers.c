@@ -3,6 +3,7 @@
 #include "base/bisection.h"
 #include "engine/core/decompose.h"
 #include "engine/search/anytime.h"
+#include "engine/search/bit_belief/bit_belief.h"
 #include "engine/search/cheapest/ranked_portfolio.h"
 #include "engine/search/query_portfolio.h"
 #include "logic/hyper/entailment.h"
@@ -63,9 +64,10 @@ static Query completed(Solver *solver, const Prefix *prefix, Query query, Residu
 /* The step at which the query's body is done by the first block, or NEVER. */
 static Time ask(Solver *solver, const Prefix *prefix, Query query) {
     if (query.body == RESIDUAL_FAILED) return NEVER;
-    query = completed(solver, prefix, query, query.body);
+    g_autoptr(Arena) arena = arena_new();
+    query = query_with_pauses(arena, completed(solver, prefix, query, query.body));
     const Time done = query_solve(&query);
-    return solver_stopped(solver) ? NEVER : done;
+    return solver_stopped(solver) || done == NEVER ? NEVER : MIN(done + query.pauses, query.horizon);
 }
 
 /* It holds, so its deadline is one more than the last step by which some run is not done. That is mostly its

@@ -16,7 +16,8 @@ typedef struct Query {
     Time horizon;         /* it must be done by this step */
     bool earliest;        /* and as early as it can be */
     const char *progress; /* words for "… before step N", or NULL to keep quiet */
-    bool sweeps;          /* the second block is one more existential trace, kept as a bit belief */
+    bool sweeps;          /* the second block is more existential traces, kept as bit beliefs */
+    Time pauses;          /* in place of a timing: a bit belief lets the leading trace pause this often */
     bool keeps_near;      /* a bit belief keeps only the cases nearest to the first trace; see simulation.h */
     bool is_relaxed;   /* a `!f` in its body may have lost its clock, and be done before the heuristic says */
     bool seeks_alibis; /* it may fill the solver's `alibis` */
@@ -25,6 +26,12 @@ typedef struct Query {
 static inline bool block_is_universal(size_t depth) { return depth % 2; }
 
 static inline bool query_is_endless(const Query *query) { return query->horizon >= FOREVER - 1; }
+
+/* It is the last frame. */
+static inline bool query_has_timing(const Query *query) {
+    const Block *last = &query->blocks[query->block_count - 1];
+    return last->frames[last->count - 1] == query->solver->trace_count;
+}
 
 /* The timing has no machine. */
 static inline bool query_observes(const Query *query, Frame frame) {

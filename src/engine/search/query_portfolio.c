@@ -4,12 +4,13 @@
 #include "engine/search/anytime.h"
 #include "engine/search/astar.h"
 #include "engine/search/cheapest/leader_first.h"
+#include "engine/search/easier_query.h"
 #include "engine/search/merged_search.h"
 #include "engine/search/simulation.h"
 #include "engine/search/sweep.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 15, EVALUATION_NANOSECONDS = 32, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { MOST_ATTEMPTS = 15, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 typedef struct Portfolio Portfolio;
 
@@ -70,28 +71,6 @@ static Outcome accept(Portfolio *portfolio) {
     return OUTCOME_UNDECIDED;
 }
 
-/* An AtomGuess: the value of an atom about a fixed trace, if that stays the same along the plan in the
- * solver. */
-static Truth truth_along_plan(const void *context, const Atom *atom) {
-    const Portfolio *portfolio = context;
-    Solver *solver = portfolio->solver;
-    const Support *support = atom->expr->support;
-    if (!(atom->frames & solver->fixed) || atom->reads_knowledge || solver->problem->spec->timing.present)
-        return TRUTH_UNKNOWN;
-    for (size_t i = 0; i < support->count; i++)
-        if (!block_has(portfolio->query.blocks[0], support->frames[i])) return TRUTH_UNKNOWN;
-    g_autofree Step *steps = g_new(Step, solver->trace_count);
-    Time true_steps = 0;
-    for (Time step = 0; step <= portfolio->done; step++) {
-        for (size_t i = 0; i < support->count; i++)
-            steps[support->frames[i]] = g_array_index(solver->runs[support->frames[i]], Step, step);
-        true_steps += joint_step_evaluate(&(JointStep){.machines = solver->problem->machines, .steps = steps},
-                                          atom->expr) != 0;
-        work_spend(&solver->work, EVALUATION_NANOSECONDS);
-    }
-    return true_steps == 0 ? TRUTH_FALSE : true_steps > portfolio->done ? TRUTH_TRUE : TRUTH_UNKNOWN;
-}
-
 /* The solver has the earliest plan for an easier body. It may need more steps at its end. */
 static Outcome confirm(Portfolio *portfolio, Residual easier) {
     const Query *query = &portfolio->query;
@@ -100,11 +79,10 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
     portfolio->least = MAX(portfolio->least, least);
     for (size_t i = 0; i < query->blocks[0].count; i++)
         solver_fit_run(portfolio->solver, query->blocks[0].frames[i], least + 1);
-    const Residual real = portfolio->solver->fixed
-                              ? residual_assume(store, query->body, truth_along_plan, portfolio)
-                              : query->body;
+    const Residual real = query_body_along_plan(query, least);
     if (real == RESIDUAL_FAILED) return OUTCOME_UNDECIDED; /* the plan has left out what matters */
-    if (residual_clip(store, real, least) == residual_clip(store, easier, least)) return OUTCOME_FOUND;
+    const Time last = least + query->pauses;
+    if (residual_clip(store, real, last) == residual_clip(store, easier, last)) return OUTCOME_FOUND;
     g_autoptr(Arena) arena = arena_new();
     AStar *search = astar_new(arena, query, STRATEGY_ASTAR, least + 1);
     const Quota quota = {2 * (size_t)query->horizon + LEAST_CONFIRMING_EXPANSIONS, UNLIMITED};
@@ -304,41 +282,6 @@ static void take_turns(Portfolio *portfolio) {
                   (Rounds){tuning->search_first_turn, tuning->search_turn_growth_percent});
 }
 
-/* The query without its fixed traces, which lie in the first block; or as it is, if that would be left empty.
- */
-static Query without_fixed_traces(Arena *arena, Query query) {
-    const Solver *solver = query.solver;
-    if (!solver->fixed || !solver_tuning(solver)->search_abstraction || solver->problem->spec->timing.present)
-        return query;
-    const Residual body = residual_abstract(solver->store, query.body, solver->fixed);
-    const FrameSet dropped = solver->fixed & ~residual_frames(solver->store, body);
-    Frame *frames = ARENA_NEW(arena, Frame, query.blocks[0].count);
-    size_t count = 0;
-    for (size_t i = 0; i < query.blocks[0].count; i++)
-        if (!(dropped & frame_set_of(query.blocks[0].frames[i]))) frames[count++] = query.blocks[0].frames[i];
-    if (count == 0 || count == query.blocks[0].count) return query;
-    Block *blocks = arena_copy(arena, query.blocks, query.block_count * sizeof *blocks);
-    blocks[0] = (Block){frames, count};
-    query.blocks = blocks;
-    query.body = body;
-    query.machines = observed_machines_for(solver->observed, solver->store, body);
-    query.seeks_alibis = false;
-    return query;
-}
-
-/* The query with `knows` taking the value that helps; or as it is, if that leaves a trace unread. */
-static Query without_knowledge(Query query) {
-    const Solver *solver = query.solver;
-    if (query.machines == solver->problem->machines || !solver_tuning(solver)->search_abstraction)
-        return query;
-    const Residual body = residual_abstract_knowledge(solver->store, query.body);
-    if (residual_frames(solver->store, body) != residual_frames(solver->store, query.body)) return query;
-    query.body = body;
-    query.machines = observed_machines_for(solver->observed, solver->store, body);
-    query.seeks_alibis = false;
-    return query;
-}
-
 Time query_solve(const Query *query) {
     Solver *solver = query->solver;
     const Block *leading = &query->blocks[0];
@@ -346,13 +289,10 @@ Time query_solve(const Query *query) {
     Portfolio portfolio = {.solver = solver,
                            .arena = arena,
                            .query = *query,
-                           .relaxed = *query,
+                           .relaxed = query_relaxed(query),
                            .least = residual_earliest(solver->store, query->body),
                            .fallback = ARENA_NEW(arena, GArray *, leading->count)};
-    portfolio.relaxed.body =
-        residual_relax(solver->store, query->body, (Time)solver_tuning(solver)->longest_kept_countdown);
-    portfolio.relaxed.is_relaxed = portfolio.relaxed.body != query->body;
-    portfolio.abstracted = without_knowledge(without_fixed_traces(arena, portfolio.relaxed));
+    portfolio.abstracted = query_abstracted(arena, &portfolio.relaxed);
     save_runs(&portfolio, NEVER);
     start_searches(&portfolio);
     if (portfolio.outcome == OUTCOME_UNDECIDED) take_turns(&portfolio);

@@ -234,7 +234,7 @@ BeliefSpace *subsets_new(Arena *arena, const Query *query) {
                                   .facts = facts,
                                   .dominates = dominates};
     Subsets *subsets = ARENA_NEW(arena, Subsets, 1);
-    *subsets = (Subsets){.space = belief_space(arena, &ops, query),
+    *subsets = (Subsets){.space = belief_space(arena, &ops, query, NULL),
                          .pending = ARENA_NEW(arena, Words, query->block_count),
                          .scratch = arena_array(arena, sizeof(uint32_t))};
     belief_table_init(arena, &subsets->sets);

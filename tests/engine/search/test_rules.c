@@ -90,6 +90,15 @@ static const Rule GRAMMAR[] = {
      {"H^$9 ($Y & ($Z))", "m(a) while $Y & ($Z)", "($Z) & H^$9 ($Y)", "H^6 ($Y) & $E", "($E) while $Y",
       "($Z) & (($E) while $Y & ($Z))", "m(a) -> (m(a) while $Y & ($Z))", "($A) $J ($A)", "($A) $J n(a)",
       "(H^$9 ($Z) & m(a)) while $Y"}},
+    /* Two traces, `b` and `c`, that are tied only to `a`; some of these bodies separate. */
+    {'T', 0, {"cam_a = cam_z", "y_a = y_z & !q_z", "dist(a, z) <= $2", "!p_z", "x_z > y_a", "($Y) & ($Z)"}},
+    {'U', 1, {"($T)", "($T)", "[$T]$w", "H^$5 ($T)", "m(z)", "(m(a) while $T)", "($U $J $U)"}},
+    {'W',
+     2,
+     {"u(a, b) $J v(a, c)", "u(a, b) $j v(a, c)", "m(a) while s(a, b) & t(a, c)", "H^$9 (s(a, b) $j t(a, c))",
+      "s(a, c) & m(a) while s(a, b) & t(a, c)", "u(a, b) & m(a) while s(a, b) $j t(a, c)", "($W) $J n(a)",
+      "n(a) $J ($W)", "[$W]$w", "H^$2 ($W)", "!($W)", "($W) $j ($W)"}},
+    {'X', 0, {"let s(a, z) = $T; let t(a, z) = $T; let u(a, z) = $U; let v(a, z) = $U;"}},
     {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
     {0},
 };
@@ -238,6 +247,12 @@ static void test_traces_that_repeat_others(G_GNUC_UNUSED void **state) {
     check_cases("$M", "$L let r(a, b) = $f; let o(a, b) = $u; $q a. $q b. $q c. $R", 80);
 }
 
+static void test_traces_that_are_tied_only_to_the_first(G_GNUC_UNUSED void **state) {
+    check_cases("$G", "$L $X exists a, b, c. $W", 100);
+    check_cases("$G", "$L $X exists a. forall b, c. $W", 60);
+    check_cases("$G", "$L $X forall a. exists b, c. $W", 60);
+}
+
 static void test_alibis(G_GNUC_UNUSED void **state) {
     check_cases("$M", "$L let o(a, z) = $A; forall a. exists b. o(a, b)", 250);
     check_cases("$M", "$L let o(a, z) = $A; let r(a, z) = $A; forall a. exists b, c. o(a, b) $j r(a, c)", 40);
@@ -273,6 +288,9 @@ static void test_an_alibi_and_its_knows_are_done_at_the_same_step(G_GNUC_UNUSED 
 static void test_timings(G_GNUC_UNUSED void **state) {
     check_cases("$K", "$L $P $q timing drift $2. $B", 100);
     check_cases("$M", "$L $P $q timing drift 1. (m(a) * [$s]$w) $j n(b)", 30);
+    check_cases("$G", "$L forall a. exists b. exists timing drift $2. $B", 60);
+    check_cases("$G", "$L let o(a, z) = $A; forall a. exists b. exists timing drift $2. o(a, b)", 60);
+    check_cases("$G", "$L exists a. forall b. forall timing drift $2. $B", 40);
 }
 
 static void test_what_observers_know(G_GNUC_UNUSED void **state) {
@@ -353,6 +371,7 @@ int main(void) {
         cmocka_unit_test(test_traces_that_crash_or_bump),
         cmocka_unit_test(test_three_traces),
         cmocka_unit_test(test_traces_that_repeat_others),
+        cmocka_unit_test(test_traces_that_are_tied_only_to_the_first),
         cmocka_unit_test(test_alibis),
         cmocka_unit_test(test_an_alibi_and_its_knows_are_done_at_the_same_step),
         cmocka_unit_test(test_timings),

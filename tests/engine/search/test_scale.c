@@ -101,6 +101,16 @@ static void test_a_decoy_is_swept(G_GNUC_UNUSED void **state) {
                "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
 }
 
+static void test_two_decoys_are_swept_apart(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(separation), true, VERDICT_HOLDS, "initial: [S, T]",
+               "exists a, b, c. T_b & [G_a]^[0,300] while zone_a = zone_b & y_a = y_c & !G_c");
+}
+
+static void test_pauses_are_kept_beside_the_bits(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(pauses_in_bits), false, VERDICT_VIOLATED, "initial: [S, D]",
+               "forall a. exists b. exists timing drift 1. S_a -> D_b & H^100 zone_a = zone_b");
+}
+
 static void test_a_hopeless_joint_move_is_abandoned(G_GNUC_UNUSED void **state) {
     check_need(WITHOUT(look_ahead), true, VERDICT_HOLDS, "initial: S",
                "exists a, b, c. [P_a]^[0,300] while pos_a = pos_b & pos_b = pos_c & x_a + y_c > 0");
@@ -292,6 +302,8 @@ int main(void) {
         cmocka_unit_test(test_an_alibi_for_the_last_step_is_a_matter_of_knowledge),
         cmocka_unit_test(test_a_detour_round_the_secret_is_simulated_locally),
         cmocka_unit_test(test_a_decoy_is_swept),
+        cmocka_unit_test(test_two_decoys_are_swept_apart),
+        cmocka_unit_test(test_pauses_are_kept_beside_the_bits),
         cmocka_unit_test(test_a_hopeless_joint_move_is_abandoned),
         cmocka_unit_test(test_a_later_request_is_dominated),
         cmocka_unit_test(test_a_patrol_is_found_depth_first),

@@ -1,8 +1,10 @@
 #include "engine/search/bit_belief/bit_belief.h"
 
 #include "engine/search/bit_belief/backtrace.h"
+#include "engine/search/bit_belief/product.h"
 #include "engine/search/bit_belief/step.h"
 #include "engine/search/subset_construction.h"
+#include "model/waiting.h"
 
 enum { STATE_NANOSECONDS = 2 };
 
@@ -71,15 +73,37 @@ static Residual untimed(BeliefSpace *space, Belief belief, const Untiming *how) 
     return whole;
 }
 
-bool bit_beliefs_apply(const Query *query) {
+bool inner_traces_fit_in_bits(const Query *query) {
     const Solver *solver = query->solver;
-    return solver_tuning(solver)->search_bit_beliefs && query->block_count == 2 &&
-           query->blocks[1].count == 1 && !query_observes_block(query, 1) &&
-           !solver->problem->spec->timing.present && solver->trace_count <= EXACT_FRAMES &&
-           !query_first_machine(query, 1)->abstraction;
+    if (!solver_tuning(solver)->search_bit_beliefs || query->block_count != 2 || query_has_timing(query) ||
+        query_observes_block(query, 1) || solver->trace_count > EXACT_FRAMES)
+        return false;
+    for (size_t i = 0; i < query->blocks[1].count; i++)
+        if (solver_machine(solver, query->blocks[1].frames[i])->abstraction) return false;
+    return true;
 }
 
-BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {
+bool bit_beliefs_apply(const Query *query) {
+    return inner_traces_fit_in_bits(query) && (query->blocks[1].count == 1 || belief_product_applies(query));
+}
+
+/* The inner trace needs no pauses, since it can wait. Steps are then counted on the leading trace's run, so
+ * they do not tell which plan is the earliest. */
+Query query_with_pauses(Arena *arena, Query query) {
+    const Spec *spec = query.solver->problem->spec;
+    if (!solver_tuning(query.solver)->search_pauses_in_bits || !spec->timing.present || query.earliest ||
+        query.block_count != 2 || query.blocks[0].count != 1 || query.blocks[1].count != 2 ||
+        spec->body->support->acting || !machine_can_always_wait(query_first_machine(&query, 1)))
+        return query;
+    const Block blocks[] = {query.blocks[0], {query.blocks[1].frames, 1}};
+    Query paused = query;
+    paused.blocks = arena_copy(arena, blocks, sizeof blocks);
+    paused.pauses = spec->timing.drift;
+    paused.seeks_alibis = false;
+    return bit_beliefs_apply(&paused) ? paused : query;
+}
+
+BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query, JointMove *shared) {
     static const BeliefOps ops = {.start = layers_start,
                                   .step = layers_step,
                                   .bound = bound,
@@ -90,7 +114,7 @@ BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {
                                   .conclude = layers_conclude};
     const Machine *machine = query_first_machine(query, 1);
     BitBeliefs *bits = ARENA_NEW(arena, BitBeliefs, 1);
-    *bits = (BitBeliefs){.space = belief_space(arena, &ops, query),
+    *bits = (BitBeliefs){.space = belief_space(arena, &ops, query, shared),
                          .arena = arena,
                          .frame = query->blocks[1].frames[0],
                          .machine = machine,
@@ -112,5 +136,7 @@ BeliefSpace *bit_beliefs_new(Arena *arena, const Query *query) {
 }
 
 BeliefSpace *best_beliefs_new(Arena *arena, const Query *query) {
-    return bit_beliefs_apply(query) ? bit_beliefs_new(arena, query) : subsets_new(arena, query);
+    if (!bit_beliefs_apply(query)) return subsets_new(arena, query);
+    return query->blocks[1].count == 1 ? bit_beliefs_new(arena, query, NULL)
+                                       : belief_product_new(arena, query);
 }

@@ -12,6 +12,8 @@ BitSet layers_new_set(BitBeliefs *bits) {
 
 static int compare_pending(const void *left, const void *right, void *store) {
     const Residual a = ((const PendingLayer *)left)->residual, b = ((const PendingLayer *)right)->residual;
+    const Time more_pauses = ((const PendingLayer *)left)->pauses - ((const PendingLayer *)right)->pauses;
+    if (more_pauses) return more_pauses;
     if (residual_shape(store, a) != residual_shape(store, b))
         return residual_shape(store, a) < residual_shape(store, b) ? -1 : 1;
     if (residual_latest(store, a) != residual_latest(store, b))
@@ -32,7 +34,8 @@ static void prune_pending(const BitBeliefs *bits, PendingLayer *pending, size_t 
     PendingLayer *layer = &pending[at];
     for (size_t i = at - MIN(at, reach); i < MIN(at + reach + 1, bits->pending_count); i++) {
         if (i == at || layer->residual == bits->needless || pending[i].residual == bits->needless) continue;
-        if (!is_covered(bits, layer->residual, pending[i].residual)) continue;
+        if (layer->pauses != pending[i].pauses || !is_covered(bits, layer->residual, pending[i].residual))
+            continue;
         bitset_subtract(&layer->states, bitset_bits(&pending[i].states));
         if (bitset_is_empty(&layer->states)) layer->residual = bits->needless;
     }
@@ -41,7 +44,7 @@ static void prune_pending(const BitBeliefs *bits, PendingLayer *pending, size_t 
 static Belief intern_belief(BitBeliefs *bits, const BeliefLayer *list, size_t count) {
     const Residuals *store = bits->space.query.solver->store;
     const uint32_t known = bits->beliefs.count;
-    const Belief belief = interner_add(&bits->beliefs, (const uint32_t *)list, 2 * count);
+    const Belief belief = interner_add(&bits->beliefs, (const uint32_t *)list, LAYER_WORDS * count);
     if (belief < known) return belief;
     g_autofree uint32_t *shapes = g_new(uint32_t, count);
     BeliefFacts facts = {0};
@@ -73,7 +76,8 @@ Belief layers_gather(BitBeliefs *bits) {
     for (size_t i = 0; i < count && !bits->decided; i++) {
         prune_pending(bits, pending, i);
         if (pending[i].residual != bits->needless)
-            list[kept++] = (BeliefLayer){pending[i].residual, intern_states(bits, &pending[i].states)};
+            list[kept++] = (BeliefLayer){pending[i].residual, intern_states(bits, &pending[i].states),
+                                         pending[i].pauses};
     }
     for (size_t i = 0; i < count; i++) bitset_remove_all(&pending[i].states);
     Belief settled = count || bits->space.query.sweeps ? bits->needless : RESIDUAL_DONE;
@@ -85,7 +89,7 @@ Belief layers_gather(BitBeliefs *bits) {
 
 static bool layer_is_covered(const BitBeliefs *bits, BeliefLayer layer, BeliefLayer other) {
     if (layer.states != other.states && layer_size(bits, layer) >= layer_size(bits, other)) return false;
-    if (!is_covered(bits, layer.residual, other.residual)) return false;
+    if (layer.pauses < other.pauses || !is_covered(bits, layer.residual, other.residual)) return false;
     if (layer.states == other.states) return true;
     const Bits part = layer_states(bits, layer);
     work_spend(&bits->space.query.solver->work, (part.end - part.first) / WORDS_PER_NANOSECOND);
@@ -114,7 +118,8 @@ Belief layers_meet(BeliefSpace *space, Belief a, Belief b) {
     g_autofree BeliefLayer *list = g_new(BeliefLayer, count);
     BitSet *shared = &g_array_index(bits->pending, PendingLayer, 0).states;
     for (size_t i = 0; i < count; i++) {
-        if (left[i].residual != right[i].residual) return RESIDUAL_FAILED;
+        if (left[i].residual != right[i].residual || left[i].pauses != right[i].pauses)
+            return RESIDUAL_FAILED;
         list[i] = left[i];
         if (left[i].states == right[i].states) continue;
         bitset_unite(shared, layer_states(bits, left[i]));

@@ -8,13 +8,17 @@
 typedef struct BeliefLayer {
     Residual residual;
     uint32_t states; /* an interned set; empty where the residual does not mention the inner trace */
+    Time pauses;     /* that the leading trace has made */
 } BeliefLayer;
 
 /* A layer of the belief being made. */
 typedef struct PendingLayer {
     Residual residual;
+    Time pauses;
     BitSet states;
 } PendingLayer;
+
+enum { LAYER_WORDS = sizeof(BeliefLayer) / sizeof(uint32_t) };
 
 /* The states with a step that leaves a residual, or with one that leaves any other. */
 typedef struct Preimage {
@@ -45,6 +49,7 @@ typedef struct BitBeliefs {
     /* During a step: */
     GArray *pending; /* the first `pending_count` are in use */
     size_t pending_count;
+    Time pauses;              /* of the cases that are being stepped */
     bool decided;             /* the belief being made has a decisive case */
     InnerCase decider;        /* the last such case */
     const Preimage *preimage; /* if set, the step only fills this */
@@ -54,7 +59,7 @@ typedef struct BitBeliefs {
 } BitBeliefs;
 
 static inline const BeliefLayer *layers_of(const BitBeliefs *bits, Belief belief, size_t *count) {
-    *count = bits->beliefs.sequences[belief]->length / 2;
+    *count = bits->beliefs.sequences[belief]->length / LAYER_WORDS;
     return (const BeliefLayer *)bits->beliefs.sequences[belief]->words;
 }
 

@@ -32,10 +32,11 @@ static BitSet *pending_states(BitBeliefs *bits, Residual residual) {
     if (residual_is_settled(residual)) return NULL;
     size_t at = bits->pending_count;
     while (at && g_array_index(bits->pending, PendingLayer, at - 1).residual != residual) at--;
-    if (at == 0) {
+    if (at == 0 || g_array_index(bits->pending, PendingLayer, at - 1).pauses != bits->pauses) {
         if (bits->pending_count == bits->pending->len)
             g_array_append_val(bits->pending, ((PendingLayer){.states = layers_new_set(bits)}));
         g_array_index(bits->pending, PendingLayer, bits->pending_count).residual = residual;
+        g_array_index(bits->pending, PendingLayer, bits->pending_count).pauses = bits->pauses;
         at = ++bits->pending_count;
     }
     const bool mentioned =
@@ -225,16 +226,29 @@ Belief layers_start(BeliefSpace *space) {
     return finish(bits);
 }
 
+static void step_layer(BitBeliefs *bits, Residual residual, Bits states) {
+    if (bits->decided) return;
+    if (states.end)
+        step_part(bits, residual, states, READ_STATE);
+    else
+        pending_states(bits, joint_move_progress(bits->space.move, residual));
+}
+
+/* A case that has just been stepped may also read the same step of the leading trace again, with one more
+ * pause. */
 Belief layers_step_afresh(BitBeliefs *bits, Belief belief) {
-    size_t count;
+    size_t count, stepped = 0;
     const BeliefLayer *layer = layers_of(bits, belief, &count);
-    for (; count && !bits->decided; count--, layer++) {
-        const Bits states = layer_states(bits, *layer);
-        if (states.end)
-            step_part(bits, layer->residual, states, READ_STATE);
-        else
-            pending_states(bits, joint_move_progress(bits->space.move, layer->residual));
+    for (; bits->pauses <= bits->space.query.pauses && (count || stepped < bits->pending_count);
+         bits->pauses++) {
+        for (const size_t end = bits->pending_count; stepped < end; stepped++) {
+            PendingLayer *pending = &g_array_index(bits->pending, PendingLayer, stepped);
+            step_layer(bits, pending->residual, bitset_bits(&pending->states));
+        }
+        for (; count && layer->pauses == bits->pauses; count--, layer++)
+            step_layer(bits, layer->residual, layer_states(bits, *layer));
     }
+    bits->pauses = 0;
     return finish(bits);
 }
 
