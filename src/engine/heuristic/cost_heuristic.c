@@ -78,7 +78,9 @@ static void add_trace(Arena *arena, CostHeuristic *heuristic, PatternTrace trace
     trace.costs = (const OwnCost *)own->data;
     trace.cost_count = own->len;
     TracePatterns *patterns =
-        own->len || trace_needs_patterns(trace.machine) ? trace_patterns_new(arena, &trace) : NULL;
+        own->len || heuristic->ranking == RANKING_NONE || trace_needs_patterns(trace.machine)
+            ? trace_patterns_new(arena, &trace)
+            : NULL;
     if (!patterns) return;
     add_weightings(heuristic, patterns);
     *VECTOR_PUSH(&heuristic->traces) = (GuidedTrace){.frame = trace.frame, .patterns = patterns};

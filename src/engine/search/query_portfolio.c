@@ -164,20 +164,15 @@ static void start_astar(Portfolio *portfolio, const Query *query, Strategy strat
     run(attempt, query_head_start(query));
 }
 
-/* Where distances know too little of the robots, pattern databases guide the search. */
-static void find_patterns(Portfolio *portfolio) {
-    const Query *query = &portfolio->query;
-    Solver *solver = portfolio->solver;
-    for (size_t i = 0; i < query->blocks[0].count && !solver->problem->spec->timing.present; i++) {
-        if (!trace_needs_patterns(solver_machine(solver, query->blocks[0].frames[i]))) continue;
-        portfolio->tallies = tallies_new(portfolio->arena, solver->store, solver->problem, RANKING_NONE);
-        portfolio->patterns = query_cost_heuristic_new(portfolio->arena, query, RANKING_NONE);
-        return;
-    }
+/* Whether distances know too little of a leading robot, so that it needs pattern databases at once. */
+static bool needs_patterns(const Query *query) {
+    for (size_t i = 0; i < query->blocks[0].count && !query->solver->problem->spec->timing.present; i++)
+        if (trace_needs_patterns(solver_machine(query->solver, query->blocks[0].frames[i]))) return true;
+    return false;
 }
 
 static void start_with_patterns(Portfolio *portfolio, const Query *query) {
-    Attempt *attempt = portfolio->patterns ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
+    Attempt *attempt = add_attempt(portfolio, query, STRATEGY_ASTAR);
     if (!attempt) return;
     attempt->cheapest = cheapest_first_new(attempt->arena, query, portfolio->tallies, portfolio->patterns, 0);
     run(attempt, query_head_start(query));
@@ -185,13 +180,24 @@ static void start_with_patterns(Portfolio *portfolio, const Query *query) {
 
 static void start_leader_first(Portfolio *portfolio) {
     const Query *query = &portfolio->query;
-    Attempt *attempt = portfolio->patterns ? add_attempt(portfolio, query, STRATEGY_ASTAR) : NULL;
+    Attempt *attempt = add_attempt(portfolio, query, STRATEGY_ASTAR);
     if (!attempt) return;
     attempt->leader_first = leader_first_new(attempt->arena, query, portfolio->tallies, portfolio->patterns);
     if (attempt->leader_first)
         run(attempt, query_head_start(query));
     else
         g_clear_pointer(&attempt->arena, arena_free);
+}
+
+static void start_guided_searches(Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    Solver *solver = portfolio->solver;
+    portfolio->tallies = tallies_new(portfolio->arena, solver->store, solver->problem, RANKING_NONE);
+    portfolio->patterns = query_cost_heuristic_new(portfolio->arena, query, RANKING_NONE);
+    Query sweep;
+    if (query_as_sweep(portfolio->arena, query, 0, &sweep)) start_with_patterns(portfolio, &sweep);
+    start_leader_first(portfolio);
+    start_with_patterns(portfolio, query);
 }
 
 static void start_formations(Portfolio *portfolio) {
@@ -239,14 +245,9 @@ static void start_searches(Portfolio *portfolio) {
         start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
     if (astar_leads) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
-    find_patterns(portfolio);
+    if (needs_patterns(query)) start_guided_searches(portfolio);
     Query sweep;
-    if (query_as_sweep(portfolio->arena, query, 0, &sweep)) {
-        start_with_patterns(portfolio, &sweep);
-        start_astar(portfolio, &sweep, STRATEGY_ASTAR);
-    }
-    start_leader_first(portfolio);
-    start_with_patterns(portfolio, query);
+    if (query_as_sweep(portfolio->arena, query, 0, &sweep)) start_astar(portfolio, &sweep, STRATEGY_ASTAR);
     const bool has_many_visits = query->block_count > 1 || leading > 1;
     if (tuning->search_novelty && ((!query->earliest && has_many_visits) || query_observes_block(query, 0)))
         start_astar(portfolio, query, STRATEGY_NOVELTY);
@@ -261,7 +262,9 @@ static void start_searches(Portfolio *portfolio) {
 static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
     if (attempt->offsets) return tuning->share_of_formations;
     if (attempt->merged) return tuning->share_of_merged_search;
-    if (attempt->cheapest || attempt->leader_first) return tuning->share_of_cheapest_first;
+    if (attempt->cheapest || attempt->leader_first)
+        return needs_patterns(&attempt->portfolio->query) ? tuning->share_of_cheapest_first
+                                                          : tuning->share_of_astar;
     switch (attempt->strategy) {
     case STRATEGY_ASTAR: return tuning->share_of_astar;
     case STRATEGY_DEPTH_FIRST: return tuning->share_of_depth_first;
@@ -269,17 +272,37 @@ static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
     }
 }
 
-/* The latest to join goes first. */
-static void take_turns(Portfolio *portfolio) {
+/* A TurnTaker. */
+static TurnEnd end_rounds(G_GNUC_UNUSED void *context, G_GNUC_UNUSED Nanoseconds allowance) {
+    return TURN_SETTLED;
+}
+
+/* Until the query is answered, or the rounds have grown to `last_round`. The latest to join goes first. */
+static void take_turns(Portfolio *portfolio, Nanoseconds last_round) {
+    if (portfolio->outcome != OUTCOME_UNDECIDED) return;
     const Tuning *tuning = solver_tuning(portfolio->solver);
-    Contender contenders[MOST_ATTEMPTS];
-    size_t count = 0;
+    Contender contenders[MOST_ATTEMPTS + 1] = {{.take_turn = end_rounds, .joins_from = last_round}};
+    size_t count = last_round != UNLIMITED;
     for (Attempt *attempt = portfolio->attempts + portfolio->count; attempt-- > portfolio->attempts;)
         if (attempt->arena)
             contenders[count++] =
                 (Contender){.take_turn = take_turn, .context = attempt, .share = share_of(attempt, tuning)};
     portfolio_run(&portfolio->solver->work, contenders, count,
                   (Rounds){tuning->search_first_turn, tuning->search_turn_growth_percent});
+}
+
+/* Where they are not needed at once, pattern databases are built when the other searches have had about as
+ * much work as that takes. */
+static void add_patterns_later(Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    const Tuning *tuning = solver_tuning(portfolio->solver);
+    if (portfolio->patterns || !tuning->search_late_patterns ||
+        portfolio->solver->problem->spec->timing.present || !query->earliest ||
+        query_observes_block(query, 0))
+        return;
+    take_turns(portfolio, tuning->patterns_join_per_state * query_first_machine(query, 0)->state_count);
+    if (portfolio->outcome == OUTCOME_UNDECIDED && !solver_stopped(portfolio->solver))
+        start_guided_searches(portfolio);
 }
 
 Time query_solve(const Query *query) {
@@ -295,7 +318,8 @@ Time query_solve(const Query *query) {
     portfolio.abstracted = query_abstracted(arena, &portfolio.relaxed);
     save_runs(&portfolio, NEVER);
     start_searches(&portfolio);
-    if (portfolio.outcome == OUTCOME_UNDECIDED) take_turns(&portfolio);
+    add_patterns_later(&portfolio);
+    take_turns(&portfolio, UNLIMITED);
     for (size_t i = 0; i < portfolio.count; i++) arena_free(portfolio.attempts[i].arena);
     if (portfolio.outcome == OUTCOME_FOUND) return portfolio.done;
     for (size_t i = 0; i < leading->count; i++)

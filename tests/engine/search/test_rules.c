@@ -108,6 +108,7 @@ static Tuning eager_tuning(void) {
     Tuning tuning = STANDARD_TUNING;
     tuning.longest_kept_countdown = 1;
     tuning.head_start_per_step = tuning.head_start_per_cell = tuning.any_plan_after = 0;
+    tuning.patterns_join_per_state = 0;
     tuning.search_first_turn = 1;
     return tuning;
 }

@@ -96,9 +96,10 @@ static void test_a_detour_round_the_secret_is_simulated_locally(G_GNUC_UNUSED vo
                "forall a. always !knows(zone_a, once(G))");
 }
 
+#define DECOY_THAT_DELAYS "exists a, b. [x_a > 45]^[0,300] while zone_a = zone_b & (x_b != 20 | y_b > 12)"
+
 static void test_a_decoy_is_swept(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(bit_beliefs), true, VERDICT_HOLDS, "initial: S\nmoves: eight",
-               "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
+    check_need(WITHOUT(bit_beliefs), true, VERDICT_HOLDS, "initial: S", DECOY_THAT_DELAYS);
 }
 
 static void test_two_decoys_are_swept_apart(G_GNUC_UNUSED void **state) {
@@ -140,8 +141,7 @@ static void test_a_plan_does_not_wait_for_a_head_start(G_GNUC_UNUSED void **stat
 }
 
 static void test_a_decoy_needs_the_sweep(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(sweep), true, VERDICT_HOLDS, "initial: S\nmoves: eight",
-               "exists a, b. [G_a & !G_b]^[0,300] while zone_a = zone_b & x_a + y_b > 0");
+    check_need(WITHOUT(sweep), true, VERDICT_HOLDS, "initial: S", DECOY_THAT_DELAYS);
 }
 
 static void test_a_far_pair_is_found_by_novelty(G_GNUC_UNUSED void **state) {
@@ -208,6 +208,12 @@ static void test_a_lower_battery_is_dominated(G_GNUC_UNUSED void **state) {
 static void test_a_decoy_with_a_battery_follows_the_leader(G_GNUC_UNUSED void **state) {
     check_need(WITHOUT(leader_first), true, VERDICT_HOLDS, MUD BATTERY,
                "exists a, b. [G_a]^[0,300] while zone_a = zone_b & (x_b < 55 | y_b < 55)");
+}
+
+static void test_a_chain_of_relays_follows_the_leader(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(late_patterns), true, VERDICT_HOLDS, "initial: [S, T]",
+               "exists a, b, c. ([P_a]^[0,300] | [Q_a]^[0,300]) * [G_a]^[0,300] while "
+               "T_c & dist(a, b) <= 58 & dist(b, c) <= 58");
 }
 
 static void test_a_limit_leaves_a_plan_and_bounds_its_cost(G_GNUC_UNUSED void **state) {
@@ -320,6 +326,7 @@ int main(void) {
         cmocka_unit_test(test_labels_lead_past_a_charger),
         cmocka_unit_test(test_a_lower_battery_is_dominated),
         cmocka_unit_test(test_a_decoy_with_a_battery_follows_the_leader),
+        cmocka_unit_test(test_a_chain_of_relays_follows_the_leader),
         cmocka_unit_test(test_a_limit_leaves_a_plan_and_bounds_its_cost),
         cmocka_unit_test(test_a_limit_leaves_an_opaque_plan),
         cmocka_unit_test(test_a_limit_says_how_long_a_secret_is_kept),

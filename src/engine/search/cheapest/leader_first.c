@@ -28,12 +28,9 @@ static Frame choose_leader(Arena *arena, const Query *query, const Tallies *tall
 
 static bool may_apply(const Query *query) {
     const Solver *solver = query->solver;
-    if (!solver_tuning(solver)->search_leader_first || query->block_count > 1 || query->blocks[0].count < 2 ||
-        solver->problem->spec->timing.present || solver->trace_count > EXACT_FRAMES)
-        return false;
-    for (size_t i = 0; i < query->blocks[0].count; i++)
-        if (solver_machine(solver, query->blocks[0].frames[i])->abstraction) return true;
-    return false;
+    return solver_tuning(solver)->search_leader_first && query->block_count == 1 &&
+           query->blocks[0].count > 1 && !solver->problem->spec->timing.present &&
+           solver->trace_count <= EXACT_FRAMES && solver->problem->model->grid;
 }
 
 LeaderFirst *leader_first_new(Arena *arena, const Query *query, Tallies *tallies, CostHeuristic *heuristic) {

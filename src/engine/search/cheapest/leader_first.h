@@ -2,7 +2,8 @@
  * had the value that helps, which gives a lower bound. The others are then sought along that plan, nearest to
  * it first. If they are found, the plan is the best.
  *
- * It stands in for a sweep where the others have too many states to be bits, as with a battery. */
+ * It stands in for a sweep where the others have too many states to be bits, as with a battery, or are tied
+ * to each other. */
 #pragma once
 
 #include "engine/search/cheapest/cheapest_first.h"
