@@ -1,7 +1,7 @@
 #include "engine/search/astar.h"
 
 #include "engine/search/anytime.h"
-#include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/belief_choice.h"
 #include "engine/search/simulation.h"
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "base/bisection.h"
 #include "engine/core/decompose.h"
 #include "engine/search/anytime.h"
-#include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/belief_choice.h"
 #include "engine/search/cheapest/ranked_portfolio.h"
 #include "engine/search/query_portfolio.h"
 #include "logic/hyper/entailment.h"

@@ -1,6 +1,6 @@
 #include "engine/search/simulation.h"
 
-#include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/belief_choice.h"
 
 enum { LARGEST_RANK = 4096 }; /* larger beliefs share a queue */
 

@@ -1,6 +1,6 @@
 #include "engine/search/sweep.h"
 
-#include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/belief_choice.h"
 
 /* A trace is swept well if it is free to roam, and then if it has few landmarks. */
 static bool sweeps_better(const Solver *solver, const Estimate *estimate, Frame frame, Frame other) {

@@ -1,6 +1,6 @@
 #include "engine/search/cheapest/cheapest_first.h"
 
-#include "engine/search/bit_belief/bit_belief.h"
+#include "engine/search/belief_choice.h"
 #include "engine/search/cheapest/open_list.h"
 #include "engine/search/closed_list.h"
 #include <stdlib.h>
