@@ -151,6 +151,16 @@ static void test_two_robots_have_the_same_optimum(G_GNUC_UNUSED void **state) {
         40);
 }
 
+/* Standing still is dear there, so a run that is cut short and filled with waiting costs more. */
+static void test_a_robot_is_priced_after_the_body_is_through_with_it(G_GNUC_UNUSED void **state) {
+    check_family(
+        (Family){"$M",
+                 "let n(t) = [$s]$w; exists a, b. [cam_a = cam_b]^[0,$2] & [x_b > $1]^[2+$5,12] | n(b) "
+                 "minimize total(action_a = \"stay\") + $t",
+                 RANKING_LEXICOGRAPHIC},
+        40);
+}
+
 static void test_a_battery_changes_no_deadline(G_GNUC_UNUSED void **state) {
     check_family((Family){"$M$R", "$L", RANKING_NONE}, 200);
     check_family((Family){"$M$R", "$P", RANKING_NONE}, 40);
@@ -172,6 +182,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_one_robot_has_the_same_optimum),
         cmocka_unit_test(test_two_robots_have_the_same_optimum),
+        cmocka_unit_test(test_a_robot_is_priced_after_the_body_is_through_with_it),
         cmocka_unit_test(test_a_battery_changes_no_deadline),
         cmocka_unit_test(test_a_battery_changes_no_optimum),
         cmocka_unit_test(test_the_front_is_the_same),

@@ -84,6 +84,8 @@ Outcome leader_first_run(LeaderFirst *search, Quota quota, Wanted wanted, Score 
     search->is_stuck = outcome == OUTCOME_NONE_EXISTS;
     if (outcome != OUTCOME_FOUND) return OUTCOME_UNDECIDED;
     search->others = NULL;
+    /* That search forgets the leader once the body does, but the objectives count its steps to the end. */
+    run_copy(solver->runs[leader], search->plan);
     score->of[search->objective_count] = done;
     return outcome;
 }
