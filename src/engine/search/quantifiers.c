@@ -168,13 +168,18 @@ static Time solve_part(void *context, Subproblem problem) {
     return deadline.done;
 }
 
+/* These are never solved apart, since the ranking writes their runs. It needs one at least. */
+static FrameSet ranked_frames(const Tallies *tallies) {
+    return tallies->ranking && !tallies->frames ? frame_set_of(0) : tallies->frames;
+}
+
 /* The first trace leads even if nothing reads it. */
 static Deadline rank_plans(Solver *solver, Subproblem whole, Tallies *tallies) {
     if (whole.body == RESIDUAL_FAILED || solver_stopped(solver)) return (Deadline){.done = NEVER};
     const FrameSet leading = residual_frames(solver->store, whole.body) &
                              (frame_set_of(problem_leading_count(solver->problem)) - 1);
-    const Prefix prefix = prefix_of(solver->arena, solver, whole,
-                                    tallies->frames || leading ? tallies->frames : frame_set_of(0));
+    const Prefix prefix =
+        prefix_of(solver->arena, solver, whole, leading ? tallies->frames : ranked_frames(tallies));
     const Query query = completed(solver, &prefix, (Query){.body = whole.body, .earliest = true},
                                   tallies_with_knowledge(tallies, whole.body));
     ranked_query_solve(&query, tallies);
@@ -189,7 +194,8 @@ Deadline decide_body(Solver *solver) {
         whole.body = residual_clock(solver->store, residual_latest(solver->store, whole.body));
     Parts parts = {.solver = solver};
     if (solver_tuning(solver)->search_decomposition && !spec->timing.present)
-        whole.body = decompose(solver->store, &solver->work, whole, tallies->frames, solve_part, &parts);
+        whole.body =
+            decompose(solver->store, &solver->work, whole, ranked_frames(tallies), solve_part, &parts);
     vector_clear(&parts.solved);
     if (tallies->ranking) return rank_plans(solver, whole, tallies);
     Deadline deadline = decide(solver, whole, true);

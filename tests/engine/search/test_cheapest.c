@@ -161,6 +161,13 @@ static void test_a_robot_is_priced_after_the_body_is_through_with_it(G_GNUC_UNUS
         40);
 }
 
+static void test_a_plan_survives_objectives_that_read_no_trace(G_GNUC_UNUSED void **state) {
+    check_family((Family){"$M",
+                          "let m(t) = $m; let n(t) = [$s]$w; exists a. forall b. m(a) | n(b) minimize done",
+                          RANKING_LEXICOGRAPHIC},
+                 30);
+}
+
 static void test_a_battery_changes_no_deadline(G_GNUC_UNUSED void **state) {
     check_family((Family){"$M$R", "$L", RANKING_NONE}, 200);
     check_family((Family){"$M$R", "$P", RANKING_NONE}, 40);
@@ -183,6 +190,7 @@ int main(void) {
         cmocka_unit_test(test_one_robot_has_the_same_optimum),
         cmocka_unit_test(test_two_robots_have_the_same_optimum),
         cmocka_unit_test(test_a_robot_is_priced_after_the_body_is_through_with_it),
+        cmocka_unit_test(test_a_plan_survives_objectives_that_read_no_trace),
         cmocka_unit_test(test_a_battery_changes_no_deadline),
         cmocka_unit_test(test_a_battery_changes_no_optimum),
         cmocka_unit_test(test_the_front_is_the_same),
