@@ -37,6 +37,12 @@ bool bits_within(Bits part, Bits whole) {
     return true;
 }
 
+bool bits_meet(Bits a, Bits b) {
+    for (size_t i = MAX(a.first, b.first); i < MIN(a.end, b.end); i++)
+        if (a.words[i - a.first] & b.words[i - b.first]) return true;
+    return false;
+}
+
 static void words_unite(BitWord *restrict to, const BitWord *restrict from, size_t count) {
     FOR_EACH_WORD(i, count, to[i] |= from[i]);
 }

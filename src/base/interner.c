@@ -37,7 +37,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t value) { return (hash ^ hash 
 static inline uint64_t pair_at(const uint32_t *words) { return words[0] | (uint64_t)words[1] << 32; }
 
 /* Long keys are bit sets. They go through several lanes, whose multiplications overlap. */
-static uint32_t hash_words(const uint32_t *words, size_t length) {
+G_ALWAYS_INLINE static inline uint32_t hash_words(const uint32_t *words, size_t length) {
     enum { LANES = 4, LONG_KEY = 32 };
     uint64_t hash = length % 2 ? words[length - 1] * ODD : 0;
     size_t at = 0;
@@ -53,7 +53,7 @@ static uint32_t hash_words(const uint32_t *words, size_t length) {
 }
 
 /* Most keys are short and were just written word by word. memcmp's wide loads would wait for those stores. */
-static bool same_words(const Sequence *sequence, const uint32_t *words, size_t length) {
+static inline bool same_words(const Sequence *sequence, const uint32_t *words, size_t length) {
     enum { SHORT_KEY = 8 };
     if (sequence->length != length) return false;
     if (length > SHORT_KEY) return memcmp(sequence->words, words, length * sizeof *words) == 0;
@@ -77,15 +77,28 @@ static void grow(Interner *interner) {
     interner->sequences = g_renew(const Sequence *, interner->sequences, count / 2);
 }
 
+/* The slot that has the sequence, or else the empty one in which it belongs. */
+static inline size_t slot_of(const Interner *interner, uint64_t hash, const uint32_t *words, size_t length) {
+    const size_t mask = interner->slot_count - 1;
+    size_t at = hash & mask;
+    for (; interner->slots[at]; at = (at + 1) & mask)
+        if (interner->slots[at] >> 32 == hash &&
+            same_words(interner->sequences[(uint32_t)interner->slots[at] - 1], words, length))
+            break;
+    return at;
+}
+
+bool interner_find(const Interner *interner, const uint32_t *words, size_t length, uint32_t *number) {
+    const uint64_t slot = interner->slots[slot_of(interner, hash_words(words, length), words, length)];
+    *number = (uint32_t)slot - 1;
+    return slot;
+}
+
 uint32_t interner_add(Interner *interner, const uint32_t *words, size_t length) {
     if (interner->count == interner->slot_count / 2) grow(interner);
-    const uint64_t hash = hash_words(words, length), mask = interner->slot_count - 1;
-    size_t at = hash & mask;
-    for (; interner->slots[at]; at = (at + 1) & mask) {
-        const uint32_t number = (uint32_t)interner->slots[at] - 1;
-        if (interner->slots[at] >> 32 == hash && same_words(interner->sequences[number], words, length))
-            return number;
-    }
+    const uint64_t hash = hash_words(words, length);
+    const size_t at = slot_of(interner, hash, words, length);
+    if (interner->slots[at]) return (uint32_t)interner->slots[at] - 1;
     char *value =
         arena_alloc(interner->arena, interner->value_size + sizeof(Sequence) + length * sizeof *words);
     Sequence *copy = (Sequence *)(value + interner->value_size);

@@ -32,6 +32,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Interner, interner_clear)
 void interner_remove_all(Interner *interner);
 
 uint32_t interner_add(Interner *interner, const uint32_t *words, size_t length);
+/* False if it has no such sequence. */
+bool interner_find(const Interner *interner, const uint32_t *words, size_t length, uint32_t *number);
 
 static inline void *interner_value(const Interner *interner, uint32_t number) {
     return (char *)interner->sequences[number] - interner->value_size;

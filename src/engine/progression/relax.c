@@ -29,6 +29,7 @@ typedef struct Change {
     Time longest;        /* of the countdowns that are kept */
     FrameSet hidden;     /* the traces whose atoms are dropped */
     bool only_knowledge; /* and of those, only the atoms that read `knows` */
+    bool only_restarts;  /* it keeps the countdowns that begin at step 0 */
     Order order;
     bool easier;
 } Change;
@@ -56,7 +57,7 @@ static Residual change(Residuals *store, Residual residual, Change how) {
     if (!may_change || !(has_long_countdown || node->frames & how.hidden)) return residual;
     if (node->kind == NODE_LITERAL && how.only_knowledge && !node->atom->reads_knowledge) return residual;
     if (node->kind == NODE_LITERAL) return how.easier ? RESIDUAL_NOW : RESIDUAL_FAILED;
-    const bool may_end_sooner = has_long_countdown && how.easier && how.order == NO_LATER;
+    const bool may_end_sooner = has_long_countdown && !how.only_restarts && how.easier && how.order == NO_LATER;
     if (may_end_sooner && node->kind == NODE_AND) return relax_conjunction(store, node, how);
     if (may_end_sooner && node->kind == NODE_CLOCK) return RESIDUAL_NOW;
     PARTS_BUFFER(parts, node->count);
@@ -64,16 +65,22 @@ static Residual change(Residuals *store, Residual residual, Change how) {
         Change inner = how;
         inner.order = order_of_part(node, i, how.order);
         inner.easier = node_opposes(node, i) ? !how.easier : how.easier;
+        inner.only_restarts &= !node_starts_later(node, i);
         parts[i] = change(store, node->parts[i], inner);
     }
     /* A longer countdown makes a window easier, and a hold or a clock harder. */
     const bool grows = node->kind == NODE_WINDOW ? how.easier : !how.easier;
-    const Time countdown = grows && node->countdown > how.longest ? FOREVER : node->countdown;
+    const Time countdown = grows && node->countdown > how.longest && !how.only_restarts ? FOREVER : node->countdown;
     return node_make(store, node->kind, countdown, node->wait, parts, node->count);
 }
 
 Residual residual_relax(Residuals *store, Residual residual, Time longest) {
     return change(store, residual, (Change){.longest = longest, .order = NO_LATER, .easier = true});
+}
+
+Residual residual_relax_restarts(Residuals *store, Residual residual, Time longest) {
+    return change(store, residual,
+                  (Change){.longest = longest, .only_restarts = true, .order = NO_LATER, .easier = true});
 }
 
 Residual residual_abstract(Residuals *store, Residual residual, FrameSet hidden) {

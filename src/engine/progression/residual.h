@@ -84,6 +84,8 @@ Residual residual_clip(Residuals *store, Residual residual, Time last);
 /* An easier residual, which is done no later on any runs, with as few countdowns above `longest` as can be.
  */
 Residual residual_relax(Residuals *store, Residual residual, Time longest);
+/* The same, but it keeps those that begin at step 0, since at any one step all runs agree on them. */
+Residual residual_relax_restarts(Residuals *store, Residual residual, Time longest);
 /* An easier residual that reads as little of those traces as can be; and likewise of what is known. */
 Residual residual_abstract(Residuals *store, Residual residual, FrameSet hidden);
 Residual residual_abstract_knowledge(Residuals *store, Residual residual);

@@ -23,6 +23,8 @@ struct AStar {
     GArray *queues; /* the open list, as buckets: for each rank, the latest visit that waits with it */
     Time lowest;    /* no visit waits with a lower rank */
     VECTOR(Sibling) siblings;
+    const Corridor *corridor; /* or NULL */
+    VECTOR(BoxId) boxes;      /* by visit: where it is in that */
     bool started, found;
     VisitId current; /* being expanded, or 0 for the start */
     Visit from;      /* a copy of it */
@@ -38,10 +40,23 @@ AStar *astar_new(Arena *arena, const Query *query, Strategy strategy, Time guide
                       .queues = arena_array(arena, sizeof(VisitId)),
                       .from.time = -1};
     arena_adopt(arena, &search->siblings, vector_clear);
+    arena_adopt(arena, &search->boxes, vector_clear);
     return search;
 }
 
 void astar_limit(AStar *search, Time horizon) { search->space->query.horizon = horizon; }
+
+void astar_confine(AStar *search, const Corridor *corridor, Time least) {
+    search->corridor = corridor;
+    search->lowest = least;
+    *VECTOR_PUSH(&search->boxes) = 0;
+}
+
+static BoxId box_after_move(const AStar *search) {
+    if (!search->corridor) return PAST_CORRIDOR;
+    const BoxId *before = search->current ? &search->boxes.items[search->current] : NULL;
+    return corridor_after_move(search->corridor, search->space->move, before);
+}
 
 static bool is_guided(const AStar *search) { return search->guided && search->from.time < search->guided; }
 
@@ -85,6 +100,8 @@ static bool try_move(void *context) {
     AStar *search = context;
     BeliefSpace *space = search->space;
     if (is_guided(search) && !timing_follows_guide(search)) return true;
+    const BoxId box = box_after_move(search);
+    if (box == OFF_CORRIDOR) return true;
     const Belief belief = belief_after_move(space, search->current ? &search->from.belief : NULL);
     if (solver_stopped(space->query.solver)) return false;
     if (belief == RESIDUAL_FAILED && wants_example(search))
@@ -103,6 +120,7 @@ static bool try_move(void *context) {
     work_spend(&space->query.solver->work, VISIT_NANOSECONDS);
     const VisitId id = closed_list_add(search->closed, search->current, belief, time, NULL);
     if (!id) return true;
+    if (search->corridor) *VECTOR_PUSH(&search->boxes) = box;
     *VECTOR_PUSH(&search->siblings) =
         (Sibling){.id = id,
                   .rank = time + bound.steps,

@@ -3,6 +3,7 @@
  * can be paused and taken up again. */
 #pragma once
 
+#include "engine/search/cartesian/corridor.h"
 #include "engine/search/closed_list.h"
 
 typedef struct AStar AStar;
@@ -12,5 +13,7 @@ typedef struct AStar AStar;
 AStar *astar_new(Arena *arena, const Query *query, Strategy strategy, Time guided);
 /* From now on, only what is done by that step counts. */
 void astar_limit(AStar *search, Time horizon);
+/* Before it runs: it keeps to the corridor, and takes it that nothing is done before `least`. */
+void astar_confine(AStar *search, const Corridor *corridor, Time least);
 /* With OUTCOME_FOUND, the runs of the first block are in the solver. */
 Outcome astar_run(AStar *search, Quota quota, Time *done);

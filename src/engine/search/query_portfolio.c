@@ -3,6 +3,7 @@
 #include "engine/core/portfolio.h"
 #include "engine/search/anytime.h"
 #include "engine/search/astar.h"
+#include "engine/search/cartesian/cartesian_search.h"
 #include "engine/search/cheapest/leader_first.h"
 #include "engine/search/easier_query.h"
 #include "engine/search/merged_search.h"
@@ -10,7 +11,7 @@
 #include "engine/search/sweep.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 15, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { MOST_ATTEMPTS = 18, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 typedef struct Portfolio Portfolio;
 
@@ -23,6 +24,7 @@ typedef struct Attempt {
     AStar *astar;
     OffsetAStar *offsets;
     MergedSearch *merged;
+    CartesianSearch *cartesian;
     CheapestFirst *cheapest;
     LeaderFirst *leader_first;
 } Attempt;
@@ -93,6 +95,7 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
 /* For the searches that give a lower bound as they go. */
 static Outcome search_with_bound(const Attempt *attempt, Quota quota, Time *least) {
     if (attempt->merged) return merged_search_run(attempt->merged, quota, least);
+    if (attempt->cartesian) return cartesian_search_run(attempt->cartesian, quota, least);
     const Score past_horizon = {{attempt->portfolio->query.horizon + 1}};
     const Wanted wanted = {&past_horizon, NO_COST_LIMIT};
     Score score;
@@ -118,6 +121,7 @@ static Outcome search_on(const Attempt *attempt, Quota quota) {
 static bool is_hopeless(const Attempt *attempt) {
     if (attempt->offsets) return offset_astar_is_hopeless(attempt->offsets);
     if (attempt->leader_first) return leader_first_is_stuck(attempt->leader_first);
+    if (attempt->cartesian) return cartesian_search_is_stuck(attempt->cartesian);
     return attempt->merged && merged_search_is_stuck(attempt->merged);
 }
 
@@ -215,6 +219,13 @@ static void start_formations(Portfolio *portfolio) {
     run(attempt, (Quota){tuning->head_start_per_cell * cells, UNLIMITED});
 }
 
+static void add_cartesian_search(Portfolio *portfolio) {
+    Attempt *attempt = add_attempt(portfolio, &portfolio->query, STRATEGY_ASTAR);
+    if (!attempt) return;
+    attempt->cartesian = cartesian_search_new(attempt->arena, &portfolio->query);
+    if (!attempt->cartesian) g_clear_pointer(&attempt->arena, arena_free);
+}
+
 static void start_on_easier_body(Portfolio *portfolio, const Query *easier) {
     const Tuning *tuning = solver_tuning(portfolio->solver);
     if (simulation_applies(easier)) start_astar(portfolio, easier, STRATEGY_SIMULATION);
@@ -254,6 +265,7 @@ static void start_searches(Portfolio *portfolio) {
     if (portfolio->abstracted.body != portfolio->relaxed.body)
         start_on_easier_body(portfolio, &portfolio->abstracted);
     start_on_easier_body(portfolio, &portfolio->relaxed);
+    add_cartesian_search(portfolio);
     Attempt *attempt =
         merged_search_applies(query) ? add_attempt(portfolio, &portfolio->relaxed, STRATEGY_ASTAR) : NULL;
     if (attempt) attempt->merged = merged_search_new(attempt->arena, &portfolio->relaxed);
@@ -261,7 +273,7 @@ static void start_searches(Portfolio *portfolio) {
 
 static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
     if (attempt->offsets) return tuning->share_of_formations;
-    if (attempt->merged) return tuning->share_of_merged_search;
+    if (attempt->merged || attempt->cartesian) return tuning->share_of_merged_search;
     if (attempt->cheapest || attempt->leader_first)
         return needs_patterns(&attempt->portfolio->query) ? tuning->share_of_cheapest_first
                                                           : tuning->share_of_astar;

@@ -1,0 +1,58 @@
+/* A box is a set of states for each of some traces, and stands for all their combinations. A robot with an
+ * abstraction has the states of that. */
+#pragma once
+
+#include "engine/search/query.h"
+
+enum { MOST_BOX_TRACES = 8 };
+
+typedef struct Box {
+    FrameSet frames;
+    Bits sets[MOST_BOX_TRACES]; /* by frame */
+    BitSet *room;               /* by frame: where a set lies once it has been narrowed */
+} Box;
+
+#define FOR_EACH_FRAME(frame, frames)                                                                        \
+    for (Frame frame = frame_set_first(frames); frame < EXACT_FRAMES;                                        \
+         frame = frame_set_first((frames) & ~(frame_set_of(frame + 1) - 1)))
+
+static inline const Machine *box_machine(const Solver *solver, Frame frame) {
+    return machine_or_abstraction(solver_machine(solver, frame));
+}
+
+static inline void box_spend(Solver *solver, size_t words) {
+    enum { SET_NANOSECONDS = 24 };
+    work_spend(&solver->work, SET_NANOSECONDS + words);
+}
+
+/* An empty set for each frame. They live as long as the arena. */
+static inline BitSet *box_room_new(Arena *arena, const Solver *solver) {
+    BitSet *room = ARENA_NEW(arena, BitSet, solver->trace_count);
+    for (Frame frame = 0; frame < solver->trace_count; frame++)
+        bitset_init_in(arena, &room[frame], box_machine(solver, frame)->state_count);
+    return room;
+}
+
+/* The same box, to be narrowed without changing the other. */
+static inline Box box_copy(const Box *box, BitSet *room) {
+    Box copy = *box;
+    copy.room = room;
+    return copy;
+}
+
+/* Keeps the trace's states that are inside the mask, or those that are not. False if none is left. */
+static inline bool box_narrow(Solver *solver, Box *box, Frame frame, Bits mask, bool inside) {
+    BitSet *set = &box->room[frame];
+    const Bits old = box->sets[frame];
+    const bool is_own = old.words == set->words + old.first;
+    if (!is_own) bitset_remove_all(set);
+    if (is_own)
+        (inside ? bitset_intersect : bitset_subtract)(set, mask);
+    else if (inside)
+        bitset_unite_common(set, old, mask);
+    else
+        bitset_unite(set, old), bitset_subtract(set, mask);
+    box_spend(solver, old.end - old.first);
+    box->sets[frame] = bitset_bits(set);
+    return box->sets[frame].end;
+}

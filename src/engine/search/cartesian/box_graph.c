@@ -1,0 +1,116 @@
+#include "engine/search/cartesian/box_graph.h"
+
+enum { NODE_NANOSECONDS = 512, IMAGE_WORD_NANOSECONDS = 8, STATE_NANOSECONDS = 32, TIME_BITS = 30 };
+
+static size_t room_bytes(const Solver *solver) {
+    size_t bytes = 0;
+    for (Frame frame = 0; frame < solver->trace_count; frame++) bytes += box_machine(solver, frame)->state_count / 8;
+    return bytes;
+}
+
+static BoxId node_at(BoxGraph *graph, Time time, Residual residual) {
+    const BoxId id = interner_add(&graph->ids, WORDS(time, residual));
+    if (id == graph->nodes.count) *VECTOR_PUSH(&graph->nodes) = (BoxNode){.residual = residual, .time = time};
+    BoxNode *node = &graph->nodes.items[id];
+    if (node->sources) return id;
+    if (!graph->spare_rooms->len) {
+        g_ptr_array_add(graph->spare_rooms, box_room_new(graph->arena, graph->solver));
+        graph->bytes += room_bytes(graph->solver);
+    }
+    node->sources = g_ptr_array_steal_index_fast(graph->spare_rooms, graph->spare_rooms->len - 1);
+    const uint64_t rank = time + residual_earliest(graph->solver->store, residual);
+    radix_heap_add(&graph->open, (HeapItem){MAX(rank << TIME_BITS | time, graph->open.least), id});
+    return id;
+}
+
+BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body) {
+    BoxGraph *graph = ARENA_NEW(arena, BoxGraph, 1);
+    *graph = (BoxGraph){.arena = arena,
+                        .solver = solver,
+                        .stepper = box_stepper_new(arena, solver),
+                        .spare_rooms = arena_pointers(arena),
+                        .reached = box_room_new(arena, solver),
+                        .first_finish = FOREVER};
+    arena_adopt(arena, &graph->nodes, vector_clear);
+    arena_adopt(arena, &graph->edges, vector_clear);
+    arena_adopt(arena, &graph->open, (GDestroyNotify)radix_heap_clear);
+    interner_init_in(arena, &graph->ids, 0);
+    interner_init_in(arena, &graph->sets, 0);
+    bitset_intern(&graph->reached[0], &graph->sets); /* a new node has the empty set */
+    *VECTOR_PUSH(&graph->edges) = (BoxEdge){0};
+    FOR_EACH_FRAME(frame, residual_frames(solver->store, body)) {
+        graph->images[frame] = image_new(arena, box_machine(solver, frame));
+    }
+    node_at(graph, 0, body);
+    return graph;
+}
+
+Time box_graph_frontier(BoxGraph *graph) {
+    return radix_heap_settle(&graph->open) ? (Time)MIN(graph->open.least >> TIME_BITS, FOREVER) : FOREVER;
+}
+
+Box box_graph_box(const BoxGraph *graph, BoxId id) {
+    const BoxNode *node = &graph->nodes.items[id];
+    Box box = {.frames = residual_frames(graph->solver->store, node->residual)};
+    FOR_EACH_FRAME(frame, box.frames) box.sets[frame] = bits_interned(&graph->sets, node->sets[frame]);
+    return box;
+}
+
+bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, BoxId *id) {
+    return interner_find(&graph->ids, WORDS(time, residual), id);
+}
+
+void box_graph_count_image(const BoxGraph *graph, Frame frame, Bits states) {
+    box_spend(graph->solver, box_machine(graph->solver, frame)->terrain
+                                 ? (size_t)(states.end - states.first) * IMAGE_WORD_NANOSECONDS
+                                 : bits_count(states) * STATE_NANOSECONDS);
+}
+
+static void add_successor(void *context, Residual rest, const Box *part) {
+    BoxGraph *graph = context;
+    const Time time = graph->nodes.items[graph->current].time;
+    if (rest == RESIDUAL_DONE) {
+        graph->nodes.items[graph->current].finishes = true;
+        graph->first_finish = MIN(graph->first_finish, time);
+        return;
+    }
+    const BoxId id = node_at(graph, time + 1, rest);
+    BoxNode *node = &graph->nodes.items[id];
+    FOR_EACH_FRAME(frame, residual_frames(graph->solver->store, rest)) {
+        bitset_unite(&node->sources[frame], part->sets[frame]);
+        box_spend(graph->solver, part->sets[frame].end - part->sets[frame].first);
+    }
+    if (node->last_edge && graph->edges.items[node->last_edge].from == graph->current) return;
+    *VECTOR_PUSH(&graph->edges) = (BoxEdge){graph->current, node->last_edge};
+    node->last_edge = graph->edges.count - 1;
+}
+
+/* Adds where the node's sources lead. It has states already only if it is expanded a second time. */
+static void fill_box(BoxGraph *graph, BoxNode *node, Frame frame) {
+    const Machine *machine = solver_machine(graph->solver, frame);
+    BitSet *reached = &graph->reached[frame];
+    for (size_t i = 0; node->time == 0 && i < machine->initial_count; i++)
+        bitset_add(reached, machine_abstract_state(machine, machine->initial[i]));
+    bitset_unite(reached, bits_interned(&graph->sets, node->sets[frame]));
+    const Bits sources = bitset_bits(&node->sources[frame]);
+    image_add(graph->images[frame], sources, reached);
+    box_graph_count_image(graph, frame, sources);
+    const uint32_t known = graph->sets.count;
+    node->sets[frame] = bitset_intern(reached, &graph->sets);
+    if (node->sets[frame] == known) graph->bytes += (reached->end - reached->first) * sizeof(BitWord);
+    bitset_remove_all(reached);
+    bitset_remove_all(&node->sources[frame]);
+}
+
+void box_graph_expand(BoxGraph *graph) {
+    HeapItem item;
+    if (!radix_heap_take(&graph->open, &item)) return;
+    graph->current = (BoxId)item.value;
+    BoxNode *node = &graph->nodes.items[graph->current];
+    FOR_EACH_FRAME(frame, residual_frames(graph->solver->store, node->residual)) fill_box(graph, node, frame);
+    g_ptr_array_add(graph->spare_rooms, g_steal_pointer(&node->sources));
+    graph->bytes += sizeof *node;
+    work_spend(&graph->solver->work, NODE_NANOSECONDS);
+    const Box box = box_graph_box(graph, graph->current);
+    box_each_part(graph->stepper, node->residual, &box, &(PartVisitor){.visit = add_successor, .context = graph});
+}

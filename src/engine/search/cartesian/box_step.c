@@ -1,0 +1,91 @@
+#include "engine/search/cartesian/box_step.h"
+
+#include "engine/heuristic/projection.h"
+#include "engine/progression/node.h"
+#include "engine/search/cartesian/arc_consistency.h"
+
+enum { BRANCH_NANOSECONDS = 64 };
+
+struct BoxStepper {
+    Arena *arena;
+    Solver *solver;
+    Projection *projection;
+    Arcs *arcs;
+    Truth *values;  /* by atom, in the current branch */
+    Literal *ties;  /* those of its literals that are arcs */
+    BitSet **rooms; /* by the depth of a branch, or NULL */
+    Residual residual;
+    const PartVisitor *visitor;
+};
+
+BoxStepper *box_stepper_new(Arena *arena, Solver *solver) {
+    const size_t atoms = residuals_atom_count(solver->store);
+    BoxStepper *stepper = ARENA_NEW(arena, BoxStepper, 1);
+    *stepper = (BoxStepper){
+        .arena = arena,
+        .solver = solver,
+        .projection = projection_new(arena, solver->store, solver->distances, solver->problem->machines),
+        .arcs = arcs_new(arena, solver),
+        .values = ARENA_NEW(arena, Truth, atoms),
+        .ties = ARENA_NEW(arena, Literal, atoms),
+        .rooms = ARENA_NEW(arena, BitSet *, atoms + 1)};
+    for (size_t i = 0; i < atoms; i++) stepper->values[i] = TRUTH_UNKNOWN;
+    return stepper;
+}
+
+typedef struct Reading {
+    const Truth *values;
+    const Atom **open; /* the first that was asked for and has no value yet */
+} Reading;
+
+static bool read_atom(const void *context, const Atom *atom) {
+    const Reading *reading = context;
+    if (reading->values[atom->id] == TRUTH_UNKNOWN && !*reading->open) *reading->open = atom;
+    return reading->values[atom->id] == TRUTH_TRUE;
+}
+
+static bool narrow_by(BoxStepper *stepper, Literal literal, Box *box) {
+    Solver *solver = stepper->solver;
+    if (!literal.atom || literal.atom->expr->support->count != 1) return true;
+    const Frame frame = literal.atom->expr->support->frames[0];
+    const StateSet set =
+        project_state(stepper->projection, node_literal(solver->store, literal.atom, !literal.value), frame);
+    if (set == SET_ALL || set == SET_EMPTY) return set == SET_ALL;
+    return box_narrow(solver, box, frame, state_set_bits(solver->distances, set), true);
+}
+
+static void finish_part(BoxStepper *stepper, Residual rest, size_t tie_count, Box *part) {
+    const PartVisitor *visitor = stepper->visitor;
+    if (visitor->admits && !visitor->admits(visitor->context, rest, part)) return;
+    if ((rest == RESIDUAL_DONE ? arcs_revise_by_class : arcs_revise)(stepper->arcs, stepper->ties, tie_count, part))
+        visitor->visit(visitor->context, rest, part);
+}
+
+/* The last literal has its value, and has yet to narrow the box. */
+static void branch(BoxStepper *stepper, const Box *box, Literal last, size_t depth, size_t tie_count) {
+    Solver *solver = stepper->solver;
+    if (!work_charge(&solver->work, BRANCH_NANOSECONDS)) return;
+    const Atom *open = NULL;
+    const Residual rest =
+        residual_step(solver->store, stepper->residual, read_atom, &(Reading){stepper->values, &open});
+    if (!open && rest == RESIDUAL_FAILED) return;
+    if (!stepper->rooms[depth]) stepper->rooms[depth] = box_room_new(stepper->arena, solver);
+    Box part = box_copy(box, stepper->rooms[depth]);
+    if (!narrow_by(stepper, last, &part)) return;
+    if (!open) {
+        finish_part(stepper, rest, tie_count, &part);
+        return;
+    }
+    for (int value = 0; value < 2; value++) {
+        stepper->values[open->id] = value ? TRUTH_TRUE : TRUTH_FALSE;
+        stepper->ties[tie_count] = (Literal){open, value};
+        branch(stepper, &part, (Literal){open, value}, depth + 1, tie_count + atom_is_arc(open));
+    }
+    stepper->values[open->id] = TRUTH_UNKNOWN;
+}
+
+void box_each_part(BoxStepper *stepper, Residual residual, const Box *box, const PartVisitor *visitor) {
+    stepper->residual = residual;
+    stepper->visitor = visitor;
+    branch(stepper, box, (Literal){0}, 0, 0);
+}
