@@ -2,7 +2,7 @@
 
 #include "expr/linear.h"
 
-enum { DIRECTIONS = 4 };
+enum { DIRECTIONS = 4, MOST_REMEMBERED = 512 };
 
 /* A move of several cells in each direction, with the cells from which it stays on the grid. */
 typedef struct Leap {
@@ -13,14 +13,18 @@ typedef struct Leap {
 struct Neighbourhoods {
     Arena *arena;
     const Grid *grid;
-    Interner leaps; /* a length -> Leap */
-    BitSet before;  /* scratch */
+    Interner leaps;     /* a length -> Leap */
+    Interner sets;      /* of cells */
+    Interner dilations; /* a set and a radius -> a set */
+    BitSet before;      /* scratch */
 };
 
 Neighbourhoods *neighbourhoods_new(Arena *arena, const Grid *grid) {
     Neighbourhoods *neighbourhoods = ARENA_NEW(arena, Neighbourhoods, 1);
     *neighbourhoods = (Neighbourhoods){.arena = arena, .grid = grid};
     interner_init_in(arena, &neighbourhoods->leaps, sizeof(Leap *));
+    interner_init_in(arena, &neighbourhoods->sets, 0);
+    interner_init_in(arena, &neighbourhoods->dilations, sizeof(uint32_t));
     bitset_init_in(arena, &neighbourhoods->before, grid->cell_count);
     return neighbourhoods;
 }
@@ -42,15 +46,15 @@ static Leap *leap_of(Neighbourhoods *neighbourhoods, int64_t length) {
         const int64_t dx = DX[i] * length, dy = DY[i] * length;
         leap->offsets[i] = dy * grid->stride + dx;
         bitset_init_in(neighbourhoods->arena, &leap->from[i], grid->cell_count);
-        for (int64_t y = 0; y < grid->height; y++) add_row(grid, y - dy, -dx, grid->width - 1 - dx, &leap->from[i]);
+        for (int64_t y = 0; y < grid->height; y++)
+            add_row(grid, y - dy, -dx, grid->width - 1 - dx, &leap->from[i]);
     }
     return leap;
 }
 
 /* A cell beyond the radius so far is more than half of that away along one axis. So a leap of that length can
  * end a shortest way to it, and no such way leaves the grid. */
-size_t cells_dilate(Neighbourhoods *neighbourhoods, BitSet *cells, int64_t radius) {
-    radius = MIN(radius, neighbourhoods->grid->width + neighbourhoods->grid->height);
+static size_t dilate(Neighbourhoods *neighbourhoods, BitSet *cells, int64_t radius) {
     size_t words = 0;
     for (int64_t reached = 0, length; reached < radius; reached += length) {
         length = MIN(reached / 2 + 1, radius - reached);
@@ -65,6 +69,25 @@ size_t cells_dilate(Neighbourhoods *neighbourhoods, BitSet *cells, int64_t radiu
     return words;
 }
 
+size_t cells_dilate(Neighbourhoods *neighbourhoods, BitSet *cells, int64_t radius) {
+    radius = MIN(radius, neighbourhoods->grid->width + neighbourhoods->grid->height);
+    if (radius <= 1) return dilate(neighbourhoods, cells, radius);
+    if (neighbourhoods->sets.count >= MOST_REMEMBERED) {
+        interner_remove_all(&neighbourhoods->sets);
+        interner_remove_all(&neighbourhoods->dilations);
+    }
+    size_t words = cells->end - cells->first;
+    uint32_t *known;
+    const uint32_t set = bitset_intern(cells, &neighbourhoods->sets);
+    if (interner_recall(&neighbourhoods->dilations, WORDS(set, (uint32_t)radius), &known)) {
+        bitset_unite(cells, bits_interned(&neighbourhoods->sets, *known));
+    } else {
+        words += dilate(neighbourhoods, cells, radius);
+        *known = bitset_intern(cells, &neighbourhoods->sets);
+    }
+    return words;
+}
+
 /* The greatest member below `end`. There is one. */
 static Cell last_before(Bits cells, Cell end) {
     size_t index = end / 64;
@@ -73,8 +96,8 @@ static Cell last_before(Bits cells, Cell end) {
     return (Cell)(64 * index + 63 - __builtin_clzll(word));
 }
 
-/* The distance is the larger of the differences in x + y and in x - y, so those cells form a rectangle in these
- * two. */
+/* The distance is the larger of the differences in x + y and in x - y, so those cells form a rectangle in
+ * these two. */
 void cells_add_near_all(const Grid *grid, Bits cells, int64_t radius, BitSet *near) {
     ValueRange sums = ALL_VALUES, differences = ALL_VALUES;
     for (Cell first = bits_next(cells, 0), end; first != NO_BIT; first = bits_next(cells, end)) {

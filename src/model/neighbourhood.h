@@ -8,7 +8,7 @@ typedef struct Neighbourhoods Neighbourhoods;
 /* It lives as long as the arena. */
 Neighbourhoods *neighbourhoods_new(Arena *arena, const Grid *grid);
 
-/* Adds each cell that is within `radius` of some member. Returns how many words it has shifted. */
+/* Adds each cell that is within `radius` of some member. Returns how many words it has handled. */
 size_t cells_dilate(Neighbourhoods *neighbourhoods, BitSet *cells, int64_t radius);
 /* Adds to `near` each cell that is within `radius` of all of `cells`, of which there is one at least. */
 void cells_add_near_all(const Grid *grid, Bits cells, int64_t radius, BitSet *near);

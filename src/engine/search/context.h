@@ -33,6 +33,7 @@ typedef struct Solver {
     Alibis alibis;
     Anytime anytime;
     size_t expanded;
+    size_t counted_residuals; /* the work of making these has been counted */
     Time noted_step;
     Nanoseconds next_note;
     Symbol stay;

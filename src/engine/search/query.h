@@ -57,6 +57,10 @@ typedef struct Quota {
 
 /* Counts one more expansion, if there may be one. */
 static inline bool quota_take(Quota *quota, Solver *solver) {
+    enum { RESIDUAL_NANOSECONDS = 256 };
+    const size_t residuals = residuals_size(solver->store);
+    work_spend(&solver->work, (residuals - solver->counted_residuals) * RESIDUAL_NANOSECONDS);
+    solver->counted_residuals = residuals;
     if (!quota->expansions || work_past(&solver->work, quota->mark)) return false;
     quota->expansions--;
     solver->expanded++;

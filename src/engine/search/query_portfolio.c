@@ -21,6 +21,8 @@ typedef struct Attempt {
     Arena *arena; /* NULL once it has nothing more to give */
     Residual body;
     Strategy strategy;
+    size_t head_start; /* expansions that are left of it, if it shares that time with others */
+    Nanoseconds overrun;
     AStar *astar;
     OffsetAStar *offsets;
     MergedSearch *merged;
@@ -144,11 +146,51 @@ static TurnEnd run(Attempt *attempt, Quota quota) {
     return portfolio->outcome == OUTCOME_UNDECIDED ? TURN_RETIRED : TURN_SETTLED;
 }
 
+/* One expansion can take longer than a turn, and the next turns then make up for it. */
+static TurnEnd run_within(Attempt *attempt, size_t expansions, Nanoseconds allowance) {
+    const Work *work = &attempt->portfolio->solver->work;
+    const Nanoseconds repaid = MIN(attempt->overrun, allowance), mark = work_mark(work, allowance - repaid);
+    attempt->overrun -= repaid;
+    if (repaid == allowance) return TURN_PAUSED;
+    const TurnEnd end = run(attempt, (Quota){expansions, mark});
+    attempt->overrun = work->spent - MIN(work->spent, mark);
+    return end;
+}
+
 static TurnEnd take_turn(void *context, Nanoseconds allowance) {
     Attempt *attempt = context;
-    Solver *solver = attempt->portfolio->solver;
-    anytime_take_turn(solver);
-    return run(attempt, (Quota){SIZE_MAX, work_mark(&solver->work, allowance)});
+    anytime_take_turn(attempt->portfolio->solver);
+    return run_within(attempt, SIZE_MAX, allowance);
+}
+
+static bool has_head_start(const Attempt *attempt) { return attempt->arena && attempt->head_start; }
+
+/* The search by boxes goes on for as long as another has its head start. */
+static TurnEnd go_on_with_head_start(void *context, Nanoseconds allowance) {
+    Attempt *attempt = context;
+    const Portfolio *portfolio = attempt->portfolio;
+    bool keeps_up = false;
+    for (const Attempt *other = portfolio->attempts; other < portfolio->attempts + portfolio->count; other++)
+        keeps_up |= attempt->cartesian && other != attempt && has_head_start(other);
+    const size_t before = portfolio->solver->expanded;
+    anytime_take_turn(portfolio->solver);
+    const TurnEnd end = run_within(attempt, keeps_up ? SIZE_MAX : attempt->head_start, allowance);
+    attempt->head_start -= MIN(attempt->head_start, portfolio->solver->expanded - before);
+    return end == TURN_PAUSED && !attempt->head_start && !keeps_up ? TURN_RETIRED : end;
+}
+
+/* Searches on sets of states take long over their head starts, so they have them in turns. */
+static void share_head_starts(Portfolio *portfolio) {
+    if (portfolio->outcome != OUTCOME_UNDECIDED) return;
+    const Tuning *tuning = solver_tuning(portfolio->solver);
+    Contender contenders[MOST_ATTEMPTS];
+    size_t count = 0;
+    for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count; attempt++)
+        if (has_head_start(attempt))
+            contenders[count++] =
+                (Contender){.take_turn = go_on_with_head_start, .context = attempt, .share = 1};
+    portfolio_run(&portfolio->solver->work, contenders, count,
+                  (Rounds){tuning->search_first_turn, tuning->search_turn_growth_percent});
 }
 
 /* NULL if the query is answered. */
@@ -223,7 +265,21 @@ static void add_cartesian_search(Portfolio *portfolio) {
     Attempt *attempt = add_attempt(portfolio, &portfolio->query, STRATEGY_ASTAR);
     if (!attempt) return;
     attempt->cartesian = cartesian_search_new(attempt->arena, &portfolio->query);
+    attempt->head_start = solver_tuning(portfolio->solver)->head_start_in_boxes *
+                          query_head_start(&portfolio->query).expansions;
     if (!attempt->cartesian) g_clear_pointer(&attempt->arena, arena_free);
+}
+
+static void add_sweep(Portfolio *portfolio) {
+    Query sweep;
+    if (!query_as_sweep(portfolio->arena, &portfolio->query, 0, &sweep)) return;
+    Attempt *attempt = add_attempt(portfolio, &sweep, STRATEGY_ASTAR);
+    if (!attempt) return;
+    attempt->astar = astar_new(attempt->arena, &sweep, STRATEGY_ASTAR, 0);
+    if (query_observes_block(&sweep, 0))
+        run(attempt, query_head_start(&sweep));
+    else
+        attempt->head_start = query_head_start(&sweep).expansions;
 }
 
 static void start_on_easier_body(Portfolio *portfolio, const Query *easier) {
@@ -257,15 +313,15 @@ static void start_searches(Portfolio *portfolio) {
     if (astar_leads) start_formations(portfolio);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
     if (needs_patterns(query)) start_guided_searches(portfolio);
-    Query sweep;
-    if (query_as_sweep(portfolio->arena, query, 0, &sweep)) start_astar(portfolio, &sweep, STRATEGY_ASTAR);
+    add_sweep(portfolio);
+    add_cartesian_search(portfolio);
+    share_head_starts(portfolio);
     const bool has_many_visits = query->block_count > 1 || leading > 1;
     if (tuning->search_novelty && ((!query->earliest && has_many_visits) || query_observes_block(query, 0)))
         start_astar(portfolio, query, STRATEGY_NOVELTY);
     if (portfolio->abstracted.body != portfolio->relaxed.body)
         start_on_easier_body(portfolio, &portfolio->abstracted);
     start_on_easier_body(portfolio, &portfolio->relaxed);
-    add_cartesian_search(portfolio);
     Attempt *attempt =
         merged_search_applies(query) ? add_attempt(portfolio, &portfolio->relaxed, STRATEGY_ASTAR) : NULL;
     if (attempt) attempt->merged = merged_search_new(attempt->arena, &portfolio->relaxed);

@@ -4,7 +4,7 @@
 #include "engine/core/ties.h"
 #include "model/neighbourhood.h"
 
-enum { MOST_CLASSES = 1024, EVALUATION_NANOSECONDS = 32, ROW_NANOSECONDS = 8 };
+enum { MOST_CLASSES = 1024, EVALUATION_NANOSECONDS = 32, CLASS_NANOSECONDS = 8, ROW_NANOSECONDS = 8 };
 
 /* The classes of one of the two traces. */
 typedef struct Side {
@@ -110,14 +110,15 @@ static Bits partners_of(Arcs *arcs, Literal literal, uint32_t class) {
     for (uint32_t other = 0; other < second->count; other++) {
         arcs->steps[second->frame].state = bits_next(second->members[other], 0);
         const JointStep sample = {.machines = machines, .steps = arcs->steps};
-        if ((joint_step_evaluate(&sample, literal.atom->expr) != 0) == literal.value) bitset_add(*partners, other);
+        if ((joint_step_evaluate(&sample, literal.atom->expr) != 0) == literal.value)
+            bitset_add(*partners, other);
     }
     work_spend(&arcs->solver->work, second->count * EVALUATION_NANOSECONDS);
     return bitset_bits(*partners);
 }
 
 static bool has_class(const Arcs *arcs, const Box *box, const Side *side, uint32_t class) {
-    box_spend(arcs->solver, 0);
+    work_spend(&arcs->solver->work, CLASS_NANOSECONDS);
     return bits_meet(box->sets[side->frame], side->members[class]);
 }
 
@@ -193,7 +194,8 @@ static bool revise(Arcs *arcs, Literal literal, Box *box) {
     if (!arc->has_ring) return !arc->has_classes || revise_classes(arcs, literal, box);
     const ValueRange distances = distances_of(arc->ring, literal.value);
     const Frame first = arc->sides[0].frame, second = arc->sides[1].frame;
-    return distances.most >= MAX(distances.least, 0) && keep_at_distance(arcs, box, first, second, distances) &&
+    return distances.most >= MAX(distances.least, 0) &&
+           keep_at_distance(arcs, box, first, second, distances) &&
            keep_at_distance(arcs, box, second, first, distances);
 }
 
@@ -212,7 +214,8 @@ bool arcs_revise_by_class(Arcs *arcs, const Literal *literals, size_t count, Box
     const Side *side = &arc_of(arcs, literals[at].atom)->sides[0];
     for (uint32_t class = 0; class < side->count; class ++) {
         Box part = box_copy(box, arcs->part_room);
-        if (!box_narrow(arcs->solver, &part, side->frame, side->members[class], true) ||
+        if (!has_class(arcs, box, side, class) ||
+            !box_narrow(arcs->solver, &part, side->frame, side->members[class], true) ||
             !revise(arcs, literals[at], &part) || !arcs_revise(arcs, literals, count, &part))
             continue;
         FOR_EACH_FRAME(frame, box->frames) bitset_unite(&arcs->parts[frame], part.sets[frame]);

@@ -4,8 +4,13 @@ enum { NODE_NANOSECONDS = 512, IMAGE_WORD_NANOSECONDS = 8, STATE_NANOSECONDS = 3
 
 static size_t room_bytes(const Solver *solver) {
     size_t bytes = 0;
-    for (Frame frame = 0; frame < solver->trace_count; frame++) bytes += box_machine(solver, frame)->state_count / 8;
+    for (Frame frame = 0; frame < solver->trace_count; frame++)
+        bytes += box_machine(solver, frame)->state_count / 8;
     return bytes;
+}
+
+static Residual rounded(const BoxGraph *graph, Time time, Residual residual) {
+    return graph->rounding ? rounding_apply(graph->rounding, residual, time) : residual;
 }
 
 static BoxId node_at(BoxGraph *graph, Time time, Residual residual) {
@@ -23,11 +28,12 @@ static BoxId node_at(BoxGraph *graph, Time time, Residual residual) {
     return id;
 }
 
-BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body) {
+BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body, Rounding *rounding) {
     BoxGraph *graph = ARENA_NEW(arena, BoxGraph, 1);
     *graph = (BoxGraph){.arena = arena,
                         .solver = solver,
                         .stepper = box_stepper_new(arena, solver),
+                        .rounding = rounding,
                         .spare_rooms = arena_pointers(arena),
                         .reached = box_room_new(arena, solver),
                         .first_finish = FOREVER};
@@ -57,7 +63,7 @@ Box box_graph_box(const BoxGraph *graph, BoxId id) {
 }
 
 bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, BoxId *id) {
-    return interner_find(&graph->ids, WORDS(time, residual), id);
+    return interner_find(&graph->ids, WORDS(time, rounded(graph, time, residual)), id);
 }
 
 void box_graph_count_image(const BoxGraph *graph, Frame frame, Bits states) {
@@ -74,6 +80,8 @@ static void add_successor(void *context, Residual rest, const Box *part) {
         graph->first_finish = MIN(graph->first_finish, time);
         return;
     }
+    rest = rounded(graph, time + 1, rest);
+    if (rest == RESIDUAL_FAILED) return;
     const BoxId id = node_at(graph, time + 1, rest);
     BoxNode *node = &graph->nodes.items[id];
     FOR_EACH_FRAME(frame, residual_frames(graph->solver->store, rest)) {
@@ -112,5 +120,6 @@ void box_graph_expand(BoxGraph *graph) {
     graph->bytes += sizeof *node;
     work_spend(&graph->solver->work, NODE_NANOSECONDS);
     const Box box = box_graph_box(graph, graph->current);
-    box_each_part(graph->stepper, node->residual, &box, &(PartVisitor){.visit = add_successor, .context = graph});
+    box_each_part(graph->stepper, node->residual, &box,
+                  &(PartVisitor){.visit = add_successor, .context = graph});
 }

@@ -1,10 +1,11 @@
-/* The Cartesian abstraction of some traces' runs: a node for each step and residual, with one box that has all
- * the joint states that are reached there. So it costs the sum of the traces' maps, and not their product. Nodes
- * are expanded in the order of the step at which they can be done. */
+/* The Cartesian abstraction of some traces' runs: a node for each step and residual, with one box that has
+ * all the joint states that are reached there. So it costs the sum of the traces' maps, and not their
+ * product. Nodes are expanded in the order of the step at which they can be done. */
 #pragma once
 
 #include "base/radix_heap.h"
 #include "engine/search/cartesian/box_step.h"
+#include "engine/search/cartesian/rounding.h"
 #include "model/image.h"
 
 typedef uint32_t BoxId; /* the root is 0 */
@@ -27,6 +28,7 @@ typedef struct BoxGraph {
     Arena *arena;
     Solver *solver;
     BoxStepper *stepper;
+    Rounding *rounding; /* or NULL */
     ImageOperator *images[MOST_BOX_TRACES];
     VECTOR(BoxNode) nodes;
     VECTOR(BoxEdge) edges;
@@ -41,15 +43,16 @@ typedef struct BoxGraph {
 } BoxGraph;
 
 /* The body is not settled, and reads no `knows`. It lives as long as the arena. */
-BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body);
+BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body, Rounding *rounding);
 
-/* No node that is yet to be expanded leads to the body being done before this step. FOREVER if none is left. */
+/* No node that is yet to be expanded leads to the body being done before this step. FOREVER if none is left.
+ */
 Time box_graph_frontier(BoxGraph *graph);
 /* The next node. */
 void box_graph_expand(BoxGraph *graph);
 
 Box box_graph_box(const BoxGraph *graph, BoxId id);
-/* False if it has no such node. */
+/* The node of a residual that is about to read that step. False if it has none. */
 bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, BoxId *id);
 /* The work of one step from a set of a trace's states, or to it. */
 void box_graph_count_image(const BoxGraph *graph, Frame frame, Bits states);

@@ -57,7 +57,9 @@ static bool narrow_by(BoxStepper *stepper, Literal literal, Box *box) {
 static void finish_part(BoxStepper *stepper, Residual rest, size_t tie_count, Box *part) {
     const PartVisitor *visitor = stepper->visitor;
     if (visitor->admits && !visitor->admits(visitor->context, rest, part)) return;
-    if ((rest == RESIDUAL_DONE ? arcs_revise_by_class : arcs_revise)(stepper->arcs, stepper->ties, tie_count, part))
+    const Residuals *store = stepper->solver->store;
+    const bool is_event = residual_shape(store, rest) != residual_shape(store, stepper->residual);
+    if ((is_event ? arcs_revise_by_class : arcs_revise)(stepper->arcs, stepper->ties, tie_count, part))
         visitor->visit(visitor->context, rest, part);
 }
 
