@@ -37,6 +37,16 @@ bool bits_within(Bits part, Bits whole) {
     return true;
 }
 
+uint32_t bits_signature(Bits bits) {
+    enum { TURN = 23 };
+    BitWord signature = 0;
+    for (uint32_t i = bits.first; i < bits.end; i++) {
+        const BitWord word = bits.words[i - bits.first];
+        signature |= word << (TURN * i & 63) | word >> (-(TURN * i) & 63);
+    }
+    return (uint32_t)(signature | signature >> 32);
+}
+
 bool bits_meet(Bits a, Bits b) {
     for (size_t i = MAX(a.first, b.first); i < MIN(a.end, b.end); i++)
         if (a.words[i - a.first] & b.words[i - b.first]) return true;

@@ -11,6 +11,26 @@ Residual residual_clip(Residuals *store, Residual residual, Time last) {
     return node_make(store, node->kind, countdown, node->wait, parts, node->count);
 }
 
+/* Only what is done by `last` matters. */
+static Residual open_windows(Residuals *store, Residual residual, Time longest, Time last) {
+    const ResidualNode *node = residual_node(store, residual);
+    if (node->longest_countdown <= longest || node->kind == NODE_FAILS) return residual;
+    const bool is_window = node->kind == NODE_WINDOW;
+    PARTS_BUFFER(parts, node->count);
+    for (size_t i = 0; i < node->count; i++) {
+        Time left = is_window ? MIN(last, node->countdown) : last;
+        if (node_starts_later(node, i) && left < FOREVER)
+            left -= node->kind == NODE_CONCAT ? residual_earliest(store, node->parts[0]) + 1 : node->wait;
+        parts[i] = open_windows(store, node->parts[i], longest, MAX(left, 0));
+    }
+    const bool is_open = is_window && node->countdown >= last && node->countdown > longest;
+    return node_make(store, node->kind, is_open ? FOREVER : node->countdown, node->wait, parts, node->count);
+}
+
+Residual residual_open_inner_windows(Residuals *store, Residual residual, Time longest) {
+    return open_windows(store, residual, longest, FOREVER);
+}
+
 Residual residual_assume(Residuals *store, Residual residual, AtomGuess *guess, const void *context) {
     const ResidualNode *node = residual_node(store, residual);
     if (node->kind == NODE_FAILS) return residual; /* it would see a failure that lies in later steps */
@@ -57,7 +77,8 @@ static Residual change(Residuals *store, Residual residual, Change how) {
     if (!may_change || !(has_long_countdown || node->frames & how.hidden)) return residual;
     if (node->kind == NODE_LITERAL && how.only_knowledge && !node->atom->reads_knowledge) return residual;
     if (node->kind == NODE_LITERAL) return how.easier ? RESIDUAL_NOW : RESIDUAL_FAILED;
-    const bool may_end_sooner = has_long_countdown && !how.only_restarts && how.easier && how.order == NO_LATER;
+    const bool may_end_sooner =
+        has_long_countdown && !how.only_restarts && how.easier && how.order == NO_LATER;
     if (may_end_sooner && node->kind == NODE_AND) return relax_conjunction(store, node, how);
     if (may_end_sooner && node->kind == NODE_CLOCK) return RESIDUAL_NOW;
     PARTS_BUFFER(parts, node->count);
@@ -70,7 +91,8 @@ static Residual change(Residuals *store, Residual residual, Change how) {
     }
     /* A longer countdown makes a window easier, and a hold or a clock harder. */
     const bool grows = node->kind == NODE_WINDOW ? how.easier : !how.easier;
-    const Time countdown = grows && node->countdown > how.longest && !how.only_restarts ? FOREVER : node->countdown;
+    const Time countdown =
+        grows && node->countdown > how.longest && !how.only_restarts ? FOREVER : node->countdown;
     return node_make(store, node->kind, countdown, node->wait, parts, node->count);
 }
 

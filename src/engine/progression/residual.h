@@ -81,6 +81,8 @@ bool residual_dominates(const Residuals *store, Residual better, Residual worse)
 
 /* The same up to step `last`, with every countdown that cannot run out by then made alike. */
 Residual residual_clip(Residuals *store, Residual residual, Time last);
+/* The same on all runs, without those countdowns above `longest` that outlast a window around them. */
+Residual residual_open_inner_windows(Residuals *store, Residual residual, Time longest);
 /* An easier residual, which is done no later on any runs, with as few countdowns above `longest` as can be.
  */
 Residual residual_relax(Residuals *store, Residual residual, Time longest);

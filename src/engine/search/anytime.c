@@ -33,6 +33,20 @@ void anytime_note(const Query *query, Time step) {
     solver->next_note = solver->work.spent + BETWEEN_NOTES;
 }
 
+void anytime_offer(const Query *query, Time done) {
+    Solver *solver = query->solver;
+    Anytime *anytime = &solver->anytime;
+    if (!query->progress || !query->earliest || solver->problem->spec->binders[0].quantifier != EXISTS ||
+        solver_stopped(solver) || (anytime->answer && anytime->answer->done <= done))
+        return;
+    result_free(anytime->answer);
+    Result *plan = anytime->answer = result_new();
+    plan->verdict = VERDICT_HOLDS;
+    plan->done = done;
+    solver_show_runs(solver, plan, ROLE_WITNESS, done + 1);
+    incumbent_offer(solver->problem, plan);
+}
+
 static Result *ask_for_better_plan(Solver *solver, Nanoseconds allowance) {
     const Result *best = solver->anytime.answer;
     Spec spec = *solver->problem->spec;

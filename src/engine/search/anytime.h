@@ -9,6 +9,9 @@
 void anytime_take_turn(Solver *solver);
 /* Takes the answer to the user's question, and stops the solver. */
 void anytime_settle(Solver *solver, Result *answer);
+/* The solver has a plan for the query, which may not be the earliest. If that is the user's, it is kept for a
+ * limit. */
+void anytime_offer(const Query *query, Time done);
 /* No plan for the user's question is done before that step. */
 void anytime_raise(Solver *solver, Time lower_bound);
 /* Nothing is done before `step`, for any query. The user's gets a note of that, and a lower bound. */

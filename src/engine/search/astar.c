@@ -20,6 +20,7 @@ struct AStar {
     ClosedList *closed;
     Strategy strategy;
     Time guided;
+    size_t width;   /* of a beam */
     GArray *queues; /* the open list, as buckets: for each rank, the latest visit that waits with it */
     Time lowest;    /* no visit waits with a lower rank */
     VECTOR(Sibling) siblings;
@@ -51,6 +52,8 @@ void astar_confine(AStar *search, const Corridor *corridor, Time least) {
     search->lowest = least;
     *VECTOR_PUSH(&search->boxes) = 0;
 }
+
+void astar_set_width(AStar *search, size_t width) { search->width = width; }
 
 static BoxId box_after_move(const AStar *search) {
     if (!search->corridor) return PAST_CORRIDOR;
@@ -96,6 +99,11 @@ static Time escort_gap(const BeliefSpace *space) {
     return gap;
 }
 
+static Time beam_rank(const AStar *search, VisitId id, LowerBound bound) {
+    const Time size = (Time)MAX(visit_size(search->closed, visit_at(search->closed, id)), 1);
+    return a * bound.steps + b * bound.distance / size + c * size;
+}
+
 static bool try_move(void *context) {
     AStar *search = context;
     BeliefSpace *space = search->space;
@@ -121,12 +129,12 @@ static bool try_move(void *context) {
     const VisitId id = closed_list_add(search->closed, search->current, belief, time, NULL);
     if (!id) return true;
     if (search->corridor) *VECTOR_PUSH(&search->boxes) = box;
-    *VECTOR_PUSH(&search->siblings) =
-        (Sibling){.id = id,
-                  .rank = time + bound.steps,
-                  .distance = belief == RESIDUAL_NOW ? -1 : bound.distance,
-                  .moving = belief_space_count_moving(space),
-                  .gap = search->strategy == STRATEGY_ESCORT ? escort_gap(space) : 0};
+    *VECTOR_PUSH(&search->siblings) = (Sibling){
+        .id = id,
+        .rank = search->strategy == STRATEGY_BEAM ? beam_rank(search, id, bound) : time + bound.steps,
+        .distance = belief == RESIDUAL_NOW ? -1 : bound.distance,
+        .moving = belief_space_count_moving(space),
+        .gap = search->strategy == STRATEGY_ESCORT ? escort_gap(space) : 0};
     return true;
 }
 
@@ -140,7 +148,7 @@ static int compare_siblings(const void *left, const void *right) {
 }
 
 static Time queue_for(const AStar *search, const Sibling *sibling) {
-    if (search->strategy == STRATEGY_DEPTH_FIRST) return 0;
+    if (search->strategy == STRATEGY_DEPTH_FIRST || search->strategy == STRATEGY_BEAM) return 0;
     if (search->strategy == STRATEGY_ESCORT) return sibling->gap;
     if (search->strategy != STRATEGY_SIMULATION) return MAX(sibling->rank, search->lowest);
     return simulation_rank(visit_size(search->closed, visit_at(search->closed, sibling->id)));
@@ -150,7 +158,10 @@ static Time queue_for(const AStar *search, const Sibling *sibling) {
 static void enqueue_siblings(AStar *search) {
     if (search->siblings.count > 1)
         qsort(search->siblings.items, search->siblings.count, sizeof(Sibling), compare_siblings);
-    VECTOR_EACH(const Sibling, sibling, &search->siblings) {
+    const size_t kept = search->strategy == STRATEGY_BEAM ? MIN(search->width, search->siblings.count)
+                                                          : search->siblings.count;
+    for (size_t i = search->siblings.count - kept; i < search->siblings.count; i++) {
+        const Sibling *sibling = &search->siblings.items[i];
         const Time rank = queue_for(search, sibling);
         if ((guint)rank >= search->queues->len) g_array_set_size(search->queues, rank + 1);
         visit_at(search->closed, sibling->id)->waiting = g_array_index(search->queues, VisitId, rank);
@@ -185,10 +196,10 @@ static void expand(AStar *search, const State *states, Belief belief) {
                                search);
     else
         belief_space_each_move(search->space, states, belief, try_move, search);
-    enqueue_siblings(search);
+    if (search->strategy != STRATEGY_BEAM) enqueue_siblings(search);
 }
 
-static bool take_next(AStar *search) {
+static bool take_waiting(AStar *search) {
     const Time highest = search->strategy == STRATEGY_ASTAR ? search->space->query.horizon : FOREVER;
     while ((guint)search->lowest < search->queues->len && search->lowest <= highest) {
         VisitId *head = &g_array_index(search->queues, VisitId, search->lowest);
@@ -202,6 +213,14 @@ static bool take_next(AStar *search) {
         if (!search->from.superseded) return true;
     }
     return false;
+}
+
+/* In a beam, all the visits of one step count as siblings. */
+static bool take_next(AStar *search) {
+    if (take_waiting(search)) return true;
+    if (!search->siblings.count) return false;
+    enqueue_siblings(search);
+    return take_waiting(search);
 }
 
 Outcome astar_run(AStar *search, Quota quota, Time *done) {

@@ -15,5 +15,7 @@ AStar *astar_new(Arena *arena, const Query *query, Strategy strategy, Time guide
 void astar_limit(AStar *search, Time horizon);
 /* Before it runs: it keeps to the corridor, and takes it that nothing is done before `least`. */
 void astar_confine(AStar *search, const Corridor *corridor, Time least);
+/* How many visits a beam search keeps at each step. */
+void astar_set_width(AStar *search, size_t width);
 /* With OUTCOME_FOUND, the runs of the first block are in the solver. */
 Outcome astar_run(AStar *search, Quota quota, Time *done);

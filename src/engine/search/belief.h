@@ -12,9 +12,10 @@
 typedef uint32_t Belief;
 
 typedef struct BeliefFacts {
-    FrameSet frames; /* the traces that it still speaks of */
-    uint32_t shape;  /* only beliefs of one shape are compared */
-    uint32_t size;   /* how many cases it has */
+    FrameSet frames;    /* the traces that it still speaks of */
+    uint32_t shape;     /* only beliefs of one shape are compared */
+    uint32_t size;      /* how many cases it has */
+    uint32_t signature; /* it has all the bits of any belief that dominates it */
 } BeliefFacts;
 
 typedef struct BeliefPath {

@@ -2,7 +2,7 @@
 
 #include "engine/search/simulation.h"
 
-enum { COMPARISON_NANOSECONDS = 32 };
+enum { LINK_NANOSECONDS = 8, COMPARISON_NANOSECONDS = 32 };
 
 ClosedList *closed_list_new(Arena *arena, BeliefSpace *space, Strategy strategy, Tallies *tallies) {
     const size_t width = space->query.blocks[0].count;
@@ -67,6 +67,7 @@ static bool has_spent_no_more(const ClosedList *list, const Visit *a, const Visi
 
 static bool is_as_good(const ClosedList *list, const Visit *a, const Visit *b) {
     const BeliefSpace *space = list->space;
+    if (list->strategy != STRATEGY_NOVELTY && a->signature & ~b->signature) return false;
     if (!has_spent_no_more(list, a, b)) return false;
     if (list->resources &&
         !resource_states_dominate(list->resources, place_of(list, a), moves_to(list, a), moves_to(list, b)))
@@ -92,9 +93,17 @@ static bool is_repeat(ClosedList *list, const Visit *visit) {
     return false;
 }
 
+static uint32_t signature_of(const ClosedList *list, Belief belief) {
+    const BeliefSpace *space = list->space;
+    return belief <= RESIDUAL_NOW || space->query.block_count == 1
+               ? 0
+               : space->ops->facts(space, belief).signature;
+}
+
 /* For a simulation: the fresh visit keeps only what it shares with the known one. */
 static void merge(const ClosedList *list, Visit *fresh, const Visit *known) {
     fresh->belief = simulation_merge(list->space, fresh->belief, known->belief);
+    fresh->signature = signature_of(list, fresh->belief);
     if (list->observers)
         observer_states_merge(list->observers, &fresh->observed, known->observed, fresh->belief);
 }
@@ -108,6 +117,7 @@ static bool adds_something(ClosedList *list, Visit *visit) {
     for (VisitId *link = interner_value(&list->places, visit->place); *link; left--) {
         if (left == 0) return !is_repeat(list, visit);
         Visit *other = visit_at(list, *link);
+        work_spend(&list->space->query.solver->work, LINK_NANOSECONDS);
         if (is_as_good(list, other, visit)) return false;
         if (list->strategy == STRATEGY_SIMULATION) merge(list, visit, other);
         other->superseded = is_as_good(list, visit, other);
@@ -150,7 +160,12 @@ VisitId closed_list_add(ClosedList *list, VisitId parent, Belief belief, Time ti
     const VisitId id = list->visits.count;
     const size_t counts = tally ? list->tallies->width : 0;
     Visit *visit = VECTOR_PUSH(&list->visits);
-    *visit = (Visit){.parent = parent, .place = place, .belief = belief, .observed = observed, .time = time};
+    *visit = (Visit){.parent = parent,
+                     .place = place,
+                     .belief = belief,
+                     .observed = observed,
+                     .time = time,
+                     .signature = signature_of(list, belief)};
     Step *moves = VECTOR_EXTEND(&list->moves, list->width);
     for (size_t i = 0; i < list->width; i++)
         moves[i] = space->move->tried.steps[space->query.blocks[0].frames[i]];

@@ -19,6 +19,9 @@ typedef enum Strategy {
     /* The first trace follows the solver's run, and the visits in which the others are nearest to it come
      * first. Its OUTCOME_NONE_EXISTS proves nothing. */
     STRATEGY_ESCORT,
+    /* Beam search: step by step, it keeps only the visits that seem nearest to the end. Its plan may not be
+     * the earliest, and its OUTCOME_NONE_EXISTS proves nothing. */
+    STRATEGY_BEAM,
 } Strategy;
 
 typedef uint32_t VisitId; /* from 1 */
@@ -31,8 +34,9 @@ typedef struct Visit {
     uint32_t place;  /* its number in `places` */
     Belief belief;
     ObservedTuple observed; /* 0 without observers */
-    Time time;
-    bool superseded;
+    Time time : 31;
+    bool superseded : 1;
+    uint32_t signature; /* its belief's */
 } Visit;
 
 typedef struct ClosedList {

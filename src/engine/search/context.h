@@ -29,7 +29,9 @@ typedef struct Solver {
     ObservedMachines *observed;
     size_t trace_count; /* a timing counts as one more trace, with this number as its frame */
     FrameSet fixed;     /* the traces that have only one run */
-    GArray **runs;      /* for each frame, the Steps found so far; of a timing, `action` is who advances */
+    FrameSet
+        only_acting; /* those of which only the actions matter, and which can take any: one start will do */
+    GArray **runs;   /* for each frame, the Steps found so far; of a timing, `action` is who advances */
     Alibis alibis;
     Anytime anytime;
     size_t expanded;

@@ -28,6 +28,16 @@ static bool ends_with_timing(const JointMove *move, const Block *block) {
     return block->frames[block->count - 1] == move->solver->trace_count;
 }
 
+static bool begins_needlessly(const JointMove *move, const Block *block) {
+    for (size_t i = 0; i < block->count - ends_with_timing(move, block); i++) {
+        const Frame frame = block->frames[i];
+        if (move->solver->only_acting & frame_set_of(frame) &&
+            move->tried.steps[frame].to != move->tried.machines[frame]->initial[0])
+            return true;
+    }
+    return false;
+}
+
 static Successors *successors_for(JointMove *move, const Block *block, Residual wanted, bool at_start) {
     Solver *solver = move->solver;
     const bool filters =
@@ -56,11 +66,16 @@ static bool finish_block(void *context) {
     return timing_each_move(visit->move->backlogs, backlog, &visit->visitor);
 }
 
+static bool finish_start(void *context) {
+    const BlockVisit *visit = context;
+    return begins_needlessly(visit->move, visit->block) || finish_block(context);
+}
+
 bool joint_move_each(JointMove *move, const Block *block, const State *states, Residual wanted,
                      MoveVisitor *visit, void *context) {
     Successors *successors = successors_for(move, block, wanted, !states);
     BlockVisit block_visit = {move, block, states, {.visit = visit, .context = context}};
-    const SuccessorVisitor visitor = {.visit = finish_block, .context = &block_visit};
+    const SuccessorVisitor visitor = {.visit = states ? finish_block : finish_start, .context = &block_visit};
     return states ? successors_from(successors, states, &visitor) : successors_at_start(successors, &visitor);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/bisection.h"
 #include "engine/core/decompose.h"
+#include "engine/core/ties.h"
 #include "engine/search/anytime.h"
 #include "engine/search/belief_choice.h"
 #include "engine/search/cheapest/ranked_portfolio.h"
@@ -186,12 +187,34 @@ static Deadline rank_plans(Solver *solver, Subproblem whole, Tallies *tallies) {
     return (Deadline){.done = NEVER};
 }
 
+static FrameSet frames_of_states(const Expr *expr) {
+    FrameSet frames = expr->op == EXPR_VAR && expr->variable != VAR_ACTION ? frame_set_of(expr->frame) : 0;
+    for (size_t i = 0; i < expr->count; i++) frames |= frames_of_states(expr->args[i]);
+    return frames;
+}
+
+/* The store has the body's atoms. */
+static FrameSet frames_that_only_act(const Solver *solver) {
+    if (solver->problem->ranking || !solver_tuning(solver)->search_one_start) return 0;
+    FrameSet frames = 0;
+    for (Frame frame = 0; frame < MIN(solver->trace_count, EXACT_FRAMES); frame++)
+        if (can_copy_actions(solver_machine(solver, frame), solver_machine(solver, frame)))
+            frames |= frame_set_of(frame);
+    for (uint32_t id = 0; frames && id < residuals_atom_count(solver->store); id++)
+        frames &= ~frames_of_states(residuals_atom(solver->store, id)->expr);
+    return frames;
+}
+
 Deadline decide_body(Solver *solver) {
     const Spec *spec = solver->problem->spec;
     Tallies *tallies = tallies_new(solver->arena, solver->store, solver->problem, solver->problem->ranking);
     Subproblem whole = {.body = residual_of(solver->store, spec->body), .exact = solver->problem->earliest};
     if (!whole.exact && solver_tuning(solver)->normal_form && formula_is_valid(spec->pool, spec->body))
         whole.body = residual_clock(solver->store, residual_latest(solver->store, whole.body));
+    if (solver_tuning(solver)->search_inner_windows)
+        whole.body = residual_open_inner_windows(solver->store, whole.body,
+                                                 (Time)solver_tuning(solver)->longest_kept_countdown);
+    solver->only_acting = frames_that_only_act(solver);
     Parts parts = {.solver = solver};
     if (solver_tuning(solver)->search_decomposition && !spec->timing.present)
         whole.body =

@@ -11,7 +11,7 @@
 #include "engine/search/sweep.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 18, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { MOST_ATTEMPTS = 18, WIDEST_BEAM = 1 << 20, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 typedef struct Portfolio Portfolio;
 
@@ -23,6 +23,7 @@ typedef struct Attempt {
     Strategy strategy;
     size_t head_start; /* expansions that are left of it, if it shares that time with others */
     Nanoseconds overrun;
+    size_t width; /* of a beam */
     AStar *astar;
     OffsetAStar *offsets;
     MergedSearch *merged;
@@ -63,6 +64,7 @@ static void save_runs(Portfolio *portfolio, Time done) {
 static void keep_plan(Portfolio *portfolio) {
     const Time horizon = portfolio->done - 1;
     save_runs(portfolio, portfolio->done);
+    anytime_offer(&portfolio->query, portfolio->done);
     portfolio->query.horizon = portfolio->relaxed.horizon = portfolio->abstracted.horizon = horizon;
     for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count; attempt++)
         if (attempt->arena && attempt->astar) astar_limit(attempt->astar, horizon);
@@ -127,6 +129,17 @@ static bool is_hopeless(const Attempt *attempt) {
     return attempt->merged && merged_search_is_stuck(attempt->merged);
 }
 
+static bool is_incomplete(const Attempt *attempt) {
+    return attempt->strategy == STRATEGY_NOVELTY || attempt->strategy == STRATEGY_BEAM;
+}
+
+static void widen_beam(Attempt *attempt) {
+    attempt->width = 2 * attempt->width + 1;
+    if (!attempt->arena) attempt->arena = arena_new();
+    attempt->astar = astar_new(attempt->arena, &attempt->portfolio->query, STRATEGY_BEAM, 0);
+    astar_set_width(attempt->astar, attempt->width);
+}
+
 static TurnEnd run(Attempt *attempt, Quota quota) {
     Portfolio *portfolio = attempt->portfolio;
     const Outcome outcome = search_on(attempt, quota);
@@ -135,15 +148,18 @@ static TurnEnd run(Attempt *attempt, Quota quota) {
     if (attempt->offsets) portfolio->formations_serve = !gives_up;
     if (outcome == OUTCOME_UNDECIDED && !gives_up) return TURN_PAUSED;
     g_clear_pointer(&attempt->arena, arena_free);
-    if (outcome == OUTCOME_NONE_EXISTS && attempt->strategy != STRATEGY_NOVELTY) portfolio->outcome = outcome;
-    if (outcome == OUTCOME_FOUND && attempt->strategy == STRATEGY_NOVELTY)
+    if (outcome == OUTCOME_NONE_EXISTS && !is_incomplete(attempt)) portfolio->outcome = outcome;
+    if (outcome == OUTCOME_FOUND && is_incomplete(attempt))
         portfolio->outcome = accept(portfolio);
     else if (outcome == OUTCOME_FOUND && attempt->strategy != STRATEGY_SIMULATION)
         portfolio->outcome =
             attempt->body == portfolio->query.body ? outcome : confirm(portfolio, attempt->body);
     if (portfolio->outcome == OUTCOME_UNDECIDED && portfolio->least > portfolio->query.horizon)
         portfolio->outcome = OUTCOME_NONE_EXISTS;
-    return portfolio->outcome == OUTCOME_UNDECIDED ? TURN_RETIRED : TURN_SETTLED;
+    if (portfolio->outcome != OUTCOME_UNDECIDED) return TURN_SETTLED;
+    if (attempt->strategy != STRATEGY_BEAM || attempt->width > WIDEST_BEAM) return TURN_RETIRED;
+    widen_beam(attempt);
+    return TURN_PAUSED;
 }
 
 /* One expansion can take longer than a turn, and the next turns then make up for it. */
@@ -322,6 +338,9 @@ static void start_searches(Portfolio *portfolio) {
     if (portfolio->abstracted.body != portfolio->relaxed.body)
         start_on_easier_body(portfolio, &portfolio->abstracted);
     start_on_easier_body(portfolio, &portfolio->relaxed);
+    Attempt *beam =
+        tuning->search_beam && query->block_count > 1 ? add_attempt(portfolio, query, STRATEGY_BEAM) : NULL;
+    if (beam) widen_beam(beam);
     Attempt *attempt =
         merged_search_applies(query) ? add_attempt(portfolio, &portfolio->relaxed, STRATEGY_ASTAR) : NULL;
     if (attempt) attempt->merged = merged_search_new(attempt->arena, &portfolio->relaxed);

@@ -25,7 +25,8 @@ static BeliefFacts facts_at(const Subsets *subsets, size_t depth, Belief belief)
     if (!is_leaf(subsets, depth) && belief > RESIDUAL_NOW)
         return *(BeliefFacts *)interner_value(&subsets->sets, belief);
     const Residuals *store = subsets->space.query.solver->store;
-    return (BeliefFacts){residual_frames(store, belief), residual_shape(store, belief), 1};
+    return (BeliefFacts){
+        .frames = residual_frames(store, belief), .shape = residual_shape(store, belief), .size = 1};
 }
 
 /* The cases of a set, from `at` to `end` in strides of `width` words. */

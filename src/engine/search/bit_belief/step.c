@@ -4,6 +4,10 @@
 
 enum { PART_NANOSECONDS = 320, WORD_NANOSECONDS = 4, STEP_NANOSECONDS = 64, STATE_NANOSECONDS = 32 };
 
+static Nanoseconds part_nanoseconds(Bits states) {
+    return PART_NANOSECONDS + (Nanoseconds)(states.end - states.first) * WORD_NANOSECONDS;
+}
+
 static BitSet *borrow_copy(BitBeliefs *bits, Bits states) {
     if (!bits->spares->len) {
         const BitSet fresh = layers_new_set(bits);
@@ -11,8 +15,7 @@ static BitSet *borrow_copy(BitBeliefs *bits, Bits states) {
     }
     BitSet *set = g_ptr_array_steal_index_fast(bits->spares, bits->spares->len - 1);
     bitset_unite(set, states);
-    work_spend(&bits->space.query.solver->work,
-               PART_NANOSECONDS + (states.end - states.first) * WORD_NANOSECONDS);
+    work_spend(&bits->space.query.solver->work, part_nanoseconds(states));
     return set;
 }
 
@@ -86,6 +89,10 @@ static void step_part(BitBeliefs *bits, Residual residual, Bits states, int read
 
 static void step_by_action(BitBeliefs *bits, Residual residual, Bits states) {
     const Terrain *terrain = bits->machine->terrain;
+    if (bits_count(states) * STEP_NANOSECONDS <= 2 * part_nanoseconds(states)) {
+        FOR_EACH_BIT(state, states) step_state(bits, residual, state);
+        return;
+    }
     for (size_t m = 0; terrain && m < terrain->move_count; m++) {
         BitSet *able = borrow_copy(bits, states);
         bitset_intersect(able, image_domain(bits->image, m));
