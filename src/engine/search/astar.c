@@ -53,6 +53,8 @@ void astar_confine(AStar *search, const Corridor *corridor, Time least) {
     *VECTOR_PUSH(&search->boxes) = 0;
 }
 
+Time astar_rank(const AStar *search) { return search->lowest; }
+
 void astar_set_width(AStar *search, size_t width) { search->width = width; }
 
 static BoxId box_after_move(const AStar *search) {
@@ -99,9 +101,11 @@ static Time escort_gap(const BeliefSpace *space) {
     return gap;
 }
 
+/* A case that is settled is worth a part of a step. */
 static Time beam_rank(const AStar *search, VisitId id, LowerBound bound) {
-    const Time size = (Time)MAX(visit_size(search->closed, visit_at(search->closed, id)), 1);
-    return a * bound.steps + b * bound.distance / size + c * size;
+    const size_t size = visit_size(search->closed, visit_at(search->closed, id));
+    return (Time)MIN(solver_tuning(search->space->query.solver)->beam_cases_per_step * bound.steps + size,
+                     FOREVER);
 }
 
 static bool try_move(void *context) {

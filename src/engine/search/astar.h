@@ -17,5 +17,7 @@ void astar_limit(AStar *search, Time horizon);
 void astar_confine(AStar *search, const Corridor *corridor, Time least);
 /* How many visits a beam search keeps at each step. */
 void astar_set_width(AStar *search, size_t width);
+/* The rank that it has come to. */
+Time astar_rank(const AStar *search);
 /* With OUTCOME_FOUND, the runs of the first block are in the solver. */
 Outcome astar_run(AStar *search, Quota quota, Time *done);

@@ -23,6 +23,7 @@ typedef struct Attempt {
     Strategy strategy;
     size_t head_start; /* expansions that are left of it, if it shares that time with others */
     Nanoseconds overrun;
+    Time rank;    /* that it has come to, if it is an A*; else 0 */
     size_t width; /* of a beam */
     AStar *astar;
     OffsetAStar *offsets;
@@ -67,7 +68,10 @@ static void keep_plan(Portfolio *portfolio) {
     anytime_offer(&portfolio->query, portfolio->done);
     portfolio->query.horizon = portfolio->relaxed.horizon = portfolio->abstracted.horizon = horizon;
     for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count; attempt++)
-        if (attempt->arena && attempt->astar) astar_limit(attempt->astar, horizon);
+        if (attempt->strategy == STRATEGY_SIMULATION)
+            g_clear_pointer(&attempt->arena, arena_free); /* it counts no steps */
+        else if (attempt->arena && attempt->astar)
+            astar_limit(attempt->astar, horizon);
 }
 
 /* The solver has a plan, from a search that may miss earlier ones. */
@@ -97,7 +101,7 @@ static Outcome confirm(Portfolio *portfolio, Residual easier) {
 }
 
 /* For the searches that give a lower bound as they go. */
-static Outcome search_with_bound(const Attempt *attempt, Quota quota, Time *least) {
+static Outcome search_with_bound(Attempt *attempt, Quota quota, Time *least) {
     if (attempt->merged) return merged_search_run(attempt->merged, quota, least);
     if (attempt->cartesian) return cartesian_search_run(attempt->cartesian, quota, least);
     const Score past_horizon = {{attempt->portfolio->query.horizon + 1}};
@@ -106,20 +110,36 @@ static Outcome search_with_bound(const Attempt *attempt, Quota quota, Time *leas
     const Outcome outcome = attempt->cheapest
                                 ? cheapest_first_run(attempt->cheapest, quota, wanted, &score)
                                 : leader_first_run(attempt->leader_first, quota, wanted, &score);
-    *least = (Time)score.of[0];
+    attempt->rank = *least = (Time)score.of[0];
     return outcome;
 }
 
-static Outcome search_on(const Attempt *attempt, Quota quota) {
+static Outcome search_on(Attempt *attempt, Quota quota) {
     Portfolio *portfolio = attempt->portfolio;
-    if (attempt->offsets) return offset_astar_run(attempt->offsets, quota, &portfolio->done);
-    if (attempt->astar) return astar_run(attempt->astar, quota, &portfolio->done);
+    if (attempt->offsets) {
+        const Outcome outcome = offset_astar_run(attempt->offsets, quota, &portfolio->done);
+        attempt->rank = offset_astar_rank(attempt->offsets);
+        return outcome;
+    }
+    if (attempt->astar) {
+        const Outcome outcome = astar_run(attempt->astar, quota, &portfolio->done);
+        if (attempt->strategy == STRATEGY_ASTAR) attempt->rank = astar_rank(attempt->astar);
+        return outcome;
+    }
     Time least = portfolio->least;
     const Outcome outcome = search_with_bound(attempt, quota, &least);
     portfolio->done = least;
     portfolio->least = MAX(portfolio->least, least);
     anytime_note(&portfolio->query, MIN(portfolio->least, portfolio->query.horizon + 1));
     return outcome;
+}
+
+/* Whether another A* has got further. */
+static bool lags(const Attempt *attempt) {
+    const Portfolio *portfolio = attempt->portfolio;
+    for (const Attempt *other = portfolio->attempts; other < portfolio->attempts + portfolio->count; other++)
+        if (other->arena && attempt->rank && other->rank > attempt->rank) return true;
+    return false;
 }
 
 static bool is_hopeless(const Attempt *attempt) {
@@ -165,6 +185,7 @@ static TurnEnd run(Attempt *attempt, Quota quota) {
 /* One expansion can take longer than a turn, and the next turns then make up for it. */
 static TurnEnd run_within(Attempt *attempt, size_t expansions, Nanoseconds allowance) {
     const Work *work = &attempt->portfolio->solver->work;
+    if (!attempt->arena) return TURN_RETIRED;
     const Nanoseconds repaid = MIN(attempt->overrun, allowance), mark = work_mark(work, allowance - repaid);
     attempt->overrun -= repaid;
     if (repaid == allowance) return TURN_PAUSED;
@@ -175,7 +196,9 @@ static TurnEnd run_within(Attempt *attempt, size_t expansions, Nanoseconds allow
 
 static TurnEnd take_turn(void *context, Nanoseconds allowance) {
     Attempt *attempt = context;
+    const Tuning *tuning = solver_tuning(attempt->portfolio->solver);
     anytime_take_turn(attempt->portfolio->solver);
+    if (lags(attempt) && !attempt->offsets) allowance = allowance / tuning->lagging_divisor + 1;
     return run_within(attempt, SIZE_MAX, allowance);
 }
 
@@ -378,6 +401,14 @@ static void take_turns(Portfolio *portfolio, Nanoseconds last_round) {
                   (Rounds){tuning->search_first_turn, tuning->search_turn_growth_percent});
 }
 
+static bool leading_traces_have_landmarks(const Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    const Estimate *estimate = heuristic_estimate(query_heuristic_new(portfolio->arena, query), query->body);
+    for (size_t i = 0; i < query->blocks[0].count; i++)
+        if (estimate_count_landmarks(estimate, query->blocks[0].frames[i])) return true;
+    return false;
+}
+
 /* Where they are not needed at once, pattern databases are built when the other searches have had about as
  * much work as that takes. */
 static void add_patterns_later(Portfolio *portfolio) {
@@ -388,7 +419,8 @@ static void add_patterns_later(Portfolio *portfolio) {
         query_observes_block(query, 0))
         return;
     take_turns(portfolio, tuning->patterns_join_per_state * query_first_machine(query, 0)->state_count);
-    if (portfolio->outcome == OUTCOME_UNDECIDED && !solver_stopped(portfolio->solver))
+    if (portfolio->outcome == OUTCOME_UNDECIDED && !solver_stopped(portfolio->solver) &&
+        (query->block_count == 1 || leading_traces_have_landmarks(portfolio)))
         start_guided_searches(portfolio);
 }
 

@@ -50,12 +50,15 @@ static inline void reach(OffsetAStar *search, Formation *formation, Cell anchor,
     *VECTOR_PUSH(&search->buckets[rank]) = (OffsetNode){anchor, formation->id, time};
 }
 
+Time offset_astar_rank(const OffsetAStar *search) { return search->rank; }
+
 bool offset_astar_is_hopeless(const OffsetAStar *search) {
     const Formations *formations = search->formations;
     const Tuning *tuning = solver_tuning(search->query->solver);
+    const uint64_t visits_per_view =
+        search->query->block_count > 1 ? tuning->visits_per_view_with_cases : tuning->visits_per_local_view;
     return formations->too_large || search->rank > LAST_TIME ||
-           formations->views.count >
-               tuning->free_local_views + search->visits / tuning->visits_per_local_view;
+           formations->views.count > tuning->free_local_views + search->visits / visits_per_view;
 }
 
 static bool seed(void *context) {

@@ -14,3 +14,5 @@ OffsetAStar *offset_astar_new(Arena *arena, const Query *query);
 Outcome offset_astar_run(OffsetAStar *search, Quota quota, Time *done);
 /* Whether more turns would be wasted on it. */
 bool offset_astar_is_hopeless(const OffsetAStar *search);
+/* The rank that it has come to. */
+Time offset_astar_rank(const OffsetAStar *search);
