@@ -225,7 +225,7 @@ static void share_head_starts(Portfolio *portfolio) {
     Contender contenders[MOST_ATTEMPTS];
     size_t count = 0;
     for (Attempt *attempt = portfolio->attempts; attempt < portfolio->attempts + portfolio->count; attempt++)
-        if (has_head_start(attempt))
+        if (has_head_start(attempt) || (attempt->arena && attempt->cartesian))
             contenders[count++] =
                 (Contender){.take_turn = go_on_with_head_start, .context = attempt, .share = 1};
     portfolio_run(&portfolio->solver->work, contenders, count,
@@ -240,6 +240,15 @@ static Attempt *add_attempt(Portfolio *portfolio, const Query *query, Strategy s
     *attempt =
         (Attempt){.portfolio = portfolio, .arena = arena_new(), .body = query->body, .strategy = strategy};
     return attempt;
+}
+
+/* At once, or in turns with others if it is one of those that follow several traces. */
+static void give_head_start(Attempt *attempt, const Query *query) {
+    const Query *whole = &attempt->portfolio->query;
+    if (whole->block_count == 1 && whole->blocks[0].count > 1 && !query_observes_block(whole, 0))
+        attempt->head_start = query_head_start(query).expansions;
+    else
+        run(attempt, query_head_start(query));
 }
 
 static void start_astar(Portfolio *portfolio, const Query *query, Strategy strategy) {
@@ -260,7 +269,7 @@ static void start_with_patterns(Portfolio *portfolio, const Query *query) {
     Attempt *attempt = add_attempt(portfolio, query, STRATEGY_ASTAR);
     if (!attempt) return;
     attempt->cheapest = cheapest_first_new(attempt->arena, query, portfolio->tallies, portfolio->patterns, 0);
-    run(attempt, query_head_start(query));
+    give_head_start(attempt, query);
 }
 
 static void start_leader_first(Portfolio *portfolio) {
@@ -269,7 +278,7 @@ static void start_leader_first(Portfolio *portfolio) {
     if (!attempt) return;
     attempt->leader_first = leader_first_new(attempt->arena, query, portfolio->tallies, portfolio->patterns);
     if (attempt->leader_first)
-        run(attempt, query_head_start(query));
+        give_head_start(attempt, query);
     else
         g_clear_pointer(&attempt->arena, arena_free);
 }
@@ -315,10 +324,7 @@ static void add_sweep(Portfolio *portfolio) {
     Attempt *attempt = add_attempt(portfolio, &sweep, STRATEGY_ASTAR);
     if (!attempt) return;
     attempt->astar = astar_new(attempt->arena, &sweep, STRATEGY_ASTAR, 0);
-    if (query_observes_block(&sweep, 0))
-        run(attempt, query_head_start(&sweep));
-    else
-        attempt->head_start = query_head_start(&sweep).expansions;
+    give_head_start(attempt, &sweep);
 }
 
 static void start_on_easier_body(Portfolio *portfolio, const Query *easier) {
@@ -377,6 +383,9 @@ static uint64_t share_of(const Attempt *attempt, const Tuning *tuning) {
                                                           : tuning->share_of_astar;
     switch (attempt->strategy) {
     case STRATEGY_ASTAR: return tuning->share_of_astar;
+    case STRATEGY_SIMULATION:
+        return attempt->portfolio->query.earliest ? tuning->share_of_depth_first
+                                                  : tuning->share_of_incomplete_search;
     case STRATEGY_DEPTH_FIRST: return tuning->share_of_depth_first;
     default: return tuning->share_of_incomplete_search;
     }
@@ -422,6 +431,7 @@ static void add_patterns_later(Portfolio *portfolio) {
     if (portfolio->outcome == OUTCOME_UNDECIDED && !solver_stopped(portfolio->solver) &&
         (query->block_count == 1 || leading_traces_have_landmarks(portfolio)))
         start_guided_searches(portfolio);
+    share_head_starts(portfolio);
 }
 
 Time query_solve(const Query *query) {

@@ -6,13 +6,6 @@
 
 enum { MOST_CLASSES = 1024, EVALUATION_NANOSECONDS = 32, CLASS_NANOSECONDS = 8, ROW_NANOSECONDS = 8 };
 
-/* The classes of one of the two traces. */
-typedef struct Side {
-    Frame frame;
-    size_t count;
-    Bits *members; /* by class */
-} Side;
-
 typedef struct Arc {
     bool is_known, has_ring, has_classes;
     Ring ring;
@@ -87,7 +80,7 @@ static bool find_classes(Arcs *arcs, const Expr *atom, Side *side) {
 
 static const Arc *arc_of(Arcs *arcs, const Atom *atom) {
     Arc *arc = &arcs->arcs[atom->id];
-    if (arc->is_known) return arc;
+    if (arc->is_known || atom->expr->op == EXPR_APART) return arc;
     arc->is_known = true;
     for (size_t i = 0; i < 2; i++) arc->sides[i].frame = atom->expr->support->frames[i];
     arc->has_ring = arcs->neighbourhoods && ring_of(atom->expr, &arc->ring) && arc->ring.is_exact;
@@ -95,6 +88,11 @@ static const Arc *arc_of(Arcs *arcs, const Atom *atom) {
                        find_classes(arcs, atom->expr, &arc->sides[1]);
     if (arc->has_classes) arc->partners = ARENA_NEW(arcs->arena, BitSet *, 2 * arc->sides[0].count);
     return arc;
+}
+
+const Side *arcs_first_side(Arcs *arcs, const Atom *atom) {
+    const Arc *arc = arc_of(arcs, atom);
+    return arc->has_classes ? &arc->sides[0] : NULL;
 }
 
 static Bits partners_of(Arcs *arcs, Literal literal, uint32_t class) {
@@ -189,7 +187,20 @@ static ValueRange distances_of(Ring ring, bool value) {
                         is_endless ? MAX(ring.distances.least, 0) - 1 : NO_VALUE_LIMIT};
 }
 
+/* It knows only that they are in different cells. */
+static bool keep_apart(Arcs *arcs, const Expr *apart, Box *box) {
+    for (size_t i = 0; arcs->neighbourhoods && i < apart->count * apart->count; i++) {
+        const Frame frame = apart->args[i / apart->count]->frame,
+                    other = apart->args[i % apart->count]->frame;
+        if (frame != other && !keep_at_distance(arcs, box, frame, other, (ValueRange){1, NO_VALUE_LIMIT}))
+            return false;
+    }
+    return true;
+}
+
 static bool revise(Arcs *arcs, Literal literal, Box *box) {
+    if (literal.atom->expr->op == EXPR_APART)
+        return !literal.value || keep_apart(arcs, literal.atom->expr, box);
     const Arc *arc = arc_of(arcs, literal.atom);
     if (!arc->has_ring) return !arc->has_classes || revise_classes(arcs, literal, box);
     const ValueRange distances = distances_of(arc->ring, literal.value);

@@ -9,6 +9,7 @@ enum { MOST_BOX_TRACES = 8 };
 typedef struct Box {
     FrameSet frames;
     Bits sets[MOST_BOX_TRACES]; /* by frame */
+    uint32_t partition;         /* of a part of a box: see box_step.h */
     BitSet *room;               /* by frame: where a set lies once it has been narrowed */
 } Box;
 

@@ -13,8 +13,8 @@ static Residual rounded(const BoxGraph *graph, Time time, Residual residual) {
     return graph->rounding ? rounding_apply(graph->rounding, residual, time) : residual;
 }
 
-static BoxId node_at(BoxGraph *graph, Time time, Residual residual) {
-    const BoxId id = interner_add(&graph->ids, WORDS(time, residual));
+static BoxId node_at(BoxGraph *graph, Time time, Residual residual, uint32_t partition) {
+    const BoxId id = interner_add(&graph->ids, WORDS(time, residual, partition));
     if (id == graph->nodes.count) *VECTOR_PUSH(&graph->nodes) = (BoxNode){.residual = residual, .time = time};
     BoxNode *node = &graph->nodes.items[id];
     if (node->sources) return id;
@@ -47,7 +47,7 @@ BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body, Rounding *r
     FOR_EACH_FRAME(frame, residual_frames(solver->store, body)) {
         graph->images[frame] = image_new(arena, box_machine(solver, frame));
     }
-    node_at(graph, 0, body);
+    node_at(graph, 0, body, 0);
     return graph;
 }
 
@@ -62,8 +62,8 @@ Box box_graph_box(const BoxGraph *graph, BoxId id) {
     return box;
 }
 
-bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, BoxId *id) {
-    return interner_find(&graph->ids, WORDS(time, rounded(graph, time, residual)), id);
+bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, uint32_t partition, BoxId *id) {
+    return interner_find(&graph->ids, WORDS(time, rounded(graph, time, residual), partition), id);
 }
 
 void box_graph_count_image(const BoxGraph *graph, Frame frame, Bits states) {
@@ -82,7 +82,7 @@ static void add_successor(void *context, Residual rest, const Box *part) {
     }
     rest = rounded(graph, time + 1, rest);
     if (rest == RESIDUAL_FAILED) return;
-    const BoxId id = node_at(graph, time + 1, rest);
+    const BoxId id = node_at(graph, time + 1, rest, part->partition);
     BoxNode *node = &graph->nodes.items[id];
     FOR_EACH_FRAME(frame, residual_frames(graph->solver->store, rest)) {
         bitset_unite(&node->sources[frame], part->sets[frame]);

@@ -32,7 +32,7 @@ typedef struct BoxGraph {
     ImageOperator *images[MOST_BOX_TRACES];
     VECTOR(BoxNode) nodes;
     VECTOR(BoxEdge) edges;
-    Interner ids;  /* a step and a residual */
+    Interner ids;  /* a step, a residual, and the partition of the step before */
     Interner sets; /* of states */
     size_t bytes;  /* that those take, with the sources */
     RadixHeap open;
@@ -53,6 +53,6 @@ void box_graph_expand(BoxGraph *graph);
 
 Box box_graph_box(const BoxGraph *graph, BoxId id);
 /* The node of a residual that is about to read that step. False if it has none. */
-bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, BoxId *id);
+bool box_graph_find(const BoxGraph *graph, Time time, Residual residual, uint32_t partition, BoxId *id);
 /* The work of one step from a set of a trace's states, or to it. */
 void box_graph_count_image(const BoxGraph *graph, Frame frame, Bits states);

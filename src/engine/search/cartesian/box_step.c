@@ -4,7 +4,13 @@
 #include "engine/progression/node.h"
 #include "engine/search/cartesian/arc_consistency.h"
 
-enum { BRANCH_NANOSECONDS = 64 };
+enum { BRANCH_NANOSECONDS = 64, CLASS_NANOSECONDS = 8, MOST_SPLITTERS = 3, MOST_SPLIT_CLASSES = 64 };
+
+typedef struct Splitter {
+    const Atom *atom;
+    const Side *side;
+    BitSet *room;
+} Splitter;
 
 struct BoxStepper {
     Arena *arena;
@@ -14,6 +20,8 @@ struct BoxStepper {
     Truth *values;  /* by atom, in the current branch */
     Literal *ties;  /* those of its literals that are arcs */
     BitSet **rooms; /* by the depth of a branch, or NULL */
+    Splitter splitters[MOST_SPLITTERS];
+    size_t splitter_count;
     Residual residual;
     const PartVisitor *visitor;
 };
@@ -31,6 +39,36 @@ BoxStepper *box_stepper_new(Arena *arena, Solver *solver) {
         .rooms = ARENA_NEW(arena, BitSet *, atoms + 1)};
     for (size_t i = 0; i < atoms; i++) stepper->values[i] = TRUTH_UNKNOWN;
     return stepper;
+}
+
+bool box_stepper_partition(BoxStepper *stepper, Residual body) {
+    const Residuals *store = stepper->solver->store;
+    for (uint32_t id = 0; id < residuals_atom_count(store) && stepper->splitter_count < MOST_SPLITTERS;
+         id++) {
+        const Atom *atom = residuals_atom(store, id);
+        const Side *side = residual_may_read(store, body, atom) && atom_is_arc(atom)
+                               ? arcs_first_side(stepper->arcs, atom)
+                               : NULL;
+        if (side && side->count <= MOST_SPLIT_CLASSES)
+            stepper->splitters[stepper->splitter_count++] =
+                (Splitter){atom, side, box_room_new(stepper->arena, stepper->solver)};
+    }
+    return stepper->splitter_count;
+}
+
+uint32_t box_partition_of(const BoxStepper *stepper, Residual residual, const Step *steps) {
+    uint32_t partition = 0;
+    for (const Splitter *splitter = stepper->splitters;
+         splitter < stepper->splitters + stepper->splitter_count; splitter++) {
+        if (!residual_may_read(stepper->solver->store, residual, splitter->atom)) continue;
+        const Side *side = splitter->side;
+        const State state =
+            machine_abstract_state(solver_machine(stepper->solver, side->frame), steps[side->frame].state);
+        uint32_t class = 0;
+        while (!bits_has(side->members[class], state)) class ++;
+        partition = partition * MOST_SPLIT_CLASSES + class;
+    }
+    return partition;
 }
 
 typedef struct Reading {
@@ -59,7 +97,8 @@ static void finish_part(BoxStepper *stepper, Residual rest, size_t tie_count, Bo
     if (visitor->admits && !visitor->admits(visitor->context, rest, part)) return;
     const Residuals *store = stepper->solver->store;
     const bool is_event = residual_shape(store, rest) != residual_shape(store, stepper->residual);
-    if ((is_event ? arcs_revise_by_class : arcs_revise)(stepper->arcs, stepper->ties, tie_count, part))
+    if ((is_event && !stepper->splitter_count ? arcs_revise_by_class
+                                              : arcs_revise)(stepper->arcs, stepper->ties, tie_count, part))
         visitor->visit(visitor->context, rest, part);
 }
 
@@ -86,8 +125,27 @@ static void branch(BoxStepper *stepper, const Box *box, Literal last, size_t dep
     stepper->values[open->id] = TRUTH_UNKNOWN;
 }
 
+static void split(BoxStepper *stepper, const Box *box, const Splitter *splitter) {
+    Solver *solver = stepper->solver;
+    if (splitter == stepper->splitters + stepper->splitter_count) {
+        branch(stepper, box, (Literal){0}, 0, 0);
+    } else if (!residual_may_read(solver->store, stepper->residual, splitter->atom)) {
+        split(stepper, box, splitter + 1);
+    } else {
+        const Side *side = splitter->side;
+        work_spend(&solver->work, side->count * CLASS_NANOSECONDS);
+        for (uint32_t class = 0; class < side->count; class ++) {
+            if (!bits_meet(box->sets[side->frame], side->members[class])) continue;
+            Box part = box_copy(box, splitter->room);
+            part.partition = box->partition * MOST_SPLIT_CLASSES + class;
+            box_narrow(solver, &part, side->frame, side->members[class], true);
+            split(stepper, &part, splitter + 1);
+        }
+    }
+}
+
 void box_each_part(BoxStepper *stepper, Residual residual, const Box *box, const PartVisitor *visitor) {
     stepper->residual = residual;
     stepper->visitor = visitor;
-    branch(stepper, box, (Literal){0}, 0, 0);
+    split(stepper, box, stepper->splitters);
 }

@@ -15,5 +15,11 @@ typedef struct PartVisitor {
 
 /* It lives as long as the arena. */
 BoxStepper *box_stepper_new(Arena *arena, Solver *solver);
+/* Trace partitioning (Rival and Mauborgne, 2007): from now on, each part lies in one class of the ties that
+ * have few classes, such as one zone of a camera, and its `partition` says which. False if the body has no
+ * such tie. */
+bool box_stepper_partition(BoxStepper *stepper, Residual body);
+/* The partition in which the residual reads the joint step, which has a step for each of its traces. */
+uint32_t box_partition_of(const BoxStepper *stepper, Residual residual, const Step *steps);
 /* Each joint step from the box begins in a part with the rest that it leaves, unless that has failed. */
 void box_each_part(BoxStepper *stepper, Residual residual, const Box *box, const PartVisitor *visitor);

@@ -55,8 +55,8 @@ static Box box_in(const Corridor *corridor, BoxId id) {
     return box;
 }
 
-static bool find_open(const Corridor *corridor, Time time, Residual residual, BoxId *id) {
-    return box_graph_find(corridor->graph, time, residual, id) && corridor->passages[*id].is_open;
+static bool find_open(const Corridor *corridor, Time time, Residual residual, uint32_t partition, BoxId *id) {
+    return box_graph_find(corridor->graph, time, residual, partition, id) && corridor->passages[*id].is_open;
 }
 
 /* Gives the node those sets unless one is empty, and empties them. */
@@ -76,7 +76,7 @@ static bool leads_ahead(void *context, Residual rest, Box *part) {
     const Pass *pass = context;
     if (rest == RESIDUAL_DONE) return true;
     BoxId id;
-    if (!find_open(pass->ahead, pass->node->time + 1, rest, &id)) return false;
+    if (!find_open(pass->ahead, pass->node->time + 1, rest, part->partition, &id)) return false;
     const Box next = box_in(pass->ahead, id);
     FOR_EACH_FRAME(frame, next.frames) {
         BitSet *sources = &pass->image[frame];
@@ -129,10 +129,11 @@ Corridor *corridor_new(Arena *arena, BoxGraph *graph, Time last) {
     return pass_backwards(arena, graph, NULL, last);
 }
 
-static bool leads_to_node(void *context, Residual rest, G_GNUC_UNUSED Box *part) {
+static bool leads_to_node(void *context, Residual rest, Box *part) {
     const Pass *pass = context;
     BoxId id;
-    return rest != RESIDUAL_DONE && box_graph_find(pass->graph, pass->node->time, rest, &id) &&
+    return rest != RESIDUAL_DONE &&
+           box_graph_find(pass->graph, pass->node->time, rest, part->partition, &id) &&
            pass->node == &pass->graph->nodes.items[id];
 }
 
@@ -258,7 +259,9 @@ BoxId corridor_after_move(const Corridor *corridor, JointMove *move, const BoxId
     const Residual rest = before ? joint_move_progress(move, node->residual) : node->residual;
     if (rest == RESIDUAL_DONE) return PAST_CORRIDOR;
     BoxId id;
-    if (!find_open(corridor, before ? node->time + 1 : 0, rest, &id)) return OFF_CORRIDOR;
+    const uint32_t partition =
+        before ? box_partition_of(corridor->graph->stepper, node->residual, move->tried.steps) : 0;
+    if (!find_open(corridor, before ? node->time + 1 : 0, rest, partition, &id)) return OFF_CORRIDOR;
     const Step *positions = joint_move_positions(move);
     FOR_EACH_FRAME(frame, frames_of(corridor->graph, id)) {
         if (!bits_has(bits_interned(&corridor->sets, corridor->passages[id].sets[frame]),
