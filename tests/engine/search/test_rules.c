@@ -7,7 +7,7 @@
 #include "model/plan.h"
 #include "support/support.h"
 
-enum { PLAIN_EFFORT = 20000, TUNINGS_PER_CASE = 5 };
+enum { PLAIN_EFFORT = 20000, TUNINGS_PER_CASE = 6 };
 
 static const Rule GRAMMAR[] = {
     {'M', 0, {"$G", "$G", "$G", "$K"}},
@@ -99,6 +99,25 @@ static const Rule GRAMMAR[] = {
       "s(a, c) & m(a) while s(a, b) & t(a, c)", "u(a, b) & m(a) while s(a, b) $j t(a, c)", "($W) $J n(a)",
       "n(a) $J ($W)", "[$W]$w", "H^$2 ($W)", "!($W)", "($W) $j ($W)"}},
     {'X', 0, {"let s(a, z) = $T; let t(a, z) = $T; let u(a, z) = $U; let v(a, z) = $U;"}},
+    /* Wider maps, on which traces meet, part and keep to zones, and duties recur. */
+    {'H',
+     0,
+     {"map: |\n  S$c$c$c$c$c\n  $cS$c$cp$c\n  $c$c$c$c$c$c\n  q$c$c$c$c$c\ninitial: S\n"
+      "observe: {cam: {west: {rect: [0, 0, $2, 3]}, south: {rect: [3, 2, 5, 3]}}}\n$o"}},
+    {'d',
+     0,
+     {"dist(a, z) <= $4", "dist(a, z) > $5", "dist(a, z) = $4", "dist(a, z) != $2", "pos_a $= pos_z",
+      "cam_a $= cam_z", "cam_a = cam_z", "x_a + $2 < x_z", "y_a = y_z", "apart(a, z)", "(p_a | p_z)",
+      "($d $j $d)"}},
+    {'O',
+     1,
+     {"(m(a) & n(b)) * [d(a, b)]$w", "(m(a) & n(b)) * [d(a, b)]$w * n(a)", "[d(a, b)]$w * (m(a) & n(b))",
+      "m(a) & n(b) while e(a, b)", "($O) while e(a, b)", "($O) $J n(b)", "H^(3+$6) e(a, b) & [d(a, b)]$w",
+      "m(a) & H^$9 [d(a, b)]^[0,2+$5]"}},
+    {'Q',
+     0,
+     {"H^(4+$9) ([p_a]^[0,4+$9] & [q_a]^[0,4+$9])", "m(a) & H^(6+$9) [S_a]^[0,2+$6]",
+      "H^(6+$9) (p_a -> [q_a]^[$1,3+$6]) & [p_a]$w", "[p_a * [q_a]^[$2,6+$6]]^[0,4+$6] $J m(a)"}},
     {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
     {0},
 };
@@ -110,6 +129,16 @@ static Tuning eager_tuning(void) {
     tuning.head_start_per_step = tuning.head_start_per_cell = tuning.any_plan_after = 0;
     tuning.patterns_join_per_state = 0;
     tuning.search_first_turn = 1;
+    return tuning;
+}
+
+/* The searches by boxes and by beams have nearly all the work. */
+static Tuning one_sided_tuning(GRand *random) {
+    Tuning tuning = eager_tuning();
+    tuning.share_of_merged_search = tuning.share_of_incomplete_search = 100000;
+    tuning.search_any_plan = tuning.search_novelty = tuning.search_simulation =
+        tuning.search_near_simulation = false;
+    tuning.corridor_search_per_step = g_rand_int_range(random, 0, 3);
     return tuning;
 }
 
@@ -208,7 +237,9 @@ static bool check_case(const char *model_rule, const char *formula_rule, guint32
     if (expected->verdict == VERDICT_UNKNOWN) return false;
 
     for (size_t i = 0; i < TUNINGS_PER_CASE; i++) {
-        const Tuning tuning = i < 2 ? eager_tuning() : tuning_random(g_rand_int(random));
+        const Tuning tuning = i < 2   ? eager_tuning()
+                              : i < 4 ? one_sided_tuning(random)
+                                      : tuning_random(g_rand_int(random));
         problem.earliest = i % 2;
         const char *fault = fault_under(&tuning, &problem, expected);
         if (fault) fail_msg("%s, with seed %u and tuning %zu:\n%s\n%s", fault, seed, i, model, formula);
@@ -236,6 +267,10 @@ static void test_two_traces(G_GNUC_UNUSED void **state) {
 static void test_traces_that_crash_or_bump(G_GNUC_UNUSED void **state) {
     check_cases("$G", "$L $q a$I. $q b$I. ($B) $j ($f while $g)", 50);
     check_cases("$G", "$L exists a$I. forall b$I. [action_a != action_b]^[0,6+$6] | m(b)", 50);
+    check_cases("$H",
+                "exists a in bump. forall b in bump. [action_a != action_b * [action_a != "
+                "action_b]^[0,3+$3]]^[0,3+$2] | [p_b | x_b > $2]^[0,3+$3]",
+                20);
     check_cases("$G", "$L exists a$I, b$I. $B while $g", 100);
 }
 
@@ -253,6 +288,16 @@ static void test_traces_that_are_tied_only_to_the_first(G_GNUC_UNUSED void **sta
     check_cases("$G", "$L $X exists a. forall b, c. $W", 60);
     check_cases("$G", "$L $X forall a. exists b, c. $W", 60);
 }
+
+#define TIES "$L let d(a, z) = $d; let e(a, z) = $d; "
+
+static void test_traces_that_meet_and_part(G_GNUC_UNUSED void **state) {
+    check_cases("$H", TIES "exists a$I, b. $O", 150);
+    check_cases("$H", TIES "forall a, b$I. !($O)", 40);
+    check_cases("$G", TIES "exists a, b, c. (($O) & m(c)) * [d(b, c)]$w while e(c, a) $j apart(a, b, c)", 30);
+}
+
+static void test_duties_that_recur(G_GNUC_UNUSED void **state) { check_cases("$H", "$L $q a. $Q", 100); }
 
 static void test_alibis(G_GNUC_UNUSED void **state) {
     check_cases("$M", "$L let o(a, z) = $A; forall a. exists b. o(a, b)", 250);
@@ -373,6 +418,8 @@ int main(void) {
         cmocka_unit_test(test_three_traces),
         cmocka_unit_test(test_traces_that_repeat_others),
         cmocka_unit_test(test_traces_that_are_tied_only_to_the_first),
+        cmocka_unit_test(test_traces_that_meet_and_part),
+        cmocka_unit_test(test_duties_that_recur),
         cmocka_unit_test(test_alibis),
         cmocka_unit_test(test_an_alibi_and_its_knows_are_done_at_the_same_step),
         cmocka_unit_test(test_timings),

@@ -6,7 +6,7 @@
 #include "model/plan.h"
 #include "support/support.h"
 
-enum { SIDE = 64, ROOM = 8, EFFORT = 150000 };
+enum { SIDE = 64, ROOM = 8, BLOCK = 16, EFFORT = 150000 };
 
 /* The right half is the mirror image of the left, and no door joins them. */
 static bool is_wall(int x, int y) {
@@ -29,27 +29,33 @@ static Job *pose(const char *keys, const char *formula) {
     g_string_append_printf(
         model,
         "regions: {S: [3, 3], T: [4, 3], D: [125, 3], P: [60, 4], Q: [4, 60], G: [60, 60]}\n"
-        "observe: {zone: {east: {rect: [40, 0, 63, 63]}, south: {rect: [0, 40, 128, 63]}}}\n%s\n",
+        "%s\nobserve:\n  zone: {east: {rect: [40, 0, 63, 63]}, south: {rect: [0, 40, 128, 63]}}\n  block:\n",
         keys);
+    for (int y = 0; y < SIDE; y += BLOCK)
+        for (int x = 0; x < SIDE; x += BLOCK)
+            g_string_append_printf(model, "    b%d_%d: {rect: [%d, %d, %d, %d]}\n", x, y, x, y, x + BLOCK - 1,
+                                   y + BLOCK - 1);
     return prepared_job("model.yaml", model->str, formula);
 }
 
-static Result *solve_checked(const Problem *problem) {
-    Result *result = solve_by(&STANDARD_TUNING, problem);
+static Result *solve_checked_by(const Tuning *tuning, const Problem *problem) {
+    Result *result = solve_by(tuning, problem);
     assert_int_not_equal(result->verdict, VERDICT_UNKNOWN);
     check_answer(problem, 0, result);
     if (result->fault) fail_msg("%s", result->fault);
     return result;
 }
 
-static void check_need(Tuning without, bool earliest, Verdict verdict, const char *keys,
+static Result *solve_checked(const Problem *problem) { return solve_checked_by(&STANDARD_TUNING, problem); }
+
+static void check_gain(Tuning with, Tuning without, bool earliest, Verdict verdict, const char *keys,
                        const char *formula) {
     g_autoptr(Job) job = pose(keys, formula);
     Problem problem = *job_problem(job);
     problem.earliest = earliest;
     problem.ranking = problem.spec->objective_count ? RANKING_LEXICOGRAPHIC : RANKING_NONE;
     problem.most_effort = EFFORT;
-    g_autoptr(Result) result = solve_checked(&problem);
+    g_autoptr(Result) result = solve_checked_by(&with, &problem);
     assert_int_equal(result->verdict, verdict);
 
     problem.most_effort = 2 * result->effort;
@@ -65,6 +71,20 @@ static Tuning without_rule(size_t offset) {
 }
 
 #define WITHOUT(rule) without_rule(offsetof(Tuning, search_##rule))
+
+static void check_need(Tuning without, bool earliest, Verdict verdict, const char *keys,
+                       const char *formula) {
+    check_gain(STANDARD_TUNING, without, earliest, verdict, keys, formula);
+}
+
+/* The Cartesian search answers this question too, but not its like under `knows`, a timing or inner traces.
+ */
+static void check_need_without_boxes(Tuning without, bool earliest, Verdict verdict, const char *keys,
+                                     const char *formula) {
+    without.search_cartesian = false;
+    check_gain(WITHOUT(cartesian), without, earliest, verdict, keys, formula);
+}
+
 #define MISSION "let m(t) = [H^1 P_t]^[90,300] * [Q_t]^[0,300];"
 
 static void test_distances_lead_straight_through_timed_stops(G_GNUC_UNUSED void **state) {
@@ -99,12 +119,12 @@ static void test_a_detour_round_the_secret_is_simulated_locally(G_GNUC_UNUSED vo
 #define DECOY_THAT_DELAYS "exists a, b. [x_a > 45]^[0,300] while zone_a = zone_b & (x_b != 20 | y_b > 12)"
 
 static void test_a_decoy_is_swept(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(bit_beliefs), true, VERDICT_HOLDS, "initial: S", DECOY_THAT_DELAYS);
+    check_need_without_boxes(WITHOUT(bit_beliefs), true, VERDICT_HOLDS, "initial: S", DECOY_THAT_DELAYS);
 }
 
 static void test_two_decoys_are_swept_apart(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(separation), true, VERDICT_HOLDS, "initial: [S, T]",
-               "exists a, b, c. T_b & [G_a]^[0,300] while zone_a = zone_b & y_a = y_c & !G_c");
+    check_need_without_boxes(WITHOUT(separation), true, VERDICT_HOLDS, "initial: [S, T]",
+                             "exists a, b, c. T_b & [G_a]^[0,300] while zone_a = zone_b & y_a = y_c & !G_c");
 }
 
 static void test_pauses_are_kept_beside_the_bits(G_GNUC_UNUSED void **state) {
@@ -141,12 +161,12 @@ static void test_a_plan_does_not_wait_for_a_head_start(G_GNUC_UNUSED void **stat
 }
 
 static void test_a_decoy_needs_the_sweep(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(sweep), true, VERDICT_HOLDS, "initial: S", DECOY_THAT_DELAYS);
+    check_need_without_boxes(WITHOUT(sweep), true, VERDICT_HOLDS, "initial: S", DECOY_THAT_DELAYS);
 }
 
 static void test_a_far_pair_is_found_by_novelty(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(novelty), false, VERDICT_HOLDS, "initial: S",
-               "exists a, b. [x_a > y_b + 50 & y_a > x_b + 50]^[0,300]");
+    check_need_without_boxes(WITHOUT(novelty), false, VERDICT_HOLDS, "initial: S",
+                             "exists a, b. [x_a > y_b + 50 & y_a > x_b + 50]^[0,300]");
 }
 
 static void test_an_escort_is_proved_by_a_near_simulation(G_GNUC_UNUSED void **state) {
@@ -155,13 +175,14 @@ static void test_an_escort_is_proved_by_a_near_simulation(G_GNUC_UNUSED void **s
 }
 
 static void test_a_long_hold_is_refuted_when_relaxed(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(easier_astar), true, VERDICT_VIOLATED, "initial: S",
-               "exists a, b. [x_a + y_b > 20]^[0,1000] & H^1000 (x_a + y_b < 14 & y_a < 5 & x_b < 5)");
+    check_need_without_boxes(
+        WITHOUT(easier_astar), true, VERDICT_VIOLATED, "initial: S",
+        "exists a, b. [x_a + y_b > 20]^[0,1000] & H^1000 (x_a + y_b < 14 & y_a < 5 & x_b < 5)");
 }
 
 static void test_any_plan_may_meet_the_lower_bound(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(any_plan), true, VERDICT_HOLDS, "initial: S",
-               "exists a. H^300 ([T_a]^[0,40] & [x_a > 9]^[0,40])");
+    check_need_without_boxes(WITHOUT(any_plan), true, VERDICT_HOLDS, "initial: S",
+                             "exists a. H^300 ([T_a]^[0,40] & [x_a > 9]^[0,40])");
 }
 
 static void test_the_mission_alone_is_often_opaque(G_GNUC_UNUSED void **state) {
@@ -211,9 +232,57 @@ static void test_a_decoy_with_a_battery_follows_the_leader(G_GNUC_UNUSED void **
 }
 
 static void test_a_chain_of_relays_follows_the_leader(G_GNUC_UNUSED void **state) {
-    check_need(WITHOUT(late_patterns), true, VERDICT_HOLDS, "initial: [S, T]",
-               "exists a, b, c. ([P_a]^[0,300] | [Q_a]^[0,300]) * [G_a]^[0,300] while "
-               "T_c & dist(a, b) <= 58 & dist(b, c) <= 58");
+    check_need_without_boxes(WITHOUT(late_patterns), true, VERDICT_HOLDS, "initial: [S, T]",
+                             "exists a, b, c. ([P_a]^[0,300] | [Q_a]^[0,300]) * [G_a]^[0,300] while "
+                             "T_c & dist(a, b) <= 58 & dist(b, c) <= 58");
+}
+
+#define BLIND "exists a in bump. forall b in bump. [action_a != action_b]^[0,200] | [G_b]^[0,200]"
+
+static void test_a_meeting_anywhere_is_bounded_by_boxes(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(cartesian), true, VERDICT_HOLDS, "initial: S",
+               "exists a, b. ([x_a = 31 & y_a = 2]^[0,199] & [x_b = 55 & y_b = 42]^[0,199]) * "
+               "[dist(a, b) <= 1]^[0,199] * [S_a]^[0,199]");
+}
+
+static void test_a_relay_that_is_too_short_is_refuted_by_boxes(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(cartesian), true, VERDICT_VIOLATED, "initial: S",
+               "exists a, b, c. [G_a]^[0,300] while S_c & dist(a, b) <= 50 & dist(b, c) <= 50");
+}
+
+static void test_three_agree_on_a_meeting_place_by_labelling(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(labelling), true, VERDICT_HOLDS, "initial: S",
+               "exists a, b, c. ([P_a]^[0,199] & [Q_b]^[0,199] & [x_c = 31 & y_c = 50]^[0,199]) * "
+               "[dist(a, b) <= 2 & dist(b, c) <= 2]^[0,199]");
+}
+
+static void test_zones_are_kept_apart_by_partitioning(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(partitioning), true, VERDICT_HOLDS, "initial: [S, T]",
+               "exists a, b. [x_a = 41 & y_a = 57]^[0,199] * [G_a]^[0,199] & [x_b = 17 & y_b = "
+               "42]^[0,299] while block_a = block_b & (dist(a, b) > 5 | y_a < 9)");
+}
+
+static void test_a_shuttle_recharges_by_rounded_deadlines(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(rounding), true, VERDICT_HOLDS, "initial: S",
+               "exists a. [P_a]^[0,129] * [Q_a]^[0,143] * [P_a]^[0,170] & H^400 [(x_a = 9 | x_a = 33 "
+               "| x_a = 57) & (y_a = 1 | y_a = 25 | y_a = 49)]^[0,46]");
+}
+
+static void test_a_blind_robot_finds_a_plan_by_a_beam(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(beam), false, VERDICT_HOLDS, "initial: [S, T, [12, 3], [3, 12], [20, 3]]", BLIND);
+}
+
+static void test_a_blind_robot_needs_one_start(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(one_start), true, VERDICT_HOLDS,
+               "initial: [[2, 3], [12, 11], [11, 10], [14, 10], [11, 11]]",
+               "exists a in bump. forall b in bump. [action_a != action_b]^[0,99] | [x_b > 23 & x_b "
+               "< 27 & y_b > 13 & y_b < 17]^[0,99]");
+}
+
+static void test_a_second_slip_needs_no_countdown(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(inner_windows), true, VERDICT_HOLDS, "initial: S",
+               "exists a in bump. forall b in bump. [action_a != action_b * [action_a != "
+               "action_b]^[0,150]]^[0,150] | [x_b > 19]^[0,150]");
 }
 
 static void test_a_limit_leaves_a_plan_and_bounds_its_cost(G_GNUC_UNUSED void **state) {
@@ -327,6 +396,14 @@ int main(void) {
         cmocka_unit_test(test_a_lower_battery_is_dominated),
         cmocka_unit_test(test_a_decoy_with_a_battery_follows_the_leader),
         cmocka_unit_test(test_a_chain_of_relays_follows_the_leader),
+        cmocka_unit_test(test_a_meeting_anywhere_is_bounded_by_boxes),
+        cmocka_unit_test(test_a_relay_that_is_too_short_is_refuted_by_boxes),
+        cmocka_unit_test(test_three_agree_on_a_meeting_place_by_labelling),
+        cmocka_unit_test(test_zones_are_kept_apart_by_partitioning),
+        cmocka_unit_test(test_a_shuttle_recharges_by_rounded_deadlines),
+        cmocka_unit_test(test_a_blind_robot_finds_a_plan_by_a_beam),
+        cmocka_unit_test(test_a_blind_robot_needs_one_start),
+        cmocka_unit_test(test_a_second_slip_needs_no_countdown),
         cmocka_unit_test(test_a_limit_leaves_a_plan_and_bounds_its_cost),
         cmocka_unit_test(test_a_limit_leaves_an_opaque_plan),
         cmocka_unit_test(test_a_limit_says_how_long_a_secret_is_kept),

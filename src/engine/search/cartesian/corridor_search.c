@@ -79,7 +79,8 @@ static void begin_attempt(CorridorSearch *search) {
     search->is_complete = !search->short_searches || !search->leaders || corridor_is_empty(search->corridor);
     const bool is_short = !search->short_searches || !search->is_complete;
     search->expansions =
-        is_short ? solver_tuning(search->query->solver)->head_start_per_step * (search->last + 1) : SIZE_MAX;
+        is_short ? solver_tuning(search->query->solver)->corridor_search_per_step * (search->last + 1)
+                 : SIZE_MAX;
     search->astar = astar_new(search->attempt, search->query, STRATEGY_ASTAR, 0);
     astar_confine(search->astar, search->is_complete ? search->corridor : labelled_corridor(search),
                   search->least);
