@@ -373,6 +373,21 @@ static void test_a_relaxed_negation_may_be_done_before_its_bound(G_GNUC_UNUSED v
     assert_int_equal(result->done, 6);
 }
 
+/* To the first trace's pattern database, the last two phases are mere delays. */
+static void test_phases_of_other_traces_do_not_raise_a_bound_too_far(G_GNUC_UNUSED void **state) {
+    g_autoptr(Job) job = prepared_job(
+        "model.yaml",
+        "map: |\n  S..S#.\n  .S#.p.\n  #...S.\n  q.....\ninitial: S\nmoves: [left, right, down, stay]",
+        "let n = [[p_b]^[2,6]]^[0,7] while !q_b; exists a in bump, b. "
+        "(((H^6 !p_a & n) * [dist(a, b) <= 2]^[2,6]) while dist(a, b) <= 4) * n");
+    Problem problem = *job_problem(job);
+    problem.earliest = true;
+    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    const Tuning tuning = one_sided_tuning(random);
+    g_autoptr(Result) result = solve_by(&tuning, &problem);
+    assert_int_equal(result->done, 12);
+}
+
 static size_t length_of_counterexample(const char *formula) {
     g_autoptr(Job) job = prepared_job("model.yaml",
                                       "size: [4, 4]\ninitial: [0, 0]\nregions: {q: [1, 0]}\nagents: {guard: "
@@ -424,6 +439,7 @@ int main(void) {
         cmocka_unit_test(test_an_alibi_and_its_knows_are_done_at_the_same_step),
         cmocka_unit_test(test_timings),
         cmocka_unit_test(test_a_relaxed_negation_may_be_done_before_its_bound),
+        cmocka_unit_test(test_phases_of_other_traces_do_not_raise_a_bound_too_far),
         cmocka_unit_test(test_what_observers_know),
         cmocka_unit_test(test_copies_and_guards_leave_counterexamples_short),
         cmocka_unit_test(test_a_pause_keeps_a_trace_in_its_region),

@@ -237,6 +237,17 @@ static bool weigh_by_labels(TracePatterns *patterns, Scale *scale, State state, 
     return true;
 }
 
+/* The stage that follows the first phase. Taken by itself, a sequel that begins with a mere delay can come
+ * out shorter than it does inside the whole, and then it has none. */
+static Stage stage_of_sequel(TracePatterns *patterns, uint32_t space, Residual whole, Residual first,
+                             Residual rest) {
+    const Untiming *how = &patterns->without_waits;
+    Residual own_first, own_rest;
+    const bool agrees = untimed_split(patterns->store, residual_untimed(how, whole), &own_first, &own_rest) &&
+                        own_first == residual_untimed(how, first) && own_rest == residual_untimed(how, rest);
+    return agrees ? pattern_space_find(patterns->spaces[space], own_rest) : NO_STAGE;
+}
+
 /* The first phase of an untimed residual, and in `earliest` the step before which it does not end. */
 static PatternPhase *first_phase(TracePatterns *patterns, Scale *scale, uint32_t space, Residual untimed,
                                  Time *earliest) {
@@ -251,12 +262,11 @@ static PatternPhase *first_phase(TracePatterns *patterns, Scale *scale, uint32_t
     }
     *earliest = residual_earliest(patterns->store, first);
     PatternPhase **phase;
-    if (interner_recall(&scale->phases, WORDS(space, ends, rest), &phase)) return *phase;
+    const Stage stage = ends == SET_ALL ? NO_STAGE : stage_of_sequel(patterns, space, untimed, first, rest);
+    if (interner_recall(&scale->phases, WORDS(space, ends, rest, stage), &phase)) return *phase;
     if (ends == SET_ALL)
         return *phase = pattern_phase_new(patterns->arena, scale->to_ends[space], NULL, trace->work);
-    PhaseEnd end = {.states = state_set_bits(trace->projection->distances, ends),
-                    .stage = pattern_space_find(patterns->spaces[space],
-                                                residual_untimed(&patterns->without_waits, rest))};
+    PhaseEnd end = {.states = state_set_bits(trace->projection->distances, ends), .stage = stage};
     end.next = first_phase(patterns, scale, space, rest, &end.wait);
     end.wait++;
     return *phase = pattern_phase_new(patterns->arena, scale->to_ends[space], &end, trace->work);
