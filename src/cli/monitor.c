@@ -1,6 +1,7 @@
 #include "cli/monitor.h"
 
 #include "base/output.h"
+#include "job/progress.h"
 #include <string.h>
 #include <unistd.h>
 
@@ -19,13 +20,19 @@ static struct {
     GThread *thread;
     GMutex lock;
     GCond wake;
+    ProgressLog log;
     bool closing, shows_progress;
 } monitor;
 
 static void show_progress(void) {
-    g_autofree char *known = budget_known(monitor.job->budget);
-    fprintf(stderr, "\r\33[K%.1f s  %.68s", budget_elapsed(monitor.job->budget), known ? known : "solving");
+    g_autofree char *known = progress_text(monitor.job);
+    fprintf(stderr, "\r\33[K%.1f s  %.68s", budget_elapsed(monitor.job->budget), known);
     monitor.shows_progress = true;
+}
+
+static void log_progress(void) {
+    g_autofree char *line = progress_log_line(&monitor.log, monitor.job, budget_elapsed(monitor.job->budget));
+    if (line) fputs(line, stderr);
 }
 
 static void clear_progress(void) {
@@ -42,6 +49,7 @@ static void *watch(G_GNUC_UNUSED void *unused) {
             monitor.closing)
             continue;
         if (on_terminal && ticks >= QUIET_TICKS && ticks % PROGRESS_TICKS == 0) show_progress();
+        if (!on_terminal) log_progress();
         const gint64 now = g_get_monotonic_time();
         if (!budget_stopped(budget)) running_at = now;
         const gint64 grace = budget->stop == STOP_MEMORY ? MEMORY_GRACE_MICROSECONDS : GRACE_MICROSECONDS;

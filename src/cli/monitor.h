@@ -1,4 +1,4 @@
-/* Watches the solving from outside: the progress line, and the exit on time if an engine does not return. */
+/* Watches the solving from outside: its progress, and the exit on time if an engine does not return. */
 #pragma once
 
 #include "job/job.h"
