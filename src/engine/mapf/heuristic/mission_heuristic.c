@@ -83,7 +83,10 @@ static void add_chain(MissionHeuristic *self, Time time, MissionState state) {
         chain.next = stage_id(self, chain.last + 1, state);
         if (chain.next < self->stages.count) break;
     }
-    const StageChain joined = stage_chain(self, chain.next);
+    const StageChain joined = stage_chain(self, chain.next), far = stage_chain(self, joined.jump);
+    const bool are_alike = joined.depth - far.depth == far.depth - stage_chain(self, far.jump).depth;
+    chain.jump = are_alike ? far.jump : chain.next;
+    chain.depth = joined.depth + 1;
     chain.end = self->graph->count ? MAX(chain.last, joined.end) : NEVER; /* no regions, no refutation */
     chain.useful |= joined.useful;
     chain.fatal &= joined.fatal;
@@ -108,7 +111,7 @@ void mission_heuristic_set_schedule(MissionHeuristic *self, const TimeWindow *sc
     for (StageId id = STAGE_FAILED; id <= STAGE_FINISHED; id++) {
         *VECTOR_PUSH(&self->stages) = (MissionStage){.chain = id};
         *VECTOR_PUSH(&self->chains) =
-            (StageChain){.end = id == STAGE_FAILED ? ABSENT : NEVER, .fatal = UINT64_MAX};
+            (StageChain){.jump = id, .end = id == STAGE_FAILED ? ABSENT : NEVER, .fatal = UINT64_MAX};
         for (size_t i = 0; i < self->graph->count; i++) *VECTOR_PUSH(&self->visits) = (RegionVisit){0};
     }
     self->start = reach_stage(self, 0, mission_start(self->mission));
@@ -149,10 +152,12 @@ StageId mission_heuristic_after_visit(MissionHeuristic *self, StageId stage, siz
     return reach_stage(self, stage_time(self, stage) + 1, after);
 }
 
-/* The stage at that time on the chains from `id`, or STAGE_FAILED if they end sooner. */
-static StageId stage_at(const MissionHeuristic *self, StageId id, Time time) {
-    for (; id > STAGE_FINISHED; id = stage_chain(self, id).next)
-        if (time <= stage_chain(self, id).last) return id + (StageId)(time - stage_time(self, id));
+StageId stage_at(const MissionHeuristic *self, StageId id, Time time) {
+    while (id > STAGE_FINISHED) {
+        const StageChain chain = stage_chain(self, id);
+        if (time <= chain.last) return id + (StageId)(time - stage_time(self, id));
+        id = chain.jump > STAGE_FINISHED && stage_time(self, chain.jump) <= time ? chain.jump : chain.next;
+    }
     return STAGE_FAILED;
 }
 

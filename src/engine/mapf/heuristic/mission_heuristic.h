@@ -24,6 +24,8 @@ typedef struct MissionStage {
 typedef struct StageChain {
     Time last;
     StageId next;
+    StageId jump;   /* where it enters some later chain: a skew-binary jump pointer (Myers, 1983) */
+    uint32_t depth; /* how many chains follow it */
     /* These three cover the chains that it joins too. */
     Time end;          /* its last step, or NEVER if it finishes */
     RegionMask useful; /* a visit makes a difference at some step, and is not fatal */
@@ -82,6 +84,8 @@ NextVisit mission_heuristic_first_visit(MissionHeuristic *self);
 StageId mission_heuristic_find_visit(MissionHeuristic *self, StageId from, size_t region, Time time);
 StageId mission_heuristic_after_visit(MissionHeuristic *self, StageId stage, size_t region);
 
+/* The stage at that time on the chains from `id`, which is no later; or STAGE_FAILED if they end sooner. */
+StageId stage_at(const MissionHeuristic *self, StageId id, Time time);
 static inline Time stage_time(const MissionHeuristic *self, StageId id) {
     return self->stages.items[id].time;
 }
