@@ -1,5 +1,7 @@
 #include "engine/search/two_way/escape.h"
 
+#include "engine/search/two_way/size_queue.h"
+
 enum { COMPARISON_NANOSECONDS = 8, WIDTH_GROWTH = 8 };
 
 typedef uint32_t NodeId; /* from 1 */
@@ -23,6 +25,8 @@ struct Escapes {
     EscapeTree trees[2]; /* by Side */
 
     /* During a search: */
+    Thoroughness how;
+    SizeQueue open;
     size_t kept;      /* how many nodes its tree had before */
     size_t width;     /* how many it may add at one state */
     bool has_dropped; /* a node, for that reason */
@@ -37,12 +41,15 @@ Escapes *escapes_new(Arena *arena, Companions *companions, int32_t look_back) {
         arena_adopt(arena, &tree->nodes, vector_clear);
         *VECTOR_PUSH(&tree->nodes) = (EscapeNode){0};
     }
+    arena_adopt(arena, &escapes->open, size_queue_clear);
     return escapes;
 }
 
-static bool is_covered(Escapes *escapes, const EscapeTree *tree, const EscapeNode *node) {
+/* By a node whose id is above `last`. */
+static bool is_covered(Escapes *escapes, const EscapeTree *tree, const EscapeNode *node, NodeId last) {
     size_t left = escapes->companions->work->tuning->compared_escapes;
-    for (NodeId id = tree->newest[node->real]; id; id = tree->nodes.items[id].older, left -= left > 0) {
+    for (NodeId id = tree->newest[node->real]; id > last;
+         id = tree->nodes.items[id].older, left -= left > 0) {
         const EscapeNode *other = &tree->nodes.items[id];
         work_spend(escapes->companions->work, COMPARISON_NANOSECONDS);
         if (other->depth > node->depth) continue;
@@ -77,7 +84,7 @@ static bool visit(Escapes *escapes, Side side, EscapeNode node) {
     EscapeTree *tree = &escapes->trees[side];
     const Bits companions = companions_bits(escapes->companions, node.companions);
     companions_count_node(escapes->companions);
-    if (bits_has(companions, node.real) || is_covered(escapes, tree, &node)) return false;
+    if (bits_has(companions, node.real) || is_covered(escapes, tree, &node, 0)) return false;
     if (is_one_too_many(escapes, tree, &node)) {
         escapes->has_dropped = true;
         return false;
@@ -85,6 +92,8 @@ static bool visit(Escapes *escapes, Side side, EscapeNode node) {
     node.older = tree->newest[node.real];
     tree->newest[node.real] = (NodeId)tree->nodes.count;
     *VECTOR_PUSH(&tree->nodes) = node;
+    size_queue_add(&escapes->open, tree->newest[node.real],
+                   escapes->how == GLANCE ? 0 : set_table_size(&escapes->companions->sets, node.companions));
     return has_escaped(escapes, side, &node, companions);
 }
 
@@ -92,6 +101,7 @@ static bool expand(Escapes *escapes, Side side, NodeId id) {
     const EscapeNode from = escapes->trees[side].nodes.items[id];
     const bool is_limited = side == SIDE_FUTURE && escapes->look_back != EVER;
     if (is_limited && from.depth == escapes->look_back) return false;
+    if (is_covered(escapes, &escapes->trees[side], &from, id)) return false;
     const Bits neighbours = companions_neighbours(escapes->companions, side, from.real);
     FOR_EACH_BIT(real, neighbours) {
         if (!companions_can_reach(escapes->companions, real)) continue;
@@ -141,11 +151,13 @@ static Outcome search(Escapes *escapes, Side side, Bits origins, Bits companions
     EscapeTree *tree = &escapes->trees[side];
     const size_t kept = escapes->kept = tree->nodes.count;
     escapes->has_dropped = false;
+    size_queue_remove_all(&escapes->open);
     bool is_found = visit_origins(escapes, side, origins, companions);
-    size_t next = kept;
-    while (!is_found && next < tree->nodes.count && !work_exhausted(escapes->companions->work))
-        is_found = expand(escapes, side, (NodeId)next++);
-    if (!is_found && next == tree->nodes.count && !escapes->has_dropped) return OUTCOME_NONE_EXISTS;
+    NodeId next = 0;
+    while (!is_found && (next = size_queue_take(&escapes->open)) &&
+           !work_exhausted(escapes->companions->work))
+        is_found = expand(escapes, side, next);
+    if (!is_found && !next && !escapes->has_dropped) return OUTCOME_NONE_EXISTS;
     if (is_found) write_path(escapes, side, path);
     while (tree->nodes.count > kept) {
         const EscapeNode *node = &tree->nodes.items[--tree->nodes.count];
@@ -154,10 +166,13 @@ static Outcome search(Escapes *escapes, Side side, Bits origins, Bits companions
     return is_found ? OUTCOME_FOUND : OUTCOME_UNDECIDED;
 }
 
-Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, GArray *path) {
+Outcome escape_find(Escapes *escapes, Side side, Bits origins, Bits companions, Thoroughness how,
+                    GArray *path) {
+    escapes->how = how;
     for (escapes->width = escapes->companions->work->tuning->narrow_escape_width;;
          escapes->width *= WIDTH_GROWTH) {
         const Outcome outcome = search(escapes, side, origins, companions, path);
-        if (outcome != OUTCOME_UNDECIDED || work_exhausted(escapes->companions->work)) return outcome;
+        if (outcome != OUTCOME_UNDECIDED || how == GLANCE || work_exhausted(escapes->companions->work))
+            return outcome;
     }
 }

@@ -9,7 +9,7 @@ struct TwoWayObserver {
     Companions *companions;
     Escapes *escapes;
     Bits facts; /* the states at which the fact, or what it says was so, is true */
-    bool is_once, is_initial, looks_back;
+    bool is_once, is_initial, looks_back, has_tried_present;
     State pivot;     /* the one of those that is being tried; the earlier ones never give the fact away */
     BitSet ruled[2]; /* by Side: the states that are assigned to it */
     BitSet alibis;   /* scratch */
@@ -81,11 +81,11 @@ static Bits alibis_among(TwoWayObserver *observer, Bits a, Bits b) {
 static Outcome rule_out(TwoWayObserver *observer, const Halves *halves);
 
 /* Goes on with another half on that side, one that escapes from those states. */
-static Outcome try_escape(TwoWayObserver *observer, Halves halves, Side side, Bits states) {
+static Outcome try_escape(TwoWayObserver *observer, Halves halves, Side side, Bits states, Thoroughness how) {
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(State));
     BitWord word;
     const Outcome outcome =
-        escape_find(observer->escapes, side, bits_of_one(observer->pivot, &word), states, path);
+        escape_find(observer->escapes, side, bits_of_one(observer->pivot, &word), states, how, path);
     if (outcome != OUTCOME_FOUND) return outcome;
     halves.paths[side] = path;
     halves.companions[side] = companions_along(observer->companions, side, path);
@@ -102,15 +102,16 @@ static Outcome rule_out(TwoWayObserver *observer, const Halves *halves) {
         return OUTCOME_FOUND;
     }
     const State alibi = companions_nearest(observer->companions, observer->pivot, alibis);
-    Outcome outcome = OUTCOME_NONE_EXISTS;
     /* One side may be able to rule out all that the other leaves. */
-    for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS; side++)
-        outcome =
-            try_escape(observer, *halves, side, alibis_among(observer, companions[!side], companions[!side]));
+    for (Side side = SIDE_PAST; side <= SIDE_FUTURE; side++)
+        if (try_escape(observer, *halves, side, alibis_among(observer, companions[!side], companions[!side]),
+                       GLANCE) == OUTCOME_FOUND)
+            return OUTCOME_FOUND;
+    Outcome outcome = OUTCOME_NONE_EXISTS;
     for (Side side = SIDE_PAST; side <= SIDE_FUTURE && outcome == OUTCOME_NONE_EXISTS; side++) {
         BitSet *ruled = &observer->ruled[side];
         bitset_add(ruled, alibi);
-        outcome = try_escape(observer, *halves, side, bitset_bits(ruled));
+        outcome = try_escape(observer, *halves, side, bitset_bits(ruled), EXHAUSTIVE);
         bitset_remove(ruled, alibi);
     }
     return outcome;
@@ -121,7 +122,7 @@ static Outcome try_pivot(TwoWayObserver *observer) {
     const Halves halves = {.paths[SIDE_FUTURE] = stays,
                            .companions[SIDE_FUTURE] =
                                companions_along(observer->companions, SIDE_FUTURE, stays)};
-    return try_escape(observer, halves, SIDE_PAST, (Bits){0});
+    return try_escape(observer, halves, SIDE_PAST, (Bits){0}, EXHAUSTIVE);
 }
 
 /* Whether the past alone can rule out every alibi. That is one search from all the pivots together. */
@@ -131,7 +132,8 @@ static Outcome try_present(TwoWayObserver *observer) {
     bitset_add_run(&observer->alibis, 0, observer->world->state_count);
     bitset_subtract(&observer->alibis, observer->facts);
     const Outcome outcome =
-        escape_find(observer->escapes, SIDE_PAST, observer->facts, bitset_bits(&observer->alibis), past);
+        escape_find(observer->escapes, SIDE_PAST, observer->facts, bitset_bits(&observer->alibis),
+                    observer->looks_back ? GLANCE : EXHAUSTIVE, past);
     if (outcome != OUTCOME_FOUND) return outcome;
     g_autoptr(GArray) stays = g_array_append_vals(g_array_new(false, false, sizeof(State)), past->data, 1);
     write_run(observer, &(Halves){.paths = {past, stays}});
@@ -145,23 +147,31 @@ static Outcome try_start(TwoWayObserver *observer) {
     bitset_unite_common(&origins, initial, observer->facts);
     g_autoptr(GArray) future = g_array_new(false, false, sizeof(State));
     const Outcome outcome = escape_find(observer->escapes, SIDE_FUTURE, bitset_bits(&origins),
-                                        alibis_among(observer, initial, initial), future);
+                                        alibis_among(observer, initial, initial), EXHAUSTIVE, future);
     if (outcome != OUTCOME_FOUND) return outcome;
     g_autoptr(GArray) start = g_array_append_vals(g_array_new(false, false, sizeof(State)), future->data, 1);
     write_run(observer, &(Halves){.paths = {start, future}});
     return outcome;
 }
 
-Outcome two_way_run(TwoWayObserver *observer, GArray *run) {
-    observer->run = run;
-    if (observer->is_initial) return try_start(observer);
-    const Outcome present = try_present(observer);
-    if (present != OUTCOME_NONE_EXISTS || !observer->looks_back) return present;
+static Outcome try_pivots(TwoWayObserver *observer) {
     for (; (observer->pivot = bits_next(observer->facts, observer->pivot)) != NO_BIT; observer->pivot++) {
         const Outcome outcome = companions_can_reach(observer->companions, observer->pivot)
                                     ? try_pivot(observer)
                                     : OUTCOME_NONE_EXISTS;
         if (outcome != OUTCOME_NONE_EXISTS) return outcome;
     }
-    return observer->is_once ? OUTCOME_UNDECIDED : OUTCOME_NONE_EXISTS;
+    return OUTCOME_NONE_EXISTS;
+}
+
+Outcome two_way_run(TwoWayObserver *observer, GArray *run) {
+    observer->run = run;
+    if (observer->is_initial) return try_start(observer);
+    if (!observer->has_tried_present) {
+        const Outcome present = try_present(observer);
+        if (present == OUTCOME_FOUND || !observer->looks_back) return present;
+        if (work_exhausted(observer->companions->work)) return OUTCOME_UNDECIDED;
+        observer->has_tried_present = true;
+    }
+    return try_pivots(observer);
 }

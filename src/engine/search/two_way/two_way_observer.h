@@ -7,7 +7,8 @@
  * Each side must have an escape from its states (escape.h).
  *
  * For `once(s)` the alibis must avoid s throughout, and can follow the real run only until that next meets s.
- * There it finds runs, and local_simulation.h gives the proofs. */
+ * It is enough to look from where a run that leaks loses its last such copy. The copy's past looks the same
+ * and avoids s, so it can take the place of the real one. */
 #pragma once
 
 #include "engine/core/work.h"
@@ -19,6 +20,6 @@ typedef struct TwoWayObserver TwoWayObserver;
 bool two_way_applies(const Knowledge *knowledge);
 /* It lives as long as the arena. */
 TwoWayObserver *two_way_new(Arena *arena, const Machine *world, const Knowledge *knowledge, Work *work);
-/* With OUTCOME_FOUND, `run` has Steps of the world, at the last of which the fact is known. If the work is
- * not exhausted, OUTCOME_UNDECIDED is final. Otherwise another call goes on, and repeats little. */
+/* With OUTCOME_FOUND, `run` has Steps of the world, at the last of which the fact is known. After
+ * OUTCOME_UNDECIDED the work is exhausted. Another call goes on, and repeats little. */
 Outcome two_way_run(TwoWayObserver *observer, GArray *run);
