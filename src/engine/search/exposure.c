@@ -2,10 +2,17 @@
 
 #include "engine/core/portfolio.h"
 #include "engine/progression/dominance.h"
+#include "engine/progression/untimed.h"
+#include "engine/search/two_way/earliest_leak.h"
+#include "engine/search/two_way/lasting_fact.h"
 #include "engine/search/two_way/local_simulation.h"
 #include "engine/search/two_way/two_way_observer.h"
 #include "logic/hyper/knowledge_uses.h"
 #include "model/plan.h"
+#include "problem/incumbent.h"
+
+/* It goes on where it was, and is the one search here that can prove a plan earliest in little time. */
+enum { SHARE_OF_EARLIEST_LEAK = 4 };
 
 typedef struct Exposure {
     Arena *arena;
@@ -14,6 +21,8 @@ typedef struct Exposure {
     Spec spec;       /* without the `knows` that are never true */
     Work work;
     Result *result;
+    Problem given; /* if it asks for the earliest plan, it has an incumbent */
+    Residuals *store;
 } Exposure;
 
 /* A `knows` whose truth is sought. */
@@ -23,7 +32,24 @@ typedef struct Sought {
     bool looks_both_ways;
     TwoWayObserver *observer; /* then, from its first turn */
     LocalSimulation *simulation;
+    EarliestLeak *leak;
+    bool leaks_first; /* that search ignores the mission */
+    bool is_exposed;  /* some run makes it true */
 } Sought;
+
+static bool seeks_earliest_plan(const Problem *problem) {
+    return problem->earliest && problem->spec->binders[0].quantifier == EXISTS;
+}
+
+/* Whether the best plan so far is proved earliest. It then becomes the result. */
+static bool plan_meets_bound(Exposure *exposure) {
+    if (!seeks_earliest_plan(&exposure->given)) return false;
+    g_autoptr(Result) best = result_new();
+    incumbent_complete(exposure->given.incumbent, best);
+    if (!result_is_final(best)) return false;
+    result_copy_answer(exposure->result, best, exposure->spec.binder_count);
+    return true;
+}
 
 /* Whether the result, which replaces the last, is final. */
 static bool search_within(Exposure *exposure, Nanoseconds allowance) {
@@ -33,7 +59,7 @@ static bool search_within(Exposure *exposure, Nanoseconds allowance) {
     exposure->search(&problem, &attempt);
     work_spend(&exposure->work, attempt->effort * MICROSECOND);
     result_swap(exposure->result, attempt);
-    return exposure->result->verdict != VERDICT_UNKNOWN;
+    return exposure->result->verdict != VERDICT_UNKNOWN || plan_meets_bound(exposure);
 }
 
 static TurnEnd search_takes_turn(void *exposure, Nanoseconds allowance) {
@@ -46,11 +72,12 @@ static TurnEnd search_glances(void *context, G_GNUC_UNUSED Nanoseconds allowance
     return search_within(exposure, exposure->work.tuning->two_way_first_search) ? TURN_SETTLED : TURN_RETIRED;
 }
 
-/* Whether some leading runs that begin so prove a verdict. */
-static bool proves_verdict(Exposure *exposure, Frame frame, const GArray *run, Nanoseconds allowance) {
+/* Whether some leading runs that begin so settle the question. A plan may have to wait for its bound. */
+static bool settles_from(Exposure *exposure, Frame frame, const GArray *run, Nanoseconds allowance) {
     Problem pinned = exposure->problem;
     const Machine *world = pinned.machines[frame];
-    if (pinned.earliest || frame >= problem_leading_count(&pinned)) return false;
+    if ((pinned.earliest && !seeks_earliest_plan(&pinned)) || frame >= problem_leading_count(&pinned))
+        return false;
     g_autoptr(Machine) follower = machine_following(world, (const Step *)run->data, run->len, THEN_GOES_ON);
     g_autofree const Machine **machines =
         g_memdup2(pinned.machines, pinned.spec->binder_count * sizeof *machines);
@@ -60,6 +87,10 @@ static bool proves_verdict(Exposure *exposure, Frame frame, const GArray *run, N
     if (answer->verdict != (pinned.spec->binders[0].quantifier == EXISTS ? VERDICT_HOLDS : VERDICT_VIOLATED))
         return false;
     trace_move_to_base(result_trace(answer, frame), world);
+    if (pinned.earliest) {
+        incumbent_offer(&exposure->given, answer);
+        return plan_meets_bound(exposure);
+    }
     result_swap(exposure->result, answer);
     return true;
 }
@@ -104,10 +135,18 @@ static TurnEnd make_false(const Sought *sought) {
     return TURN_RETIRED;
 }
 
+static TurnEnd try_beginning(Sought *sought, const GArray *run, Nanoseconds allowance) {
+    Exposure *exposure = sought->exposure;
+    sought->is_exposed = true;
+    return settles_from(exposure, sought->variable->frame, run, allowance + exposure->work.spent)
+               ? TURN_SETTLED
+               : TURN_RETIRED;
+}
+
 static TurnEnd simulation_takes_turn(void *context, Nanoseconds allowance) {
     Sought *sought = context;
     Exposure *exposure = sought->exposure;
-    if (!is_open(sought)) return TURN_RETIRED;
+    if (!is_open(sought) || sought->is_exposed) return TURN_RETIRED;
     const Nanoseconds limit = work_narrow(&exposure->work, allowance);
     if (!sought->simulation)
         sought->simulation =
@@ -130,11 +169,59 @@ static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
     const bool is_cut_short = !sought->looks_both_ways || work_exhausted(&exposure->work);
     exposure->work.limit = limit;
     if (outcome == OUTCOME_UNDECIDED) return is_cut_short ? TURN_PAUSED : TURN_RETIRED;
-    if (outcome == OUTCOME_FOUND)
-        return proves_verdict(exposure, sought->variable->frame, run, allowance + exposure->work.spent)
-                   ? TURN_SETTLED
-                   : TURN_RETIRED;
-    return make_false(sought);
+    return outcome == OUTCOME_FOUND ? try_beginning(sought, run, allowance) : make_false(sought);
+}
+
+/* An AtomFilter. */
+static bool is_own_atom(const void *frame, const Atom *atom) {
+    const Support *support = atom->expr->support;
+    return !atom->reads_knowledge && support->count == 1 && support->frames[0] == *(const Frame *)frame;
+}
+
+/* What the trace must do at least, besides giving the fact away; or only at its first step. */
+static Mission mission_of(const Sought *sought) {
+    const Exposure *exposure = sought->exposure;
+    const Frame frame = sought->variable->frame;
+    g_auto(Interner) known = interner_new(sizeof(Residual));
+    const Untiming how = {exposure->store, is_own_atom, &frame,
+                          (Time)exposure->work.tuning->longest_kept_countdown, .known = &known};
+    Residual body = residual_of(exposure->store, exposure->spec.body);
+    if (sought->leaks_first) body = residual_survives_if(exposure->store, body);
+    return (Mission){exposure->problem.machines[frame], frame, exposure->store,
+                     .body = residual_untimed(&how, body)};
+}
+
+static bool every_plan_needs(const Sought *sought) {
+    const Exposure *exposure = sought->exposure;
+    const Spec *spec = &exposure->spec;
+    return residual_of(exposure->store, formula_with_false(spec->pool, spec->body, sought->variable)) ==
+           RESIDUAL_FAILED;
+}
+
+static TurnEnd leak_takes_turn(void *context, Nanoseconds allowance) {
+    Sought *sought = context;
+    Exposure *exposure = sought->exposure;
+    if (!is_open(sought) || !every_plan_needs(sought)) return TURN_RETIRED;
+    g_autoptr(GArray) run = g_array_new(false, false, sizeof(Step));
+    const Nanoseconds limit = work_narrow(&exposure->work, allowance);
+    if (!sought->leak) {
+        const Mission mission = mission_of(sought);
+        sought->leak = earliest_leak_new(
+            exposure->arena, &mission, spec_knowledge_of(&exposure->spec, sought->variable), &exposure->work);
+    }
+    const Outcome outcome = earliest_leak_run(sought->leak, exposure->spec.body->bound, run);
+    const bool is_cut_short = work_exhausted(&exposure->work);
+    exposure->work.limit = limit;
+    if (outcome == OUTCOME_NONE_EXISTS) return make_false(sought);
+    incumbent_raise(&exposure->given, earliest_leak_bound(sought->leak));
+    if (plan_meets_bound(exposure)) return TURN_SETTLED;
+    if (outcome == OUTCOME_UNDECIDED) return is_cut_short ? TURN_PAUSED : TURN_RETIRED;
+    const TurnEnd end = try_beginning(sought, run, allowance);
+    if (end == TURN_SETTLED || sought->leaks_first) return end;
+    /* The windows were in the way. One that opens late may leave time for a leak before the mission. */
+    sought->leaks_first = true;
+    sought->leak = NULL;
+    return leak_takes_turn(sought, allowance);
 }
 
 typedef struct Seeking {
@@ -153,7 +240,7 @@ static void note_sought(void *context, const Atom *atom, Truth better) {
 /* Only of traces that may take any run of their world. */
 static void add_contenders(Exposure *exposure, GArray *contenders) {
     const Problem *problem = &exposure->problem;
-    g_autoptr(Residuals) store = residuals_new();
+    Residuals *store = exposure->store;
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     Seeking seeking = {problem->spec->binders[0].quantifier == EXISTS ? TRUTH_FALSE : TRUTH_TRUE, variables};
     residual_each_polarity(store, residual_of(store, problem->spec->body), note_sought, &seeking);
@@ -168,16 +255,23 @@ static void add_contenders(Exposure *exposure, GArray *contenders) {
         /* A search for the only atom would be the same search twice. */
         if (sought.looks_both_ways || residuals_atom_count(store) > 1)
             g_array_append_val(contenders, contender);
+        if (!knowledge_lasts(knowledge)) continue;
+        const Contender leak = {leak_takes_turn, contender.context, .share = SHARE_OF_EARLIEST_LEAK};
+        if (problem->spec->binders[0].quantifier == EXISTS && !problem->spec->timing.present &&
+            variable->frame < problem_leading_count(problem))
+            g_array_append_val(contenders, leak);
         contender.take_turn = simulation_takes_turn;
-        if (exposure->work.tuning->search_local_simulation && local_simulation_applies(knowledge))
-            g_array_append_val(contenders, contender);
+        if (exposure->work.tuning->search_local_simulation) g_array_append_val(contenders, contender);
     }
 }
 
 void exposure_solve_beside(EngineSolver *search, const Problem *problem, Result *result) {
     g_autoptr(Arena) arena = arena_new();
-    Exposure exposure = {arena, search, *problem, *problem->spec, work_of(problem), result};
-
+    g_autoptr(Residuals) store = residuals_new();
+    Problem given = *problem;
+    if (seeks_earliest_plan(problem) && !incumbent_serves(problem))
+        given.incumbent = arena_adopt(arena, incumbent_new(problem), (GDestroyNotify)incumbent_free);
+    Exposure exposure = {arena, search, given, *problem->spec, work_of(problem), result, given, store};
     const Tuning *tuning = exposure.work.tuning;
     g_autoptr(GArray) contenders = g_array_new(false, false, sizeof(Contender));
     if (tuning->search_two_way) add_contenders(&exposure, contenders);

@@ -3,6 +3,7 @@
 #include "engine/hyper/knows_by_search.h"
 #include "engine/search/grammar.h"
 #include "engine/search/solving.h"
+#include "engine/search/two_way/lasting_fact.h"
 #include "engine/search/two_way/local_simulation.h"
 #include "engine/search/two_way/two_way_observer.h"
 #include "model/joint_step.h"
@@ -207,7 +208,7 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
             outcome = two_way_run(observer, run);
         } while (outcome == OUTCOME_UNDECIDED && work_exhausted(&work));
         outcomes[outcome]++;
-        REQUIRE(drawn, outcome != OUTCOME_UNDECIDED || knowledge->fact->op == EXPR_ONCE);
+        REQUIRE(drawn, outcome != OUTCOME_UNDECIDED);
         REQUIRE(drawn, outcome != OUTCOME_FOUND || is_known_at_the_end(world, knowledge, run));
         REQUIRE(drawn,
                 outcome != OUTCOME_NONE_EXISTS || verdict_without_rules(drawn.problem) != VERDICT_VIOLATED);
@@ -226,7 +227,7 @@ static void test_what_a_local_simulation_proves_is_so(G_GNUC_UNUSED void **state
         const Knowledge *knowledge = drawn.problem->spec->knowledge;
         g_autoptr(Arena) arena = arena_new();
         Work work = work_unlimited(drawn.problem->budget);
-        assert_true(local_simulation_applies(knowledge));
+        assert_true(knowledge_lasts(knowledge));
         LocalSimulation *simulation =
             local_simulation_new(arena, drawn.problem->machines[0], knowledge, &work);
         bool is_proved;

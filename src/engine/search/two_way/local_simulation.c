@@ -1,6 +1,7 @@
 #include "engine/search/two_way/local_simulation.h"
 
-#include "engine/core/distance_cache.h"
+#include "engine/search/two_way/lasting_fact.h"
+#include "engine/search/two_way/size_queue.h"
 
 enum { RADIUS_GROWTH = 4, WORD_NANOSECONDS = 2 };
 
@@ -19,34 +20,14 @@ struct LocalSimulation {
     Distance radius, widest;
     VECTOR(SimulatedNode) nodes;
     NodeId *newest; /* by state */
-    NodeId next;    /* to be expanded; 0 before the start */
+    SizeQueue open;
+    bool is_started;
 };
-
-static size_t term_count(const Expr *fact) { return fact->op == EXPR_OR ? fact->count : 1; }
-static const Expr *term_of(const Expr *fact, size_t index) {
-    return fact->op == EXPR_OR ? fact->args[index] : fact;
-}
-
-bool local_simulation_applies(const Knowledge *knowledge) {
-    for (size_t i = 0; i < term_count(knowledge->fact); i++) {
-        const Expr *term = term_of(knowledge->fact, i);
-        if (!expr_is_past(term) || fact_past_count(term) > 1 || term->support->acting) return false;
-    }
-    return companions_apply(knowledge);
-}
-
-static StateSet states_under(DistanceCache *sets, const Machine *world, const Expr *fact, ExprOp past) {
-    StateSet states = SET_EMPTY;
-    for (size_t i = 0; i < term_count(fact); i++)
-        if (term_of(fact, i)->op == past)
-            states = state_set_union(sets, states, state_set_where(sets, world, term_of(fact, i)->args[0]));
-    return states;
-}
 
 LocalSimulation *local_simulation_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
                                       Work *work) {
     DistanceCache *sets = distance_cache_new(arena, work);
-    const StateSet barred = states_under(sets, world, knowledge->fact, EXPR_ONCE);
+    const StateSet barred = fact_states_under(sets, world, knowledge->fact, EXPR_ONCE);
     LocalSimulation *simulation = ARENA_NEW(arena, LocalSimulation, 1);
     *simulation = (LocalSimulation){
         .companions = companions_new(arena, world, knowledge, state_set_bits(sets, barred), work),
@@ -54,13 +35,12 @@ LocalSimulation *local_simulation_new(Arena *arena, const Machine *world, const 
         .radius = 1,
         .newest = arena_adopt(arena, g_new0(NodeId, world->state_count), g_free)};
     arena_adopt(arena, &simulation->nodes, vector_clear);
+    arena_adopt(arena, &simulation->open, size_queue_clear);
     for (State state = 0; state < world->state_count; state++)
         if (simulation->away[state] != FAR)
             simulation->widest = MAX(simulation->widest, simulation->away[state]);
     bitset_init_in(arena, &simulation->first_alibis, world->state_count);
-    bitset_unite(&simulation->first_alibis, bitset_bits(&simulation->companions->initial));
-    bitset_subtract(&simulation->first_alibis,
-                    state_set_bits(sets, states_under(sets, world, knowledge->fact, EXPR_INITIALLY)));
+    fact_add_first_alibis(sets, world, knowledge->fact, &simulation->first_alibis);
     return simulation;
 }
 
@@ -93,6 +73,8 @@ static bool add_node(LocalSimulation *simulation, State real, uint32_t set) {
     set = merge(simulation, real, set);
     *VECTOR_PUSH(&simulation->nodes) = (SimulatedNode){real, set, simulation->newest[real]};
     simulation->newest[real] = (NodeId)simulation->nodes.count - 1;
+    size_queue_add(&simulation->open, simulation->newest[real],
+                   set_table_size(&simulation->companions->sets, set));
     return true;
 }
 
@@ -108,7 +90,8 @@ static bool start(LocalSimulation *simulation) {
     VECTOR_EACH(const SimulatedNode, node, &simulation->nodes) simulation->newest[node->real] = 0;
     simulation->nodes.count = 0;
     *VECTOR_PUSH(&simulation->nodes) = (SimulatedNode){0};
-    simulation->next = 1;
+    size_queue_remove_all(&simulation->open);
+    simulation->is_started = true;
     bool has_alibis = true;
     for (const State *real = world->initial; has_alibis && real < world->initial + world->initial_count;
          real++)
@@ -136,11 +119,10 @@ static bool expand(LocalSimulation *simulation, SimulatedNode node) {
 
 bool local_simulation_run(LocalSimulation *simulation) {
     while (!work_exhausted(simulation->companions->work)) {
-        if (simulation->next && simulation->next == simulation->nodes.count) return true;
-        if (simulation->next ? expand(simulation, simulation->nodes.items[simulation->next++])
-                             : start(simulation))
-            continue;
-        simulation->next = 0;
+        const NodeId next = simulation->is_started ? size_queue_take(&simulation->open) : 0;
+        if (simulation->is_started && !next) return true;
+        if (next ? expand(simulation, simulation->nodes.items[next]) : start(simulation)) continue;
+        simulation->is_started = false;
         if (simulation->radius >= simulation->widest) return false;
         simulation->radius = MIN(simulation->radius * RADIUS_GROWTH, simulation->widest);
     }
