@@ -1,6 +1,7 @@
 #include "engine/search/alibis.h"
 
-#include "engine/core/work.h"
+#include "engine/core/normal_form.h"
+#include "engine/search/two_way/companions.h"
 #include "logic/hyper/alibi_elimination.h"
 #include "model/plan.h"
 #include "problem/incumbent.h"
@@ -17,14 +18,40 @@ static FrameSet peers_of(const Problem *problem, Frame alibi) {
 }
 
 static bool eliminate_all(Arena *arena, const Problem *problem, Spec *spec) {
-    if (spec->binders[0].quantifier != FORALL || spec->timing.present || spec->binder_count > EXACT_FRAMES)
-        return false;
+    if (problem->ranking || spec->timing.present || spec->binder_count > EXACT_FRAMES) return false;
     for (Frame frame = spec->binder_count; frame-- > problem_leading_count(problem);)
         if (support_has(spec->body->support, frame) &&
-            (spec->binders[frame].quantifier != EXISTS ||
-             !spec_eliminate_alibi(arena, spec, frame, peers_of(problem, frame))))
+            !spec_eliminate_alibi(arena, spec, frame, peers_of(problem, frame)))
             return false;
     return spec->body != problem->spec->body;
+}
+
+/* Runs that share their actions with a plan are better left as traces, whose distances guide its search. */
+static bool suits_a_plan(const Problem *problem, const Spec *spec) {
+    for (size_t i = problem->spec->knowledge_count; i < spec->knowledge_count; i++)
+        if (!companions_apply(&spec->knowledge[i])) return false;
+    return true;
+}
+
+/* What a limit has left of the search for the least deadline. */
+static void hand_over(const NormalForm *normal, const Problem *problem) {
+    g_autoptr(Result) best = result_new();
+    incumbent_complete(normal->problem.incumbent, best);
+    if (best->verdict != VERDICT_HOLDS) return;
+    incumbent_raise(problem, best->lower_bound == ABSENT ? best->done : best->lower_bound);
+    normal_form_restore(normal, best);
+    incumbent_offer(problem, best);
+}
+
+static void solve_with(EngineSolver *search, const Problem *problem, const Spec *spec, Result *result) {
+    Problem known = *problem;
+    known.spec = spec;
+    g_autoptr(NormalForm) normal = normal_form_new(&known);
+    normal->problem.incumbent = incumbent_serves(problem) ? incumbent_new(&normal->problem) : NULL;
+    search(&normal->problem, &result);
+    normal_form_restore(normal, result);
+    if (!result_is_final(result)) hand_over(normal, problem);
+    incumbent_free(normal->problem.incumbent);
 }
 
 /* The question as it was asked, along the counterexample, shows where its alibis end. */
@@ -53,13 +80,10 @@ bool alibis_solve_as_knowledge(EngineSolver *search, const Problem *problem, Res
     g_autoptr(Arena) arena = arena_new();
     Spec spec = *problem->spec;
     if (!tuning_of(problem)->search_alibi_elimination || !eliminate_all(arena, problem, &spec)) return false;
-    Problem known = *problem;
-    known.spec = &spec;
-    known.incumbent = incumbent_serves(problem)
-                          ? arena_adopt(arena, incumbent_new(&known), (GDestroyNotify)incumbent_free)
-                          : NULL;
-    search(&known, &result);
-    incumbent_complete(known.incumbent, result);
+    const bool plans = spec.binders[0].quantifier == EXISTS;
+    if (plans && !suits_a_plan(problem, &spec)) return false;
+    solve_with(search, problem, &spec, result);
+    if (plans) return true;
     Work work = work_of(problem);
     work_spend(&work, result->effort * MICROSECOND);
     find_leak(search, problem, &work, result);

@@ -1,6 +1,6 @@
-/* `forall … exists`, where the inner traces are alibis that `knows` can state
- * (logic/hyper/alibi_elimination.h). The question then has the observer's searches, which take a whole site.
- */
+/* A question whose inner traces are alibis that `knows` can state (logic/hyper/alibi_elimination.h), as in
+ * `forall … exists` for opacity and `exists … forall` for legibility. It then has the observer's searches,
+ * which take a whole site. */
 #pragma once
 
 #include "engine/core/solver.h"
