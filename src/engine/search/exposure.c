@@ -9,10 +9,13 @@
 #include "engine/search/two_way/two_way_observer.h"
 #include "logic/hyper/knowledge_uses.h"
 #include "model/plan.h"
+#include "model/waiting.h"
 #include "problem/incumbent.h"
 
 /* It goes on where it was, and is the one search here that can prove a plan earliest in little time. */
 enum { SHARE_OF_EARLIEST_LEAK = 4 };
+/* A beginning takes memory for each step that it waits. */
+enum { LONGEST_DELAY = 1 << 16 };
 
 typedef struct Exposure {
     Arena *arena;
@@ -31,6 +34,7 @@ typedef struct Sought {
     const Expr *variable;
     bool looks_both_ways;
     TwoWayObserver *observer; /* then, from its first turn */
+    bool has_run;             /* from that, which did not serve */
     LocalSimulation *simulation;
     EarliestLeak *leak;
     bool leaks_first; /* that search ignores the mission */
@@ -72,27 +76,56 @@ static TurnEnd search_glances(void *context, G_GNUC_UNUSED Nanoseconds allowance
     return search_within(exposure, exposure->work.tuning->two_way_first_search) ? TURN_SETTLED : TURN_RETIRED;
 }
 
+/* A run that makes a `knows` true, as the beginning of an answer. */
+typedef struct Beginning {
+    const Sought *sought;
+    const GArray *run;
+    Nanoseconds allowance; /* for each try */
+    Time done;             /* of the plan from the last try, or ABSENT */
+} Beginning;
+
+/* The runs that first wait for that many steps and then begin so. NULL if they cannot wait there. */
+static Machine *machine_beginning(const Machine *world, const GArray *run, Time delay) {
+    const Step wait = machine_idle_step(world, g_array_index(run, Step, 0).state, symbol_intern("stay"));
+    if (delay && wait.to != wait.state) return NULL;
+    g_autofree Step *steps = g_new(Step, delay + run->len);
+    for (Time at = 0; at < delay; at++) steps[at] = wait;
+    memcpy(steps + delay, run->data, run->len * sizeof(Step));
+    return machine_following(world, steps, delay + run->len, THEN_GOES_ON);
+}
+
 /* Whether some leading runs that begin so settle the question. A plan may have to wait for its bound. */
-static bool settles_from(Exposure *exposure, Frame frame, const GArray *run, Nanoseconds allowance) {
+static bool settles(Beginning *beginning, Time delay) {
+    Exposure *exposure = beginning->sought->exposure;
+    const Frame frame = beginning->sought->variable->frame;
     Problem pinned = exposure->problem;
     const Machine *world = pinned.machines[frame];
+    beginning->done = ABSENT;
     if ((pinned.earliest && !seeks_earliest_plan(&pinned)) || frame >= problem_leading_count(&pinned))
         return false;
-    g_autoptr(Machine) follower = machine_following(world, (const Step *)run->data, run->len, THEN_GOES_ON);
+    g_autoptr(Machine) follower = machine_beginning(world, beginning->run, delay);
+    if (!follower) return false;
     g_autofree const Machine **machines =
         g_memdup2(pinned.machines, pinned.spec->binder_count * sizeof *machines);
     machines[frame] = follower;
     pinned.machines = machines;
-    g_autoptr(Result) answer = work_ask(&exposure->work, exposure->search, &pinned, allowance);
+    g_autoptr(Result) answer = work_ask(&exposure->work, exposure->search, &pinned, beginning->allowance);
     if (answer->verdict != (pinned.spec->binders[0].quantifier == EXISTS ? VERDICT_HOLDS : VERDICT_VIOLATED))
         return false;
     trace_move_to_base(result_trace(answer, frame), world);
     if (pinned.earliest) {
+        beginning->done = answer->done;
         incumbent_offer(&exposure->given, answer);
         return plan_meets_bound(exposure);
     }
     result_swap(exposure->result, answer);
     return true;
+}
+
+static Beginning beginning_of(Sought *sought, const GArray *run, Nanoseconds allowance) {
+    sought->is_exposed = true;
+    const Nanoseconds spent = sought->exposure->work.spent;
+    return (Beginning){sought, run, allowance + MIN(spent, UNLIMITED - allowance), ABSENT};
 }
 
 /* Each of these looks for a run at whose last step the `knows` is true. With OUTCOME_UNDECIDED it has been
@@ -102,7 +135,8 @@ static Outcome expose_both_ways(Sought *sought, GArray *run) {
     if (!sought->observer)
         sought->observer = two_way_new(exposure->arena, exposure->problem.machines[sought->variable->frame],
                                        spec_knowledge_of(&exposure->spec, sought->variable), &exposure->work);
-    return two_way_run(sought->observer, run);
+    if (!sought->has_run) return two_way_run(sought->observer, run);
+    return two_way_shorten(sought->observer, run) ? OUTCOME_FOUND : OUTCOME_UNDECIDED;
 }
 
 static Outcome expose_by_search(const Sought *sought, GArray *run) {
@@ -135,14 +169,6 @@ static TurnEnd make_false(const Sought *sought) {
     return TURN_RETIRED;
 }
 
-static TurnEnd try_beginning(Sought *sought, const GArray *run, Nanoseconds allowance) {
-    Exposure *exposure = sought->exposure;
-    sought->is_exposed = true;
-    return settles_from(exposure, sought->variable->frame, run, allowance + exposure->work.spent)
-               ? TURN_SETTLED
-               : TURN_RETIRED;
-}
-
 static TurnEnd simulation_takes_turn(void *context, Nanoseconds allowance) {
     Sought *sought = context;
     Exposure *exposure = sought->exposure;
@@ -161,7 +187,7 @@ static TurnEnd simulation_takes_turn(void *context, Nanoseconds allowance) {
 static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
     Sought *sought = context;
     Exposure *exposure = sought->exposure;
-    if (!is_open(sought)) return TURN_RETIRED;
+    if (!is_open(sought) || (sought->has_run && sought->leak)) return TURN_RETIRED;
     g_autoptr(GArray) run = g_array_new(false, false, sizeof(Step));
     const Nanoseconds limit = work_narrow(&exposure->work, allowance);
     const Outcome outcome =
@@ -169,7 +195,16 @@ static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
     const bool is_cut_short = !sought->looks_both_ways || work_exhausted(&exposure->work);
     exposure->work.limit = limit;
     if (outcome == OUTCOME_UNDECIDED) return is_cut_short ? TURN_PAUSED : TURN_RETIRED;
-    return outcome == OUTCOME_FOUND ? try_beginning(sought, run, allowance) : make_false(sought);
+    if (outcome == OUTCOME_NONE_EXISTS) return make_false(sought);
+    /* The body may read the `knows` only at its last step, or be over before the run is. */
+    Beginning beginning = beginning_of(sought, run, allowance);
+    const Time spare = exposure->spec.body->bound + 1 - (Time)run->len;
+    if (settles(&beginning, 0)) return TURN_SETTLED;
+    if (spare > 0 && spare <= LONGEST_DELAY && !exposure->problem.earliest && settles(&beginning, spare))
+        return TURN_SETTLED;
+    if (!sought->looks_both_ways || sought->has_run) return TURN_RETIRED;
+    sought->has_run = true;
+    return TURN_PAUSED;
 }
 
 /* An AtomFilter. */
@@ -198,6 +233,16 @@ static bool every_plan_needs(const Sought *sought) {
            RESIDUAL_FAILED;
 }
 
+/* The run is from a plan that would take that many steps if no window opened late. It waits for as long as
+ * the windows take more, and then for less by as much as that turns out too late. */
+static bool settles_later(Beginning *beginning, Time steps) {
+    const Time soonest = beginning->sought->exposure->spec.body->soonest, delay = soonest - steps;
+    if (delay <= 0 || delay > LONGEST_DELAY) return false;
+    if (settles(beginning, delay)) return true;
+    const Time excess = beginning->done - soonest;
+    return excess > 0 && excess < delay && settles(beginning, delay - excess);
+}
+
 static TurnEnd leak_takes_turn(void *context, Nanoseconds allowance) {
     Sought *sought = context;
     Exposure *exposure = sought->exposure;
@@ -216,8 +261,10 @@ static TurnEnd leak_takes_turn(void *context, Nanoseconds allowance) {
     incumbent_raise(&exposure->given, earliest_leak_bound(sought->leak));
     if (plan_meets_bound(exposure)) return TURN_SETTLED;
     if (outcome == OUTCOME_UNDECIDED) return is_cut_short ? TURN_PAUSED : TURN_RETIRED;
-    const TurnEnd end = try_beginning(sought, run, allowance);
-    if (end == TURN_SETTLED || sought->leaks_first) return end;
+    Beginning beginning = beginning_of(sought, run, allowance);
+    if (settles(&beginning, 0)) return TURN_SETTLED;
+    if (sought->leaks_first) return TURN_RETIRED;
+    if (settles_later(&beginning, earliest_leak_bound(sought->leak))) return TURN_SETTLED;
     /* The windows were in the way. One that opens late may leave time for a leak before the mission. */
     sought->leaks_first = true;
     sought->leak = NULL;

@@ -210,6 +210,10 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
         outcomes[outcome]++;
         REQUIRE(drawn, outcome != OUTCOME_UNDECIDED);
         REQUIRE(drawn, outcome != OUTCOME_FOUND || is_known_at_the_end(world, knowledge, run));
+        const guint length = run->len;
+        while (outcome == OUTCOME_FOUND && !two_way_shorten(observer, run)) work_allow(&work, allowance *= 2);
+        REQUIRE(drawn, outcome != OUTCOME_FOUND ||
+                           (run->len <= length && is_known_at_the_end(world, knowledge, run)));
         REQUIRE(drawn,
                 outcome != OUTCOME_NONE_EXISTS || verdict_without_rules(drawn.problem) != VERDICT_VIOLATED);
     }

@@ -18,6 +18,7 @@ Companions *companions_new(Arena *arena, const Machine *world, const Knowledge *
         .estimator = estimator_new(arena, world, knowledge, fact_monitor_new(arena, knowledge->fact),
                                    work->budget, &work->spent),
         .image = image_new(arena, world),
+        .looks = arena_adopt(arena, g_new0(uint32_t, world->state_count), g_free),
         .distances =
             arena_adopt(arena, distances_from(world, world->initial, world->initial_count, NULL), g_free)};
     work_spend(work, world->state_count * STATE_NANOSECONDS);
@@ -55,12 +56,28 @@ uint32_t companions_among(Companions *companions, Bits states, State real) {
     return keep_alike(companions, estimator_look(companions->estimator, real));
 }
 
-uint32_t companions_step(Companions *companions, Side side, uint32_t set, State real) {
-    const uint32_t look = estimator_look(companions->estimator, real);
+static uint32_t step_to_look(Companions *companions, Side side, uint32_t set, uint32_t look) {
     uint32_t *next;
     if (interner_recall(&companions->steps, WORDS(side, set, look), &next)) return *next;
     companions_add_moved(companions, side, companions_bits(companions, set), &companions->moved);
     return *next = keep_alike(companions, look);
+}
+
+uint32_t companions_step(Companions *companions, Side side, uint32_t set, State real) {
+    if (!companions->looks[real]) companions->looks[real] = estimator_look(companions->estimator, real) + 1;
+    const uint32_t look = companions->looks[real] - 1;
+    CompanionStep *last = &companions->last_step;
+    if (last->side != side || last->set != set || last->look != look)
+        *last = (CompanionStep){side, set, look, step_to_look(companions, side, set, look)};
+    return last->next;
+}
+
+bool companions_meet(Companions *companions, Bits a, Bits b) {
+    bitset_unite_common(&companions->moved, a, b);
+    work_spend(companions->work, STATE_NANOSECONDS + MIN(a.end - a.first, b.end - b.first));
+    const bool meet = !bitset_is_empty(&companions->moved);
+    bitset_remove_all(&companions->moved);
+    return meet;
 }
 
 void companions_count_node(Companions *companions) {

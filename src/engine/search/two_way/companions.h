@@ -10,6 +10,12 @@
 
 typedef enum Side { SIDE_PAST, SIDE_FUTURE } Side;
 
+/* All zeros is a true one, of the empty set. */
+typedef struct CompanionStep {
+    Side side;
+    uint32_t set, look, next;
+} CompanionStep;
+
 typedef struct Companions {
     const Machine *world;
     Work *work;
@@ -20,6 +26,8 @@ typedef struct Companions {
     BitSet initial;
     SetTable sets;
     Interner steps;           /* a Side, a set and a look -> the next set */
+    CompanionStep last_step;  /* the latest of those, which the next neighbour mostly repeats */
+    uint32_t *looks;          /* by state: one more than its look, or 0 until that is needed */
     BitSet moved, neighbours; /* scratch; the first is left empty */
 } Companions;
 
@@ -44,6 +52,8 @@ Bits companions_neighbours(Companions *companions, Side side, State state);
 uint32_t companions_among(Companions *companions, Bits states, State real);
 /* Where a set is when the real path has come to that state. */
 uint32_t companions_step(Companions *companions, Side side, uint32_t set, State real);
+/* Whether they have a state in common. */
+bool companions_meet(Companions *companions, Bits a, Bits b);
 /* Counts the work of a search for one of its nodes. */
 void companions_count_node(Companions *companions);
 /* All the states that can accompany a path of States from its first. A past ends in an initial state. */

@@ -30,9 +30,8 @@ typedef VECTOR(Rival) Antichain;
 struct EarliestLeak {
     Companions *companions;
     MissionGraph *graph;
-    BitSet first_alibis;
-    const Distance *away; /* by state: from the secret */
-    int32_t radius;
+    LastingFact fact;
+    Distance radius;
     VECTOR(LeakVisit) visits;
     VECTOR(Antichain) antichains; /* by node */
     VECTOR(VisitId) queues;       /* by the bound of a visit: the latest that waits with it */
@@ -53,18 +52,14 @@ static void clear_vectors(void *context) {
 EarliestLeak *earliest_leak_new(Arena *arena, const Mission *mission, const Knowledge *knowledge,
                                 Work *work) {
     const Machine *world = mission->machine;
-    DistanceCache *sets = distance_cache_new(arena, work);
-    const StateSet secret = fact_states_under(sets, world, knowledge->fact, EXPR_ONCE);
+    const LastingFact fact = lasting_fact_on(arena, world, knowledge->fact, work);
     Mission by_secret = *mission;
-    by_secret.waypoints = state_set_bits(sets, secret);
+    by_secret.waypoints = fact.secret;
     EarliestLeak *search = ARENA_NEW(arena, EarliestLeak, 1);
-    *search = (EarliestLeak){
-        .companions = companions_new(arena, world, knowledge, by_secret.waypoints, work),
-        .graph = mission_graph_new(arena, &by_secret, work),
-        .away = distance_map_compute(sets, distance_map(sets, world, TO_THE_SET, secret, SET_ALL)),
-        .radius = 1};
-    bitset_init_in(arena, &search->first_alibis, world->state_count);
-    fact_add_first_alibis(sets, world, knowledge->fact, &search->first_alibis);
+    *search = (EarliestLeak){.companions = companions_new(arena, world, knowledge, fact.secret, work),
+                             .graph = mission_graph_new(arena, &by_secret, work),
+                             .fact = fact,
+                             .radius = 1};
     return arena_adopt(arena, search, clear_vectors);
 }
 
@@ -137,7 +132,7 @@ static void visit(EarliestLeak *search, VisitId parent, MissionNodeId id, uint32
     const Time steps = is_copied ? node->by_waypoint : node->to_end;
     companions_count_node(search->companions);
     if (steps == FOREVER) return;
-    if (is_copied && search->away[node->state] > search->radius) alibis = ONLY_A_COPY;
+    if (is_copied && search->fact.away[node->state] > search->radius) alibis = ONLY_A_COPY;
     LeakVisit *fresh = VECTOR_PUSH(&search->visits);
     *fresh = (LeakVisit){id, alibis, time, .parent = parent};
     if (!join_antichain(search, fresh)) {
@@ -150,7 +145,7 @@ static void visit(EarliestLeak *search, VisitId parent, MissionNodeId id, uint32
 }
 
 static uint32_t first_alibis(EarliestLeak *search, State real) {
-    return companions_among(search->companions, bitset_bits(&search->first_alibis), real);
+    return companions_among(search->companions, search->fact.first_alibis, real);
 }
 
 static void start(EarliestLeak *search) {
@@ -171,7 +166,7 @@ static void expand(EarliestLeak *search, VisitId id) {
     const State real = node_at(search, node)->state;
     uint32_t alibis = search->visits.items[id].alibis;
     BitWord word;
-    if (alibis == ONLY_A_COPY && search->away[real] - 1 <= search->radius)
+    if (alibis == ONLY_A_COPY && search->fact.away[real] - 1 <= search->radius)
         alibis = companions_among(companions, bits_of_one(real, &word), real);
     FOR_EACH_MISSION_EDGE(to, search->graph, node) {
         visit(search, id, *to,
@@ -230,7 +225,8 @@ Outcome earliest_leak_run(EarliestLeak *search, Time horizon, GArray *run) {
         }
         write_run(search, id, run);
         if (cut_at_leak(search, run)) return OUTCOME_FOUND;
-        search->radius *= RADIUS_GROWTH;
+        const int wider = search->radius * RADIUS_GROWTH; /* most of the map costs as much as all of it */
+        search->radius = wider * RADIUS_GROWTH > search->fact.widest ? search->fact.widest : (Distance)wider;
         search->visits.count = 0;
     }
     return OUTCOME_UNDECIDED;

@@ -63,10 +63,7 @@ static bool is_covered(Escapes *escapes, const EscapeTree *tree, const EscapeNod
 static bool has_escaped(Escapes *escapes, Side side, const EscapeNode *node, Bits companions) {
     if (node->companions == EMPTY_SET) return true;
     if (side == SIDE_FUTURE || escapes->companions->distances[node->real] > 0) return false;
-    bitset_unite_common(&escapes->companions->moved, companions, bitset_bits(&escapes->companions->initial));
-    const bool none_starts = bitset_is_empty(&escapes->companions->moved);
-    bitset_remove_all(&escapes->companions->moved);
-    return none_starts;
+    return !companions_meet(escapes->companions, companions, bitset_bits(&escapes->companions->initial));
 }
 
 /* A node with fewer companions than all the others at its state is worth a place beyond the width. */
@@ -93,7 +90,8 @@ static bool visit(Escapes *escapes, Side side, EscapeNode node) {
     tree->newest[node.real] = (NodeId)tree->nodes.count;
     *VECTOR_PUSH(&tree->nodes) = node;
     size_queue_add(&escapes->open, tree->newest[node.real],
-                   escapes->how == GLANCE ? 0 : set_table_size(&escapes->companions->sets, node.companions));
+                   escapes->how != EXHAUSTIVE ? 0
+                                              : set_table_size(&escapes->companions->sets, node.companions));
     return has_escaped(escapes, side, &node, companions);
 }
 

@@ -7,7 +7,13 @@
 
 /* Whether the fact is such, and the observer has companions. */
 bool knowledge_lasts(const Knowledge *knowledge);
-/* Where what it asks under EXPR_ONCE, or under EXPR_INITIALLY, is true. */
-StateSet fact_states_under(DistanceCache *sets, const Machine *world, const Expr *fact, ExprOp past);
-/* Adds the initial states that no `initially` of the fact is true of. */
-void fact_add_first_alibis(DistanceCache *sets, const Machine *world, const Expr *fact, BitSet *alibis);
+
+typedef struct LastingFact {
+    Bits secret;          /* the states that a `once` asks about */
+    Bits first_alibis;    /* the initial states that no `initially` is true of */
+    const Distance *away; /* by state: from the secret */
+    Distance widest;      /* of those that are not FAR */
+} LastingFact;
+
+/* What it points to lives as long as the arena. */
+LastingFact lasting_fact_on(Arena *arena, const Machine *world, const Expr *fact, Work *work);

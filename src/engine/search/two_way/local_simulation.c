@@ -15,9 +15,8 @@ typedef struct SimulatedNode {
 
 struct LocalSimulation {
     Companions *companions;
-    BitSet first_alibis;
-    const Distance *away; /* by state: from what a `once` asks about */
-    Distance radius, widest;
+    LastingFact fact;
+    Distance radius;
     VECTOR(SimulatedNode) nodes;
     NodeId *newest; /* by state */
     SizeQueue open;
@@ -26,21 +25,14 @@ struct LocalSimulation {
 
 LocalSimulation *local_simulation_new(Arena *arena, const Machine *world, const Knowledge *knowledge,
                                       Work *work) {
-    DistanceCache *sets = distance_cache_new(arena, work);
-    const StateSet barred = fact_states_under(sets, world, knowledge->fact, EXPR_ONCE);
+    const LastingFact fact = lasting_fact_on(arena, world, knowledge->fact, work);
     LocalSimulation *simulation = ARENA_NEW(arena, LocalSimulation, 1);
-    *simulation = (LocalSimulation){
-        .companions = companions_new(arena, world, knowledge, state_set_bits(sets, barred), work),
-        .away = distance_map_compute(sets, distance_map(sets, world, TO_THE_SET, barred, SET_ALL)),
-        .radius = 1,
-        .newest = arena_adopt(arena, g_new0(NodeId, world->state_count), g_free)};
+    *simulation = (LocalSimulation){.companions = companions_new(arena, world, knowledge, fact.secret, work),
+                                    .fact = fact,
+                                    .radius = 1,
+                                    .newest = arena_adopt(arena, g_new0(NodeId, world->state_count), g_free)};
     arena_adopt(arena, &simulation->nodes, vector_clear);
     arena_adopt(arena, &simulation->open, size_queue_clear);
-    for (State state = 0; state < world->state_count; state++)
-        if (simulation->away[state] != FAR)
-            simulation->widest = MAX(simulation->widest, simulation->away[state]);
-    bitset_init_in(arena, &simulation->first_alibis, world->state_count);
-    fact_add_first_alibis(sets, world, knowledge->fact, &simulation->first_alibis);
     return simulation;
 }
 
@@ -81,7 +73,7 @@ static bool add_node(LocalSimulation *simulation, State real, uint32_t set) {
 /* False if it has no companion. */
 static bool visit(LocalSimulation *simulation, State real, uint32_t set) {
     const bool is_copied = bits_has(companions_bits(simulation->companions, set), real);
-    return (is_copied && simulation->away[real] > simulation->radius) || add_node(simulation, real, set);
+    return (is_copied && simulation->fact.away[real] > simulation->radius) || add_node(simulation, real, set);
 }
 
 static bool start(LocalSimulation *simulation) {
@@ -95,11 +87,11 @@ static bool start(LocalSimulation *simulation) {
     bool has_alibis = true;
     for (const State *real = world->initial; has_alibis && real < world->initial + world->initial_count;
          real++)
-        has_alibis = visit(simulation, *real,
-                           companions_among(companions, bitset_bits(&simulation->first_alibis), *real));
+        has_alibis =
+            visit(simulation, *real, companions_among(companions, simulation->fact.first_alibis, *real));
     for (State real = 0; real < world->state_count; real++) {
         BitWord word;
-        if (simulation->away[real] == simulation->radius + 1 && companions_can_reach(companions, real))
+        if (simulation->fact.away[real] == simulation->radius + 1 && companions_can_reach(companions, real))
             add_node(simulation, real, companions_among(companions, bits_of_one(real, &word), real));
     }
     work_spend(companions->work, world->state_count);
@@ -123,8 +115,8 @@ bool local_simulation_run(LocalSimulation *simulation) {
         if (simulation->is_started && !next) return true;
         if (next ? expand(simulation, simulation->nodes.items[next]) : start(simulation)) continue;
         simulation->is_started = false;
-        if (simulation->radius >= simulation->widest) return false;
-        simulation->radius = MIN(simulation->radius * RADIUS_GROWTH, simulation->widest);
+        if (simulation->radius >= simulation->fact.widest) return false;
+        simulation->radius = MIN(simulation->radius * RADIUS_GROWTH, simulation->fact.widest);
     }
     return false;
 }

@@ -23,3 +23,6 @@ TwoWayObserver *two_way_new(Arena *arena, const Machine *world, const Knowledge 
 /* With OUTCOME_FOUND, `run` has Steps of the world, at the last of which the fact is known. After
  * OUTCOME_UNDECIDED the work is exhausted. Another call goes on, and repeats little. */
 Outcome two_way_run(TwoWayObserver *observer, GArray *run);
+/* After OUTCOME_FOUND: another such run, which is no longer and often much shorter. False if the work is
+ * exhausted, when another call goes on. */
+bool two_way_shorten(TwoWayObserver *observer, GArray *run);
