@@ -55,6 +55,7 @@ static const Rule GRAMMAR[] = {
       "!(($m) while $Y & !($Z))", "($m) by (($m) while $Y & !($Z))", "[$D]^[0,9] | ([$Z]^[0,$L] & $m)",
       "[$D]^[0,9] | ([$Z]^[0,9] & [$Z]^[0,9])", "($C) $J ($m)", "($m) $J ($C)", "($C) $j ($C)",
       "($C) while !q_a", "!($C)", "H^9 !($Z) -> $C"}},
+    {'A', 0, {"H^$7 ($Y & !($Z))", "x_a = 0 -> !($Z) & H^(1+$6) $Y", "H^6 $Y & [!($Z)]^[6,6]"}},
     {'V', 0, {"cam_a", "cam_a", "y_a", "cam_a & (x_a > 2)"}},
     {'F',
      0,
@@ -200,6 +201,18 @@ static void test_elimination_keeps_the_earliest_plan(G_GNUC_UNUSED void **state)
     require_both_verdicts(tally, count / 10);
 }
 
+static void test_a_timing_is_first_left_out(G_GNUC_UNUSED void **state) {
+    const guint32 count = grammar_case_count(100);
+    Tally tally = {0};
+    for (guint32 seed = 0; seed < count; seed++) {
+        g_auto(Case) drawn = case_of("$M", "forall a. exists z. exists timing drift 1+$1. $A", seed);
+        g_autoptr(Arena) arena = arena_new();
+        Spec known;
+        if (eliminate(arena, &drawn.problem, &known)) check_tunings(&drawn, &tally);
+    }
+    require_both_verdicts(tally, count / 10);
+}
+
 static void test_a_leak_as_the_beginning_keeps_the_earliest_plan(G_GNUC_UNUSED void **state) {
     static const char *const rules[] = {"exists a. ($m) & [$k]^[0,14]",
                                         "exists a. ($m) $J [$k]$w",
@@ -332,6 +345,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_universal_trace_and_its_knows_are_done_at_the_same_step),
         cmocka_unit_test(test_elimination_keeps_the_earliest_plan),
+        cmocka_unit_test(test_a_timing_is_first_left_out),
         cmocka_unit_test(test_a_leak_as_the_beginning_keeps_the_earliest_plan),
         cmocka_unit_test(test_the_earliest_leak_agrees_with_the_subset_construction),
         cmocka_unit_test(test_the_two_way_observer_decides_once),
