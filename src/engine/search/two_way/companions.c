@@ -1,6 +1,7 @@
 #include "engine/search/two_way/companions.h"
 
 enum { NODE_NANOSECONDS = 160, WORD_NANOSECONDS = 6, STATE_NANOSECONDS = 8, NEAR_STEPS = 16 };
+enum { SHORT_SET_WORDS = 4 }; /* to move it takes less than to look its step up */
 
 bool companions_apply(const Knowledge *knowledge) {
     for (size_t i = 0; i < knowledge->view_count; i++)
@@ -57,9 +58,11 @@ uint32_t companions_among(Companions *companions, Bits states, State real) {
 }
 
 static uint32_t step_to_look(Companions *companions, Side side, uint32_t set, uint32_t look) {
-    uint32_t *next;
-    if (interner_recall(&companions->steps, WORDS(side, set, look), &next)) return *next;
-    companions_add_moved(companions, side, companions_bits(companions, set), &companions->moved);
+    const Bits from = companions_bits(companions, set);
+    const bool is_short = companions->world->terrain && from.end - from.first <= SHORT_SET_WORDS;
+    uint32_t unkept, *next = &unkept;
+    if (!is_short && interner_recall(&companions->steps, WORDS(side, set, look), &next)) return *next;
+    companions_add_moved(companions, side, from, &companions->moved);
     return *next = keep_alike(companions, look);
 }
 

@@ -1,5 +1,5 @@
 /* The companions of a real path: the states in which other paths may be that have looked like it, forwards or
- * backwards in time. Their sets are interned, and each step of one is remembered. */
+ * backwards in time. Their sets are interned, and each step of a long one is remembered. */
 #pragma once
 
 #include "base/set_table.h"
