@@ -4,11 +4,6 @@
 
 enum { CHOSEN_WEIGHT = 16 /* of a conflict with a chosen agent */, PAIR_NANOSECONDS = 1 };
 
-static bool may_be_pair_constraint(const Subtask *subtask) {
-    return subtask->invariant && subtask->scope.count == 2 && !subtask->scope.reads_fixed &&
-           !subtask->invariant->support->acting;
-}
-
 static void unite(uint32_t *parents, TaskScope scope) {
     for (size_t i = 1; i < scope.count; i++) union_find_join(parents, scope.frames[0], scope.frames[i]);
 }
@@ -25,7 +20,7 @@ static uint32_t *group_traces(const Team *team) {
     uint32_t *parents = union_find_new(count);
     VECTOR_EACH(const Subtask, subtask, &team->decomposition->subtasks) {
         const size_t size = sizes[union_find_root(coupled, subtask_owner(subtask))];
-        if (!may_be_pair_constraint(subtask) || size <= team->tuning->team_most_coupled)
+        if (!subtask_is_pair_invariant(subtask) || size <= team->tuning->team_most_coupled)
             unite(parents, subtask->scope);
     }
     return parents;
@@ -64,7 +59,7 @@ static bool form_agents(Team *team) {
 static void assign_subtasks(Team *team) {
     VECTOR_EACH(const Subtask, subtask, &team->decomposition->subtasks) {
         const Frame owner = subtask_owner(subtask), other = subtask->scope.frames[1];
-        if (may_be_pair_constraint(subtask) && team->agent_of[owner] != team->agent_of[other]) {
+        if (subtask_is_pair_invariant(subtask) && team->agent_of[owner] != team->agent_of[other]) {
             *VECTOR_PUSH(&team->members[owner].constraints) = (PairConstraint){subtask, other};
             *VECTOR_PUSH(&team->members[other].constraints) = (PairConstraint){subtask, owner};
         } else if (scope_is_solo(subtask->scope)) {
@@ -85,6 +80,14 @@ static void assign_subtasks(Team *team) {
             agent->shared = mission_new(team->arena, team->traces, team->network, &agent->shared_subtasks);
 }
 
+/* Whether some traces keep apart or meet. */
+static bool is_about_places(const Team *team) {
+    VECTOR_EACH(const Subtask, subtask, &team->decomposition->subtasks) {
+        if (subtask_margin(team->traces, subtask) != NO_REACH) return true;
+    }
+    return team->decomposition->separations.count || team->decomposition->has_meeting;
+}
+
 Team *team_new(Arena *arena, TeamTraces *traces, PhaseReading reading) {
     const Decomposition *decomposition = decomposition_new(arena, traces, reading);
     if (!decomposition) return NULL;
@@ -103,8 +106,8 @@ Team *team_new(Arena *arena, TeamTraces *traces, PhaseReading reading) {
                    .moves = ARENA_NEW(arena, Step, traces->most_moves)};
     arena_adopt(arena, &team->fixed, vector_clear);
     if (!team->separations || !form_agents(team)) return NULL;
-    if (team->agent_count < 2 && !decomposition->separations.count && !decomposition->has_meeting)
-        return NULL;
+    if (team->agent_count < 2 && !is_about_places(team)) return NULL;
+    interner_init_in(arena, &team->groups, sizeof(void *));
     assign_subtasks(team);
     team->conflict_counts = ARENA_NEW(arena, uint32_t, team->agent_count * team->agent_count);
     return team;

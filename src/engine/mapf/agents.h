@@ -56,6 +56,10 @@ typedef struct Team {
     VECTOR(Frame) fixed;
     uint32_t *conflict_counts; /* [a * agent_count + b], over all schedules */
     GRand *random;             /* with a fixed seed */
+    Interner groups;           /* frames -> Group *, for group/group.h */
+    struct Group *refuter;     /* the last of them to refute a schedule, or NULL */
+    size_t group_refutations;  /* since the lower bound last leapt */
+    bool needs_groups;         /* one of them has been asked about a schedule */
     Step *moves;               /* room for the moves of any trace */
 } Team;
 

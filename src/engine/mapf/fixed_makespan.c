@@ -1,6 +1,7 @@
 #include "engine/mapf/fixed_makespan.h"
 
 #include "engine/core/runs.h"
+#include "engine/mapf/group/subgroups.h"
 #include "engine/mapf/mdd/conflict_set.h"
 #include "engine/mapf/planners/prioritized_planning.h"
 #include "engine/mapf/planners/smoothing.h"
@@ -39,11 +40,14 @@ static bool keep_plan(TeamPlanner *planner, const ConflictRepair *repair) {
     return true;
 }
 
-static Outcome remove_conflicts(const TeamPlanner *planner, ConflictRepair *repair, bool refutes) {
+static Outcome remove_conflicts(const TeamPlanner *planner, ConflictRepair *repair) {
+    const bool refutes = repair->refutes;
     const Tuning *tuning = planner->team->tuning;
     const Nanoseconds steps = ((Nanoseconds)repair->finish + 1) * planner->traces->count;
     const Nanoseconds repairing = tuning->team_repair_allowance + tuning->team_repair_per_step * steps;
     if (repair_conflicts(repair, planner_allowance(planner, repairing))) return OUTCOME_FOUND;
+    const Outcome outcome = groups_plan_team(repair);
+    if (outcome != OUTCOME_UNDECIDED) return outcome;
     const Nanoseconds exact = refutes ? tuning->team_refuting_allowance : tuning->team_negotiating_allowance;
     return conflict_set_solve(repair, refutes, planner_allowance(planner, exact));
 }
@@ -55,8 +59,9 @@ static Outcome solve_schedule(TeamPlanner *planner, const TimeWindow *schedule) 
     const Nanoseconds hard_allowance = planner_allowance(planner, team->tuning->team_hard_path_allowance);
     ConflictRepair *repair = repair_new(arena, team, schedule, hard_allowance);
     if (!repair) return OUTCOME_UNDECIDED;
+    repair->refutes = refutes;
     Outcome outcome = plan_by_priority(repair, !refutes && team->tuning->team_pibt);
-    if (outcome == OUTCOME_FOUND) outcome = remove_conflicts(planner, repair, refutes);
+    if (outcome == OUTCOME_FOUND) outcome = remove_conflicts(planner, repair);
     if (outcome != OUTCOME_FOUND) return outcome;
     /* Smoothing keeps to the decomposition, so where that is relaxed it may spoil a plan, or mend one. */
     const bool is_kept = team->decomposition->is_relaxed && keep_plan(planner, repair);

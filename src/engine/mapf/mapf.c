@@ -3,6 +3,7 @@
 #include "base/bisection.h"
 #include "engine/core/portfolio.h"
 #include "engine/mapf/fixed_makespan.h"
+#include "engine/mapf/group/subgroups.h"
 #include "engine/mapf/infeasibility.h"
 #include "engine/mapf/observed_team.h"
 #include "engine/search/search.h"
@@ -11,6 +12,9 @@
 
 /* Makespans above the lower bound L are tried from L + L / 32 up to 8 * (L + 16) * 2^level. */
 enum { FIRST_SLACK_DIVISOR = 32, LATEST_FACTOR = 8, LATEST_MARGIN = 16 };
+/* Of a round, for planning apart once it needs groups. They mostly go on to the end, and a turn
+ * that ends first loses their passes. */
+enum { SHARE_OF_GROUPS = 48 };
 enum { DEADLOCK_WORK_DIVISOR = 16 };
 
 const char *team_refuses(const Problem *problem) {
@@ -58,6 +62,14 @@ static bool proves_deadlock(TeamPlanner *planner, unsigned failures) {
     return infeasible_by_deadlock(team, team->tuning->team_deadlock_allowance + share);
 }
 
+/* Where any plan will do, a group that has to refute a finish is asked for one at once. */
+static bool plan_is_overdue(const TeamPlanner *planner) {
+    const Work *work = planner->traces->work;
+    if (planner->done != NEVER) return false;
+    if (!planner->problem->earliest && planner->team->refuter && !planner->improved_at) return true;
+    return work->spent > 2 * planner->improved_at + work->tuning->team_planless_work;
+}
+
 static void raise_lower_bound(TeamPlanner *planner, size_t most_spurious) {
     Work *work = planner->traces->work;
     for (unsigned failures = 1; planner->spurious_plans <= most_spurious; failures++) {
@@ -71,14 +83,13 @@ static void raise_lower_bound(TeamPlanner *planner, size_t most_spurious) {
         const Outcome outcome = solve_makespan(planner, planner->lower_bound);
         if (outcome == OUTCOME_FOUND) return;
         if (outcome == OUTCOME_NONE_EXISTS) {
-            planner->lower_bound++;
+            const Time latest = MIN(planner->done - 1, planner->problem->spec->body->bound);
+            planner->lower_bound = groups_leap(planner->team, planner->lower_bound + 1, latest);
             interner_remove_all(&planner->refuted);
         }
         if (proves_deadlock(planner, failures)) planner->lower_bound = NEVER;
         if (planner_is_decided(planner)) return;
-        const bool is_overdue = planner->done == NEVER &&
-                                work->spent > 2 * planner->improved_at + work->tuning->team_planless_work;
-        if (outcome == OUTCOME_UNDECIDED || is_overdue) improve_upper_bound(planner);
+        if (outcome == OUTCOME_UNDECIDED || plan_is_overdue(planner)) improve_upper_bound(planner);
         if (outcome == OUTCOME_UNDECIDED) planner->level = MIN(planner->level + 1, HIGHEST_LEVEL);
     }
 }
@@ -93,6 +104,7 @@ static bool plan_team(TeamPlanner *planner, PhaseReading reading, size_t most_sp
     interner_init_in(arena, &planner->refuted, sizeof(bool));
     if (infeasible_by_matching(planner->team)) planner->lower_bound = NEVER;
     raise_lower_bound(planner, most_spurious);
+    planner->needs_groups |= planner->team->needs_groups || team_has_group_agent(planner->team);
     return true;
 }
 
@@ -120,6 +132,16 @@ static TurnEnd plan_apart(void *context, Nanoseconds allowance) {
     turn->result->reason = plan(turn->planner);
     work->limit = limit;
     return turn->result->reason || planner_is_decided(turn->planner) ? TURN_SETTLED : TURN_PAUSED;
+}
+
+static TurnEnd plan_apart_in_round(void *context, Nanoseconds round) {
+    const TeamPlanner *planner = ((const TeamTurn *)context)->planner;
+    const Tuning *tuning = planner->traces->work->tuning;
+    if (!planner->needs_groups) {
+        const TurnEnd end = plan_apart(context, round * tuning->team_share_of_planning);
+        if (end != TURN_PAUSED || !planner->needs_groups || is_over(planner)) return end;
+    }
+    return plan_apart(context, round * SHARE_OF_GROUPS);
 }
 
 static TurnEnd plan_together(void *context, Nanoseconds allowance) {
@@ -162,7 +184,7 @@ void team_solve(const Problem *problem, Result *const *results) {
     TeamTurn apart = {&planner, result, NULL}, searched = {&planner, result, search_solve},
              unrolled = {&planner, result, unroll_solve};
     Contender contenders[] = {{glance_together, &searched, .share = 1},
-                              {plan_apart, &apart, .share = work.tuning->team_share_of_planning},
+                              {plan_apart_in_round, &apart, .share = 1, .needs_limit = true},
                               {plan_together, &searched, .share = work.tuning->team_share_of_search},
                               {plan_together, &unrolled, .share = 1, .joins_from = rounds.first + 1}};
     const bool is_small = scope_of(planner.traces, problem->spec->body->support).count <= MOST_MEMBERS;

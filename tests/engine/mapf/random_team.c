@@ -3,7 +3,7 @@
 #include "model/random_robot.h"
 #include <string.h>
 
-enum { MOST_CELLS = 20 };
+enum { MOST_CELLS = 256 };
 
 typedef struct Dice {
     GRand *random;
@@ -11,7 +11,8 @@ typedef struct Dice {
     int width, height;
     int cells[MOST_CELLS]; /* shuffled; the walls come last */
     int free_count, agents;
-    bool has_robots;
+    bool has_robots, starts_anywhere;
+    int extra_steps; /* of each window */
 } Dice;
 
 static int roll(Dice *dice, int sides) { return g_rand_int_range(dice->random, 0, sides); }
@@ -75,6 +76,10 @@ static void write_model(Dice *dice) {
     for (int agent = 0; agent < dice->agents; agent++) {
         g_string_append_printf(dice->out, "  %c: {initial: [", 'a' + agent);
         write_cell(dice, dice->cells[agent]);
+        for (int i = dice->agents + 1; dice->starts_anywhere && i < dice->free_count; i++) {
+            g_string_append(dice->out, ", ");
+            write_cell(dice, dice->cells[i]);
+        }
         g_string_append(dice->out, "], regions: {");
         for (const char *name = "pqg"; *name; name++) {
             write_region(dice, (char[]){*name, 0}, roll(dice, 4) ? 1 : 3);
@@ -161,10 +166,46 @@ static const char *const *rules_for(char name) {
                          : separations;
 }
 
+/* The further rules of a group. */
+static const char *const *group_rules_for(char name) {
+    static const char *const groups[] = {"${$V} while $D",
+                                         "${$V} while $D",
+                                         "${$V} while $D & $D",
+                                         "${$V} while $D & apart($*)",
+                                         "${$V} & ${$M} while $D",
+                                         "$T while $D",
+                                         "${$V} & [H^$# ($D)]^[2,9] while $D",
+                                         "(${$V} while $D) & [g_$1]$w",
+                                         "${$V} & H^9 ($D)",
+                                         NULL};
+    static const char *const visits[] = {"([H^$# risk_$@]$w * [g_$@]$w)",
+                                         "([H^$# risk_$@]$w * [hall_$@]$w)",
+                                         "[H^(5 + $#) risk_$@]^[0,40]",
+                                         "([H^1 risk_$@]^[12,18] * [p_$@]^[4,14])",
+                                         "([H^$# risk_$@]$w & [hall_$@]$w)",
+                                         "([H^$# risk_$@]$w while !q_$@)",
+                                         "[H^2 (risk_$@ & action_$@ = \"stay\")]$w",
+                                         "$M",
+                                         NULL};
+    static const char *const margins[] = {"apart($*)",
+                                          "apart($*, guard)",
+                                          "dist($1, $2) > $#",
+                                          "(dist($1, $2) > 3 + $# | initial_$1)",
+                                          "(dist($1, $2) > 1 + $# | initial_$1 | hall_$2)",
+                                          "(dist($1, $2) > 2 | initial_$1 | initial_$2 | g_$1)",
+                                          "(dist($1, $2) > 1 | x_$1 < y_$2)",
+                                          "(dist($1, $2) > 3 | x_$1 < x_$2 | initial_$2)",
+                                          "(dist($1, $2) != 2 | seen_$1 = seen_$2)",
+                                          "(pos_$1 != pos_$2 | hall_$1)",
+                                          "dist($1, $2) > 0 & dist($2, guard) > $#",
+                                          NULL};
+    return name == 'G' ? groups : name == 'V' ? visits : name == 'D' ? margins : rules_for(name);
+}
+
 static const char *expand(Dice *dice, const char *rule, char agent);
 
 static void expand_rule(Dice *dice, char name, char agent) {
-    const char *const *rules = rules_for(name);
+    const char *const *rules = group_rules_for(name);
     expand(dice, rules[roll(dice, (int)g_strv_length((char **)rules))], agent);
 }
 
@@ -195,7 +236,7 @@ static const char *expand(Dice *dice, const char *rule, char agent) {
         case '{': rule = expand_for_all(dice, rule + 1, " & "); break;
         case 'w': {
             const int low = roll(dice, 3) ? 0 : roll(dice, 5);
-            g_string_append_printf(dice->out, "^[%d,%d]", low, low + 3 + roll(dice, 7));
+            g_string_append_printf(dice->out, "^[%d,%d]", low, low + 3 + roll(dice, 7) + dice->extra_steps);
             break;
         }
         default: expand_rule(dice, *rule, agent);
@@ -204,13 +245,20 @@ static const char *expand(Dice *dice, const char *rule, char agent) {
     return rule;
 }
 
-RandomTeam random_team(guint32 seed, bool has_robots) {
+static RandomTeam draw_team(guint32 seed, bool has_robots, bool is_group) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const RandomTeam team = {g_string_new(NULL), g_string_new("exists agents. ")};
     Dice dice = {random, team.model, .agents = 2, .has_robots = has_robots};
     dice.agents += roll(&dice, 2);
     dice.width = 3 + roll(&dice, dice.agents == 2 ? 3 : 2);
     dice.height = 2 + roll(&dice, dice.agents == 2 ? 3 : 2);
+    if (is_group) {
+        dice.width += dice.agents == 2 ? 2 + roll(&dice, 4) : 1;
+        dice.height += dice.agents == 2 ? 1 + roll(&dice, 6) : 1;
+        if (dice.agents == 2 && !roll(&dice, 3)) dice.width += 5, dice.height += 5;
+        dice.starts_anywhere = dice.width > 9 && !roll(&dice, 3);
+        dice.extra_steps = dice.width + dice.height;
+    }
     const int count = dice.width * dice.height;
     for (int cell = 0; cell < count; cell++) {
         const int other = roll(&dice, cell + 1);
@@ -220,9 +268,12 @@ RandomTeam random_team(guint32 seed, bool has_robots) {
     dice.free_count = count - roll(&dice, count / 4 + 1);
     write_model(&dice);
     dice.out = team.formula;
-    expand_rule(&dice, 'B', 'a');
+    expand_rule(&dice, is_group ? 'G' : 'B', 'a');
     return team;
 }
+
+RandomTeam random_team(guint32 seed, bool has_robots) { return draw_team(seed, has_robots, false); }
+RandomTeam random_group(guint32 seed, bool has_robots) { return draw_team(seed, has_robots, true); }
 
 void random_team_clear(RandomTeam *team) {
     g_string_free(team->model, true);

@@ -14,7 +14,7 @@ enum { MOST_EFFORT = 300000 };
 
 typedef struct Tally {
     guint32 first, count;
-    bool is_observed, has_robots;
+    bool is_observed, has_robots, are_groups;
     size_t plans, refutations, undecided;
 } Tally;
 
@@ -44,7 +44,7 @@ static void check_seed(guint32 seed, Budget *budget, Tally *tally) {
                                           " while !knows(x_b, y = 0, 1) & !knows(y_a, x = 2)",
                                           " by [knows(changes(x_a), once(y = 1))]^[0,9]",
                                           " while !knows(y_b & action_b = \"stay\", x > 1, ever)"};
-    g_auto(RandomTeam) team = random_team(seed, tally->has_robots);
+    g_auto(RandomTeam) team = (tally->are_groups ? random_group : random_team)(seed, tally->has_robots);
     if (tally->is_observed) g_string_append(team.formula, secrets[seed / 3 % G_N_ELEMENTS(secrets)]);
     g_auto(Diagnostics) diagnostics = {0};
     const char *path = scratch_file("team.yaml", team.model->str);
@@ -79,9 +79,11 @@ static void agrees_with_search(void **state) {
 int main(int argc, char **argv) {
     Tally tally = {.first = argc > 2 ? atoi(argv[1]) : 0, .count = argc > 2 ? atoi(argv[2]) : 150};
     Tally observed = {tally.first, tally.count, .is_observed = true},
-          robots = {tally.first, tally.count, .has_robots = true};
+          robots = {tally.first, tally.count, .has_robots = true},
+          groups = {tally.first, tally.count, .are_groups = true};
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(agrees_with_search, &tally),
                                        cmocka_unit_test_prestate(agrees_with_search, &observed),
-                                       cmocka_unit_test_prestate(agrees_with_search, &robots)};
+                                       cmocka_unit_test_prestate(agrees_with_search, &robots),
+                                       cmocka_unit_test_prestate(agrees_with_search, &groups)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "engine/mapf/heuristic/time_windows.h"
 
-enum { REGION_NANOSECONDS = 100 };
+enum { REGION_NANOSECONDS = 100, LINK_NANOSECONDS = 2 };
 
 typedef struct Departure {
     StageId stage; /* after the visit */
@@ -62,7 +62,7 @@ static void depart(Traversal *self, Departure departure) {
     }
 }
 
-GArray *time_windows_new(Arena *arena, MissionHeuristic *heuristic) {
+TimeWindows *time_windows_new(Arena *arena, MissionHeuristic *heuristic) {
     Work *work = heuristic->traces->work;
     const size_t regions = heuristic->graph->count, pairs = (regions + 1) * (regions + 1);
     g_autofree RegionLink *all = g_new(RegionLink, pairs);
@@ -84,10 +84,11 @@ GArray *time_windows_new(Arena *arena, MissionHeuristic *heuristic) {
         link.to = to < regions ? region_distances_to(heuristic->graph, to, link.avoided) : NULL;
         g_array_append_val(links, link);
     }
-    return links;
+    return arena_copy(arena, &(TimeWindows){heuristic, links, departures}, sizeof(TimeWindows));
 }
 
-Presence time_windows_at(const GArray *links, State state, TimeWindow within) {
+Presence time_windows_at(const TimeWindows *windows, State state, TimeWindow within) {
+    const GArray *links = windows->links;
     Presence presence = {{NEVER, ABSENT}, NEVER};
     for (size_t i = 0; i < links->len; i++) {
         const RegionLink *link = &g_array_index(links, RegionLink, i);
@@ -99,4 +100,43 @@ Presence time_windows_at(const GArray *links, State state, TimeWindow within) {
         presence.detour = MIN(presence.detour, MAX(before + after - link->shortest, 0));
     }
     return presence;
+}
+
+GArray *time_windows_states(const TimeWindows *windows, Time time, size_t most) {
+    g_autoptr(GArray) open = g_array_new(false, false, sizeof(RegionLink));
+    for (size_t i = 0; i < windows->links->len; i++) {
+        const RegionLink *link = &g_array_index(windows->links, RegionLink, i);
+        if (link->first <= time && time <= link->last) g_array_append_val(open, *link);
+    }
+    const TimeWindows now = {.links = open};
+    const Machine *machine = windows->heuristic->graph->machine;
+    g_autoptr(GArray) states = g_array_new(false, false, sizeof(State));
+    for (State state = 0; state < machine->state_count; state++) {
+        work_spend(windows->heuristic->traces->work, (open->len + 1) * LINK_NANOSECONDS);
+        if (time_windows_at(&now, state, (TimeWindow){time, time}).detour == NEVER) continue;
+        if (states->len == most) return NULL;
+        g_array_append_val(states, state);
+    }
+    return g_steal_pointer(&states);
+}
+
+GArray *time_windows_origins(const TimeWindows *windows, Time time) {
+    MissionHeuristic *heuristic = windows->heuristic;
+    GArray *origins = g_array_new(false, false, sizeof(StageOrigin));
+    g_auto(Interner) seen = interner_new(0); /* a stage and its distances, numbered as the origins are */
+    for (size_t i = 0; i < windows->departures->len; i++) {
+        const Departure *departure = &g_array_index(windows->departures, Departure, i);
+        if (departure->time >= time) continue;
+        const StageId stage = stage_at(heuristic, departure->stage, time);
+        if (!stage) continue;
+        const RegionMask avoided = stage_chain(heuristic, departure->stage).fatal;
+        const StageOrigin origin = {
+            stage, .distances = region_distances_from(heuristic->graph, departure->region, avoided)};
+        const uint32_t id = interner_add(&seen, WORDS(stage, ADDRESS(origin.distances)));
+        if (id == origins->len) g_array_append_val(origins, origin);
+        Time *radius = &g_array_index(origins, StageOrigin, id).radius;
+        *radius = MAX(*radius, time - departure->time);
+        work_spend(heuristic->traces->work, REGION_NANOSECONDS);
+    }
+    return origins;
 }

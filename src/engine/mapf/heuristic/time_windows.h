@@ -17,6 +17,23 @@ typedef struct Presence {
     Time detour;      /* how much longer the path is for passing there */
 } Presence;
 
-/* The RegionLinks on the current schedule.  */
-GArray *time_windows_new(Arena *arena, MissionHeuristic *heuristic);
-Presence time_windows_at(const GArray *links, State state, TimeWindow within);
+/* A trace in that stage is within `radius` of a region that it has visited, or of its start. */
+typedef struct StageOrigin {
+    StageId stage;
+    const Distance *distances;
+    Time radius;
+} StageOrigin;
+
+typedef struct TimeWindows {
+    MissionHeuristic *heuristic;
+    GArray *links, *departures;
+} TimeWindows;
+
+/* On the current schedule. */
+TimeWindows *time_windows_new(Arena *arena, MissionHeuristic *heuristic);
+Presence time_windows_at(const TimeWindows *windows, State state, TimeWindow within);
+
+/* For a step from 1 to the finish. The caller frees the arrays. The States in which the trace can be, or NULL
+ * if there are more than `most`; and StageOrigins, of which one at least is true. */
+GArray *time_windows_states(const TimeWindows *windows, Time time, size_t most);
+GArray *time_windows_origins(const TimeWindows *windows, Time time);

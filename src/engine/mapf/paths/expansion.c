@@ -23,7 +23,7 @@ bool steps_conflict(const Team *team, Time time, Frame a, Step of_a, Frame b, St
     return false;
 }
 
-static bool meets_fixed_trace(const Team *team, Frame frame, Time time, Step step) {
+bool meets_fixed_trace(const Team *team, Frame frame, Time time, Step step) {
     VECTOR_EACH(const Frame, other, &team->fixed) {
         const Step of_other = fixed_run_step(team->traces->joint.fixed[*other], time);
         if (steps_conflict(team, time, frame, step, *other, of_other)) return true;

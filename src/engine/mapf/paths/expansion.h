@@ -42,6 +42,7 @@ void expand_resting(Team *team, const MetaAgent *agent, const AgentMove *rest, A
 void moves_sort(AgentMoves *moves);
 
 bool steps_conflict(const Team *team, Time time, Frame a, Step of_a, Frame b, Step of_b);
+bool meets_fixed_trace(const Team *team, Frame frame, Time time, Step step);
 /* Whether the members' `path`s, of that length, lead from an initial node to a goal. */
 bool paths_are_allowed(Team *team, const MetaAgent *agent, Time length);
 bool node_is_goal(const MetaAgent *agent, const SpaceTimeNode *node);

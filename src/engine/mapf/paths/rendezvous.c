@@ -17,7 +17,7 @@ typedef struct Meeting {
     bool is_start_known;
     Time duration; /* of the part that is looked at: 0 while the start is open */
     AgentMember *members[2];
-    GArray *windows[2];
+    const TimeWindows *windows[2];
     Interner tried;                      /* a step and two states */
     State escort[LONGEST_ESCORT + 1][2]; /* the last that was found */
 } Meeting;

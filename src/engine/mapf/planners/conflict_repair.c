@@ -25,17 +25,29 @@ ConflictRepair *repair_new(Arena *arena, Team *team, const TimeWindow *schedule,
     return repair->table ? repair : NULL;
 }
 
-/* A heuristic takes each region for a point. If the path is not found at once, it is refined. */
-Outcome repair_find_path(ConflictRepair *repair, const MetaAgent *agent, bool is_random, Nanoseconds extra,
-                         uint32_t *penalty) {
+static Nanoseconds usual_allowance(const ConflictRepair *repair, const MetaAgent *agent) {
     const Tuning *tuning = repair->team->tuning;
-    const Nanoseconds usual =
-        (tuning->team_path_allowance + tuning->team_path_per_step * repair->finish) * agent->size;
-    PathQuery query = {.table = repair->table,
+    return (tuning->team_path_allowance + tuning->team_path_per_step * repair->finish) * agent->size;
+}
+
+static PathQuery trial_query(const ConflictRepair *repair, Nanoseconds usual, bool is_random) {
+    return (PathQuery){.table = repair->table,
                        .allowance = usual / TRIAL_DIVISOR,
                        .patience =
                            MIN(repair->hard_allowance / HARD_PATIENCE_DIVISOR, usual / PATIENCE_DIVISOR),
                        .is_random = is_random};
+}
+
+Outcome repair_try_path(ConflictRepair *repair, const MetaAgent *agent, uint32_t *penalty) {
+    return space_time_search(repair->team, agent, trial_query(repair, usual_allowance(repair, agent), false),
+                             penalty);
+}
+
+/* A heuristic takes each region for a point. If the path is not found at once, it is refined. */
+Outcome repair_find_path(ConflictRepair *repair, const MetaAgent *agent, bool is_random, Nanoseconds extra,
+                         uint32_t *penalty) {
+    const Nanoseconds usual = usual_allowance(repair, agent);
+    PathQuery query = trial_query(repair, usual, is_random);
     RegionMask coarse = 0;
     for (size_t i = 0; i < agent->size; i++)
         coarse |= mission_heuristic_coarse_regions(agent->members[i]->heuristic);

@@ -11,6 +11,7 @@ typedef struct ConflictRepair {
     Team *team;
     const TimeWindow *schedule;
     Time finish;
+    bool refutes;               /* the finish is the lower bound, so a refutation would raise that */
     Nanoseconds hard_allowance; /* for a path that is hard to find */
     ReservationTable *table;
     GQueue queue;
@@ -26,6 +27,8 @@ ConflictRepair *repair_new(Arena *arena, Team *team, const TimeWindow *schedule,
 /* The search for an agent that is not reserved, with the usual allowance and `extra`. */
 Outcome repair_find_path(ConflictRepair *repair, const MetaAgent *agent, bool is_random, Nanoseconds extra,
                          uint32_t *penalty);
+/* The same with a small allowance, which is enough where the heuristics lead straight to the end. */
+Outcome repair_try_path(ConflictRepair *repair, const MetaAgent *agent, uint32_t *penalty);
 /* Replaces a reserved path. The old one stays if no other is found with the usual allowance. */
 void repair_replan(ConflictRepair *repair, const MetaAgent *agent, bool is_random);
 /* Counts and queues the conflicts of a path that was just reserved. */

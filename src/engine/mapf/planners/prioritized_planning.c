@@ -1,6 +1,7 @@
 #include "engine/mapf/planners/prioritized_planning.h"
 
 #include "base/compare.h"
+#include "engine/mapf/group/subgroups.h"
 #include "engine/mapf/paths/joint_plan.h"
 #include "engine/mapf/paths/rendezvous.h"
 #include "engine/mapf/planners/pibt.h"
@@ -24,7 +25,19 @@ static Outcome find_joint_path(ConflictRepair *repair, MetaAgent *agent, uint32_
     return OUTCOME_UNDECIDED;
 }
 
+static Outcome plan_group(ConflictRepair *repair, MetaAgent *agent) {
+    Outcome outcome = repair_try_path(repair, agent, NULL);
+    if (outcome == OUTCOME_UNDECIDED) outcome = groups_plan_agent(repair, agent);
+    if (outcome == OUTCOME_UNDECIDED)
+        outcome = repair_find_path(repair, agent, false, repair->refutes ? repair->hard_allowance : 0, NULL);
+    if (outcome != OUTCOME_FOUND) return outcome;
+    reservations_add(repair->table, agent);
+    repair_note_conflicts(repair, agent);
+    return outcome;
+}
+
 static Outcome plan_agent(ConflictRepair *repair, MetaAgent *agent) {
+    if (agent_is_group(repair->team, agent)) return plan_group(repair, agent);
     uint32_t penalty = 0;
     Outcome outcome = agent->size > 1 ? find_joint_path(repair, agent, &penalty) : OUTCOME_UNDECIDED;
     if (outcome == OUTCOME_UNDECIDED)

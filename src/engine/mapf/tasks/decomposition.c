@@ -1,7 +1,6 @@
 #include "engine/mapf/tasks/decomposition.h"
 
 #include "base/limits.h"
-#include "engine/core/ties.h"
 #include "engine/mapf/tasks/projection.h"
 
 typedef struct Splitter {
@@ -352,4 +351,9 @@ Decomposition *decomposition_new(Arena *arena, const TeamTraces *traces, PhaseRe
     Splitter splitter = {result, result->network, traces, traces->pool, .reading = reading};
     place(&splitter, body, (Slot){{{TIME_ZERO, 0}, {TIME_FINISH, 0}, BRANCH_ALWAYS}, .is_tight = true});
     return splitter.parts > LIMIT_NODES ? NULL : result;
+}
+
+int32_t subtask_margin(const TeamTraces *traces, const Subtask *subtask) {
+    if (!subtask_is_pair_invariant(subtask)) return NO_REACH;
+    return tie_of(expr_not(traces->exprs, subtask->invariant)).reach;
 }

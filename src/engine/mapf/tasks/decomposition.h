@@ -5,6 +5,7 @@
  * refuting it refutes the formula. The converse holds too, unless it `is_relaxed`. */
 #pragma once
 
+#include "engine/core/ties.h"
 #include "engine/mapf/tasks/temporal_network.h"
 #include "engine/mapf/tasks/traces.h"
 
@@ -49,6 +50,15 @@ Decomposition *decomposition_new(Arena *arena, const TeamTraces *traces, PhaseRe
 static inline const Support *subtask_support(const Subtask *subtask) {
     return subtask->formula ? subtask->formula->support : subtask->invariant->support;
 }
+
+/* Whether it is an invariant on the states of two traces that are not fixed, and on nothing else. */
+static inline bool subtask_is_pair_invariant(const Subtask *subtask) {
+    return subtask->invariant && subtask->scope.count == 2 && !subtask->scope.reads_fixed &&
+           !subtask->invariant->support->acting;
+}
+
+/* If it is one, the Manhattan distance beyond which it is sure to hold. Else NO_REACH. */
+int32_t subtask_margin(const TeamTraces *traces, const Subtask *subtask);
 
 /* The trace whose agent carries it out. */
 static inline Frame subtask_owner(const Subtask *subtask) {
