@@ -1,10 +1,11 @@
 #include "engine/mapf/heuristic/mission_heuristic.h"
 
 enum { DEEPEST = 2000 }; /* a sequence of more visits is taken to be viable, which spares the stack */
-enum { VISIT_NANOSECONDS = 100 };
+enum { VISIT_NANOSECONDS = 100, COPY_NANOSECONDS = 15 };
 
 static MissionState read_region(MissionHeuristic *self, MissionState state, Time time, size_t region) {
-    return mission_step(self->mission, state, time, region_has_atom, &self->graph->regions[region]);
+    return mission_step(self->mission, state, time, region_has_atom, &self->graph->regions[region],
+                        &(TimeWindow){0, NEVER});
 }
 
 /* The largest region that is not fatal at step 1; step 0 often names the start. Any choice is sound. */
@@ -34,7 +35,7 @@ MissionHeuristic *mission_heuristic_new(Arena *arena, TeamTraces *traces, Frame 
     self->background = choose_background(self);
     self->other_stages = g_hash_table_new(hash_stage, NULL);
     arena_adopt(arena, self->other_stages, (GDestroyNotify)g_hash_table_unref);
-    void *vectors[] = {&self->stages, &self->chains, &self->visits, &self->first_stages};
+    void *vectors[] = {&self->stages, &self->chains, &self->visits, &self->first_stages, &self->models};
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++) arena_adopt(arena, vectors[i], vector_clear);
     return self;
 }
@@ -57,22 +58,42 @@ static StageId stage_id(MissionHeuristic *self, Time time, MissionState state) {
     return known ? known : fresh;
 }
 
+/* Sets the `after` of each visit at the last stage. */
+static void read_regions(MissionHeuristic *self, RegionVisit *visits) {
+    const StageId id = self->stages.count - 1;
+    const MissionStage stage = self->stages.items[id];
+    const size_t regions = self->graph->count;
+    while (self->models.count <= stage.state) *VECTOR_PUSH(&self->models) = (ModelStage){0};
+    ModelStage *model = &self->models.items[stage.state];
+    if (model->stage && window_has(model->alike, stage.time)) {
+        for (size_t region = 0; region < regions; region++)
+            visits[region].after = visit_at(self, model->stage, region)->after;
+        work_spend(self->traces->work, VISIT_NANOSECONDS + regions * COPY_NANOSECONDS);
+        return;
+    }
+    *model = (ModelStage){id, {0, NEVER}};
+    for (size_t region = 0; region < regions; region++)
+        visits[region].after = mission_step(self->mission, stage.state, stage.time, region_has_atom,
+                                            &self->graph->regions[region], &model->alike);
+    work_spend(self->traces->work, regions * VISIT_NANOSECONDS);
+}
+
 /* Adds the next stage of a chain, and returns the automaton's state after it. */
 static MissionState extend_chain(MissionHeuristic *self, StageChain *chain, MissionState state) {
     const size_t regions = self->graph->count;
     const Time time = chain->last;
     *VECTOR_PUSH(&self->stages) = (MissionStage){time, state, self->chains.count};
     if (!regions) return MISSION_FAILED;
-    const MissionState idle = read_region(self, state, time, self->background);
     RegionVisit *visits = VECTOR_EXTEND(&self->visits, regions);
+    read_regions(self, visits);
+    const MissionState idle = visits[self->background].after;
     for (size_t region = 0; region < regions; region++) {
-        const MissionState after = region == self->background ? idle : read_region(self, state, time, region);
+        const MissionState after = visits[region].after;
         const bool matters = after != idle && after != MISSION_FAILED;
         visits[region] = (RegionVisit){after, .skip = matters ? 0 : time + 1, .travel = ABSENT};
         if (matters) chain->useful |= region_mask_of(region);
         if (after != MISSION_FAILED) chain->fatal &= ~region_mask_of(region);
     }
-    work_spend(self->traces->work, regions * VISIT_NANOSECONDS);
     return idle;
 }
 
@@ -108,6 +129,7 @@ void mission_heuristic_set_schedule(MissionHeuristic *self, const TimeWindow *sc
     self->hazards = 0;
     g_hash_table_remove_all(self->other_stages);
     self->stages.count = self->chains.count = self->visits.count = self->first_stages.count = 0;
+    self->models.count = 0;
     for (StageId id = STAGE_FAILED; id <= STAGE_FINISHED; id++) {
         *VECTOR_PUSH(&self->stages) = (MissionStage){.chain = id};
         *VECTOR_PUSH(&self->chains) =

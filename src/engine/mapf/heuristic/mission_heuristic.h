@@ -39,6 +39,13 @@ typedef struct RegionVisit {
     Time travel; /* if it is viable, about how far there is to go afterwards; else ABSENT */
 } RegionVisit;
 
+/* The latest stage of a state whose visits were worked out. Those at the times `alike` lead to the same
+ * states. */
+typedef struct ModelStage {
+    StageId stage; /* 0 if there is none */
+    TimeWindow alike;
+} ModelStage;
+
 typedef struct MissionHeuristic {
     TeamTraces *traces;
     Frame frame;
@@ -56,6 +63,7 @@ typedef struct MissionHeuristic {
     VECTOR(StageChain) chains;
     VECTOR(RegionVisit) visits;   /* [stage * graph->count + region] */
     VECTOR(StageId) first_stages; /* by time */
+    VECTOR(ModelStage) models;    /* by MissionState */
     GHashTable *other_stages;     /* time and state -> StageId; twice as fast here as an Interner */
 } MissionHeuristic;
 

@@ -135,13 +135,13 @@ static DistanceMap *map_of(RegionGraph *graph, Direction direction, size_t regio
     return distance_map(graph->cache, graph->machine, direction, states_of(graph, region), allowed);
 }
 
-static DistanceMap *approach(RegionGraph *graph, size_t target, RegionMask avoided) {
-    VECTOR_EACH(const RegionApproach, known, &graph->approaches) {
-        if (known->region == target && known->avoided == avoided) return known->map;
+static RegionApproach *approach(RegionGraph *graph, size_t target, RegionMask avoided) {
+    VECTOR_EACH(RegionApproach, known, &graph->approaches) {
+        if (known->region == target && known->avoided == avoided) return known;
     }
-    DistanceMap *map = map_of(graph, TO_THE_SET, target, avoided);
-    *VECTOR_PUSH(&graph->approaches) = (RegionApproach){target, avoided, map};
-    return map;
+    RegionApproach *added = VECTOR_PUSH(&graph->approaches);
+    *added = (RegionApproach){target, avoided, .map = map_of(graph, TO_THE_SET, target, avoided)};
+    return added;
 }
 
 const Distance *region_distances_from(RegionGraph *graph, size_t source, RegionMask avoided) {
@@ -149,13 +149,15 @@ const Distance *region_distances_from(RegionGraph *graph, size_t source, RegionM
 }
 
 const Distance *region_distances_to(RegionGraph *graph, size_t target, RegionMask avoided) {
-    DistanceMap *map = approach(graph, target, avoided);
+    DistanceMap *map = approach(graph, target, avoided)->map;
     return map->steps ? map->steps : distance_map_compute(graph->cache, map);
 }
 
 Distance region_gap(RegionGraph *graph, size_t source, size_t target, RegionMask avoided) {
-    DistanceMap *map = approach(graph, target, avoided);
-    if (source == graph->count) return distance_map_least(graph->cache, map, states_of(graph, source));
-    const Distance rest = distance_map_least_after(graph->cache, map, states_of(graph, source));
-    return rest < FAR - 1 ? rest + 1 : rest;
+    RegionApproach *known = approach(graph, target, avoided);
+    if (source == graph->count) return distance_map_least(graph->cache, known->map, states_of(graph, source));
+    if (known->known_gaps & region_mask_of(source)) return known->gaps[source];
+    const Distance rest = distance_map_least_after(graph->cache, known->map, states_of(graph, source));
+    known->known_gaps |= region_mask_of(source);
+    return known->gaps[source] = rest < FAR - 1 ? rest + 1 : rest;
 }

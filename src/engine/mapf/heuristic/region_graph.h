@@ -20,6 +20,8 @@ typedef struct RegionApproach {
     size_t region;
     RegionMask avoided;
     DistanceMap *map;
+    RegionMask known_gaps; /* by source */
+    Distance gaps[MOST_REGIONS];
 } RegionApproach;
 
 typedef struct RegionGraph {

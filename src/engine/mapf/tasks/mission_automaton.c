@@ -117,16 +117,27 @@ static bool covers_open(const Mission *mission, const Subtask *invariant, const 
     return false;
 }
 
+/* A step reads the time only through this, which narrows `alike` to the times with the same answer. */
+static bool is_before(Time time, int64_t edge, TimeWindow *alike) {
+    if (time < edge)
+        alike->last = (Time)MIN(alike->last, edge - 1);
+    else
+        alike->first = (Time)MAX(alike->first, edge);
+    return time < edge;
+}
+
 /* Countdowns that outlast the deadline are made alike, so that runs which differ only in them merge. */
-static Residual with_steps_left(Residuals *store, Residual residual, Time steps) {
+static Residual within_deadline(Residuals *store, Residual residual, Time time, int64_t deadline,
+                                TimeWindow *alike) {
     if (residual_is_settled(residual)) return residual;
-    if (residual_earliest(store, residual) >= steps) return RESIDUAL_FAILED;
-    if (residual_longest_countdown(store, residual) < steps - 1) return residual;
-    return residual_clip(store, residual, steps - 1);
+    if (!is_before(time, deadline - residual_earliest(store, residual), alike)) return RESIDUAL_FAILED;
+    if (is_before(time, deadline - 1 - residual_longest_countdown(store, residual), alike)) return residual;
+    *alike = (TimeWindow){time, time};
+    return residual_clip(store, residual, (Time)(deadline - 1 - time));
 }
 
 MissionState mission_step(Mission *mission, MissionState state, Time time, AtomTest *test,
-                          const void *context) {
+                          const void *context, TimeWindow *alike) {
     g_assert(state != MISSION_FAILED);
     const Residual *left = mission->states.sequences[state]->words;
     Residuals *store = mission->store;
@@ -135,20 +146,21 @@ MissionState mission_step(Mission *mission, MissionState state, Time time, AtomT
         const Demand *demand = &mission->monitors[i].demand;
         Residual *next = &mission->next[i];
         *next = left[i];
-        if (time < demand->steps.first) continue;
+        if (is_before(time, demand->steps.first, alike)) continue;
         const bool is_in_force =
-            demand->kind == DEMAND_ALWAYS &&
-            (time <= demand->steps.last || covers_open(mission, mission->monitors[i].subtask, left));
+            demand->kind == DEMAND_ALWAYS && (is_before(time, (int64_t)demand->steps.last + 1, alike) ||
+                                              covers_open(mission, mission->monitors[i].subtask, left));
         if (is_in_force && residual_step(store, demand->residual, test, context) != RESIDUAL_DONE)
             return MISSION_FAILED;
         if (left[i] == RESIDUAL_DONE) continue;
         const Residual rest =
             residual_step(store, left[i] == WAITING ? demand->residual : left[i], test, context);
         if (demand->kind == DEMAND_FORMULA)
-            *next = with_steps_left(store, rest, demand->steps.last - time);
-        else if (rest == RESIDUAL_DONE || time == demand->steps.last)
+            *next = within_deadline(store, rest, time, demand->steps.last, alike);
+        else if (rest == RESIDUAL_DONE || !is_before(time, demand->steps.last, alike))
             *next = rest;
-        if (*next == RESIDUAL_FAILED || (*next == RESIDUAL_DONE && time < demand->not_before))
+        if (*next == RESIDUAL_FAILED ||
+            (*next == RESIDUAL_DONE && is_before(time, demand->not_before, alike)))
             return MISSION_FAILED;
         changed |= *next != left[i];
     }
@@ -158,5 +170,5 @@ MissionState mission_step(Mission *mission, MissionState state, Time time, AtomT
 static bool holds_on(const void *joint, const Atom *atom) { return joint_step_evaluate(joint, atom->expr); }
 
 MissionState mission_read(Mission *mission, MissionState state, const JointStep *joint) {
-    return mission_step(mission, state, (Time)joint->time, holds_on, joint);
+    return mission_step(mission, state, (Time)joint->time, holds_on, joint, &(TimeWindow){0, NEVER});
 }

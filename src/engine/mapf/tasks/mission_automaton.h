@@ -20,6 +20,7 @@ const Residuals *mission_residuals(const Mission *mission);
 /* Returns whether that changed anything. */
 bool mission_set_schedule(Mission *mission, const TimeWindow *schedule);
 MissionState mission_start(Mission *mission);
+/* Narrows `alike`, which has `time`, to times at which this step has the same result on this schedule. */
 MissionState mission_step(Mission *mission, MissionState state, Time time, AtomTest *test,
-                          const void *context);
+                          const void *context, TimeWindow *alike);
 MissionState mission_read(Mission *mission, MissionState state, const JointStep *joint);
