@@ -59,7 +59,7 @@ typedef struct Team {
     Interner groups;           /* frames -> Group *, for group/group.h */
     struct Group *refuter;     /* the last of them to refute a schedule, or NULL */
     size_t group_refutations;  /* since the lower bound last leapt */
-    bool needs_groups;         /* one of them has been asked about a schedule */
+    bool has_asked_group;      /* about some schedule */
     Step *moves;               /* room for the moves of any trace */
 } Team;
 

@@ -13,7 +13,7 @@ typedef struct TeamPlanner {
     Nanoseconds improved_at; /* the work spent when a plan above the lower bound was last looked for */
     Time done;               /* of the best plan so far, or NEVER */
     Result *plan;            /* that plan, or NULL */
-    bool needs_groups;       /* some team has */
+    bool favours_groups;     /* they were promising at the end of some turn */
     /* For one decomposition: */
     Team *team;
     ScheduleSearch *schedules;

@@ -12,8 +12,7 @@
 
 /* Makespans above the lower bound L are tried from L + L / 32 up to 8 * (L + 16) * 2^level. */
 enum { FIRST_SLACK_DIVISOR = 32, LATEST_FACTOR = 8, LATEST_MARGIN = 16 };
-/* Of a round, for planning apart once it needs groups. They mostly go on to the end, and a turn
- * that ends first loses their passes. */
+/* Of a round, for planning apart where groups are promising. A turn that ends first loses their passes. */
 enum { SHARE_OF_GROUPS = 48 };
 enum { DEADLOCK_WORK_DIVISOR = 16 };
 
@@ -104,7 +103,7 @@ static bool plan_team(TeamPlanner *planner, PhaseReading reading, size_t most_sp
     interner_init_in(arena, &planner->refuted, sizeof(bool));
     if (infeasible_by_matching(planner->team)) planner->lower_bound = NEVER;
     raise_lower_bound(planner, most_spurious);
-    planner->needs_groups |= planner->team->needs_groups || team_has_group_agent(planner->team);
+    planner->favours_groups |= groups_are_promising(planner->team);
     return true;
 }
 
@@ -137,9 +136,9 @@ static TurnEnd plan_apart(void *context, Nanoseconds allowance) {
 static TurnEnd plan_apart_in_round(void *context, Nanoseconds round) {
     const TeamPlanner *planner = ((const TeamTurn *)context)->planner;
     const Tuning *tuning = planner->traces->work->tuning;
-    if (!planner->needs_groups) {
+    if (!planner->favours_groups) {
         const TurnEnd end = plan_apart(context, round * tuning->team_share_of_planning);
-        if (end != TURN_PAUSED || !planner->needs_groups || is_over(planner)) return end;
+        if (end != TURN_PAUSED || !planner->favours_groups || is_over(planner)) return end;
     }
     return plan_apart(context, round * SHARE_OF_GROUPS);
 }

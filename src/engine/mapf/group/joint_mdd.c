@@ -1,9 +1,10 @@
 #include "engine/mapf/group/joint_mdd.h"
 
 enum {
-    WIDTH_GROWTH = 3,      /* few widths are tried, and the last costs most */
-    RELAXED_FACTOR = 3,    /* a relaxed pass is short, so it may be this much wider */
-    MOST_TUPLES = 1 << 25, /* in one layer: 4 MB */
+    WIDTH_GROWTH = 3,                              /* few widths are tried, and the last costs most */
+    RELAXED_FACTOR = 3,                            /* a relaxed pass is short, so it may be this much wider */
+    MOST_TUPLES = 1 << 25,                         /* in one layer: 4 MB */
+    REFINING_FACTOR = WIDTH_GROWTH * WIDTH_GROWTH, /* of the first width: the heuristics are refined there */
     CHECKPOINT_STEPS = 32,
 };
 enum { WORD_NANOSECONDS = 8 };
@@ -193,12 +194,21 @@ static bool last_bottleneck_refutes(Solver *solver) {
            relaxed_pass_refutes(solver, group->refuted_from, group->refuted_width * RELAXED_FACTOR);
 }
 
+/* Finer regions leave fewer dead ends, but make every node dearer. */
+static void refine_heuristics(Solver *solver) {
+    for (size_t axis = 0; axis < solver->group->size; axis++) {
+        mission_heuristic_refine(solver->group->members[axis]->heuristic, solver->schedule);
+        solver->windows[axis] = NULL;
+    }
+}
+
 static Outcome widen(Solver *solver) {
     const Group *group = solver->group;
     /* Where that is dear, the narrowest pass first has its chance to find a plan. */
     const bool is_cheap = group->refuted_width <= group->first_width * RELAXED_FACTOR;
     if (is_cheap && last_bottleneck_refutes(solver)) return OUTCOME_NONE_EXISTS;
     for (size_t width = group->first_width;; width *= WIDTH_GROWTH) {
+        if (width == group->first_width * REFINING_FACTOR) refine_heuristics(solver);
         const Outcome outcome = restricted_pass(solver, width);
         if (outcome != OUTCOME_NONE_EXISTS || solver->last_cut == ABSENT) return outcome;
         if (relaxed_pass_refutes(solver, solver->last_cut + 1, width * RELAXED_FACTOR))
@@ -215,8 +225,6 @@ Outcome joint_mdd_solve(Group *group, const TimeWindow *schedule, Nanoseconds al
         group, work, schedule, schedule[TIME_FINISH].first + 1, work_mark(work, allowance), .arena = arena};
     solver.survives_from = solver.end;
     solver.trail = ARENA_NEW(arena, JointLayer *, solver.end + 1);
-    for (size_t axis = 0; axis < group->size; axis++)
-        mission_heuristic_refine(group->members[axis]->heuristic, schedule);
     const Outcome outcome = widen(&solver);
     if (outcome == OUTCOME_FOUND && writes_paths) write_paths(&solver);
     for (Time time = 0; time <= solver.end; time++) drop_layer(&solver, time);

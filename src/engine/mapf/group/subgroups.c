@@ -8,6 +8,9 @@ enum { GROUP_ALLOWANCES = 6 };
 /* Most delays are shorter, and a leap past the earliest finish costs more than a step. */
 enum { REFUTATIONS_BEFORE_LEAP = 6 };
 
+/* In states. The heuristic takes a stop for a point, so a larger one fills the layers with dead ends. */
+enum { LARGEST_STOP = 256 };
+
 static Outcome run_group(Group *group, const TimeWindow *schedule, Nanoseconds allowance, bool writes_paths) {
     Team *team = group->team;
     const Nanoseconds before = team->work->spent;
@@ -23,7 +26,7 @@ static Outcome solve_group(ConflictRepair *repair, Group *group, bool writes_pat
     Team *team = repair->team;
     const Nanoseconds allowance = repair->hard_allowance * (repair->refutes ? GROUP_ALLOWANCES : 1);
     const Outcome outcome = run_group(group, repair->schedule, allowance, writes_paths);
-    team->needs_groups = true;
+    team->has_asked_group = true;
     if (outcome != OUTCOME_NONE_EXISTS || !repair->refutes) return outcome;
     team->refuter = group;
     team->group_refutations++;
@@ -48,12 +51,6 @@ static Outcome solve_members(ConflictRepair *repair, AgentMember *const *members
 
 bool agent_is_group(Team *team, const MetaAgent *agent) {
     return group_of(team, agent->members, agent->size);
-}
-
-bool team_has_group_agent(Team *team) {
-    for (size_t id = 0; id < team->agent_count; id++)
-        if (agent_is_group(team, &team->agents[id])) return true;
-    return false;
 }
 
 Outcome groups_plan_agent(ConflictRepair *repair, MetaAgent *agent) {
@@ -90,4 +87,12 @@ Time groups_leap(Team *team, Time finish, Time latest) {
         bisection_record(&finishes, window.last, outcome == OUTCOME_FOUND);
     }
     return (Time)finishes.low;
+}
+
+bool groups_are_promising(Team *team) {
+    bool is_needed = team->has_asked_group;
+    for (size_t id = 0; id < team->agent_count; id++) is_needed |= agent_is_group(team, &team->agents[id]);
+    for (Frame frame = 0; frame < team->traces->count && is_needed; frame++)
+        if (mission_heuristic_largest_stop(team->members[frame].own_heuristic) > LARGEST_STOP) return false;
+    return is_needed;
 }

@@ -9,7 +9,6 @@
 Outcome groups_plan_agent(ConflictRepair *repair, MetaAgent *agent);
 /* Whether that can find paths, given enough work. */
 bool agent_is_group(Team *team, const MetaAgent *agent);
-bool team_has_group_agent(Team *team);
 
 /* For a small team of several agents, all reserved. With OUTCOME_FOUND their paths have no conflict. */
 Outcome groups_plan_team(ConflictRepair *repair);
@@ -17,3 +16,6 @@ Outcome groups_plan_team(ConflictRepair *repair);
 /* Where a group has refuted one finish after another, it tries whole windows of them, up to `latest`. Returns
  * the first finish from that one on that is not refuted. */
 Time groups_leap(Team *team, Time finish, Time latest);
+
+/* After some planning: whether the team needs groups, and they are likely to go on to the end. */
+bool groups_are_promising(Team *team);

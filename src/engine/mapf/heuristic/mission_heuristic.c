@@ -149,9 +149,17 @@ RegionMask mission_heuristic_coarse_regions(const MissionHeuristic *self) {
     return coarse;
 }
 
+size_t mission_heuristic_largest_stop(const MissionHeuristic *self) {
+    size_t largest = self->largest_cut;
+    for (RegionMask left = mission_heuristic_coarse_regions(self); left; left &= left - 1)
+        largest = MAX(largest, self->graph->regions[__builtin_ctzll(left)].size);
+    return largest;
+}
+
 void mission_heuristic_refine(MissionHeuristic *self, const TimeWindow *schedule) {
     const RegionMask coarse = mission_heuristic_coarse_regions(self);
     if (!coarse) return;
+    self->largest_cut = mission_heuristic_largest_stop(self);
     region_graph_refine(self->graph, coarse);
     self->is_refined = true;
     self->finish = ABSENT;

@@ -53,7 +53,8 @@ typedef struct MissionHeuristic {
     RegionGraph *graph;
     size_t background;
     bool is_refined;
-    int depth; /* of the recursion over visits */
+    size_t largest_cut; /* the states of the largest region that was cut up */
+    int depth;          /* of the recursion over visits */
 
     /* On the current schedule: */
     Time finish; /* the mission lasts until then at least */
@@ -79,6 +80,8 @@ MissionHeuristic *mission_heuristic_new(Arena *arena, TeamTraces *traces, Frame 
 void mission_heuristic_set_schedule(MissionHeuristic *self, const TimeWindow *schedule);
 /* The regions of several states that have been seen to lead on to others; none once it is refined. */
 RegionMask mission_heuristic_coarse_regions(const MissionHeuristic *self);
+/* The states of the largest of those, also if it has been cut up since. */
+size_t mission_heuristic_largest_stop(const MissionHeuristic *self);
 /* Cuts those up. The schedule is the current one. */
 void mission_heuristic_refine(MissionHeuristic *self, const TimeWindow *schedule);
 
