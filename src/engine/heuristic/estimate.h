@@ -30,11 +30,15 @@ typedef struct Estimate {
 typedef struct LowerBound {
     Time steps;    /* FOREVER if it cannot be done */
     Time distance; /* the sum over each trace's first landmark, to break ties */
+    Time spread;   /* of cases that must all be done: how many steps fewer the nearest one needs */
 } LowerBound;
 
 /* For cases that must all be done, and for cases of which one is enough. */
 static inline LowerBound bound_of_both(LowerBound a, LowerBound b) {
-    return (LowerBound){MAX(a.steps, b.steps), MIN(a.distance + b.distance, FOREVER)};
+    const Time steps = MAX(a.steps, b.steps), nearest = a.steps && b.steps
+                                                            ? MIN(a.steps - a.spread, b.steps - b.spread)
+                                                            : steps - a.spread - b.spread;
+    return (LowerBound){steps, MIN(a.distance + b.distance, FOREVER), steps - nearest};
 }
 static inline LowerBound bound_of_either(LowerBound a, LowerBound b) { return b.steps < a.steps ? b : a; }
 
@@ -50,9 +54,9 @@ typedef Distance LandmarkDistance(const void *context, const Landmark *landmark)
 
 G_ALWAYS_INLINE static inline LowerBound estimate_with(const Estimate *estimate,
                                                        LandmarkDistance *distance_of, const void *context) {
-    LowerBound best = {FOREVER, 0};
+    LowerBound best = {.steps = FOREVER};
     for (const LandmarkSet *set = estimate->sets; set < estimate->sets + estimate->count; set++) {
-        LowerBound bound = {set->least, 0};
+        LowerBound bound = {.steps = set->least};
         for (const Landmark *landmark = set->landmarks; landmark < set->landmarks + set->count; landmark++) {
             const Distance distance = distance_of(context, landmark);
             if (distance > landmark->farthest || distance == FAR) {

@@ -83,7 +83,7 @@ static void assign_subtasks(Team *team) {
 /* Whether some traces keep apart or meet. */
 static bool is_about_places(const Team *team) {
     VECTOR_EACH(const Subtask, subtask, &team->decomposition->subtasks) {
-        if (subtask_margin(team->traces, subtask) != NO_REACH) return true;
+        if (team->tuning->team_groups && subtask_margin(team->traces, subtask) != NO_REACH) return true;
     }
     return team->decomposition->separations.count || team->decomposition->has_meeting;
 }

@@ -12,8 +12,6 @@
 
 /* Makespans above the lower bound L are tried from L + L / 32 up to 8 * (L + 16) * 2^level. */
 enum { FIRST_SLACK_DIVISOR = 32, LATEST_FACTOR = 8, LATEST_MARGIN = 16 };
-/* Of a round, for planning apart where groups are promising. A turn that ends first loses their passes. */
-enum { SHARE_OF_GROUPS = 48 };
 enum { DEADLOCK_WORK_DIVISOR = 16 };
 
 const char *team_refuses(const Problem *problem) {
@@ -140,7 +138,7 @@ static TurnEnd plan_apart_in_round(void *context, Nanoseconds round) {
         const TurnEnd end = plan_apart(context, round * tuning->team_share_of_planning);
         if (end != TURN_PAUSED || !planner->favours_groups || is_over(planner)) return end;
     }
-    return plan_apart(context, round * SHARE_OF_GROUPS);
+    return plan_apart(context, round * tuning->team_share_of_groups);
 }
 
 static TurnEnd plan_together(void *context, Nanoseconds allowance) {

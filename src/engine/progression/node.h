@@ -71,7 +71,8 @@ static inline bool node_opposes(const ResidualNode *node, size_t part) {
 
 /* Whether that part can begin at another step than the whole. */
 static inline bool node_starts_later(const ResidualNode *node, size_t part) {
-    return node->kind == NODE_CONCAT ? part == 1 : (node->kind == NODE_HOLD || node->kind == NODE_WINDOW) && part == 0;
+    return node->kind == NODE_CONCAT ? part == 1
+                                     : (node->kind == NODE_HOLD || node->kind == NODE_WINDOW) && part == 0;
 }
 
 /* Whether a part of a conjunction is a state formula that is held for as long as any of it can last. */

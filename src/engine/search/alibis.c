@@ -6,9 +6,6 @@
 #include "model/plan.h"
 #include "problem/incumbent.h"
 
-/* For the question without its timing, and again for the timing along a counterexample to that. */
-enum { WORK_WITHOUT_TIMING = 250 * MILLISECOND };
-
 /* The leading traces that may take any run of the alibi's machine, which their observers then hold possible.
  */
 static FrameSet peers_of(const Problem *problem, Frame alibi) {
@@ -94,15 +91,16 @@ static void find_leak(EngineSolver *search, const Problem *problem, Work *work, 
 static void solve_with_timing(EngineSolver *search, const Problem *problem, const Spec *known, Work *work,
                               Result *result) {
     Problem brief = *problem;
-    brief.most_effort = work_effort_within(work, WORK_WITHOUT_TIMING);
+    brief.most_effort = work_effort_within(work, work->tuning->work_without_timing);
     budget_hush(problem->budget, true);
     solve_with(search, &brief, known, result);
     budget_hush(problem->budget, false);
     work_spend(work, result->effort * MICROSECOND);
     if (result->verdict == VERDICT_HOLDS) return;
-    g_autoptr(Result) answer = result->verdict == VERDICT_VIOLATED
-                                   ? ask_along(search, problem, result, work, WORK_WITHOUT_TIMING)
-                                   : result_new();
+    g_autoptr(Result) answer =
+        result->verdict == VERDICT_VIOLATED
+            ? ask_along(search, problem, result, work, work->tuning->work_without_timing)
+            : result_new();
     const bool is_refuted = answer->verdict == VERDICT_VIOLATED;
     g_autoptr(Result) fresh = result_new();
     result_swap(result, is_refuted ? answer : fresh);

@@ -20,7 +20,8 @@ struct AStar {
     ClosedList *closed;
     Strategy strategy;
     Time guided;
-    size_t width;   /* of a beam */
+    size_t width; /* of a beam */
+    bool is_serial;
     GArray *queues; /* the open list, as buckets: for each rank, the latest visit that waits with it */
     Time lowest;    /* no visit waits with a lower rank */
     VECTOR(Sibling) siblings;
@@ -55,7 +56,10 @@ void astar_confine(AStar *search, const Corridor *corridor, Time least) {
 
 Time astar_rank(const AStar *search) { return search->lowest; }
 
-void astar_set_width(AStar *search, size_t width) { search->width = width; }
+void astar_set_width(AStar *search, size_t width, bool is_serial) {
+    search->width = width;
+    search->is_serial = is_serial;
+}
 
 static BoxId box_after_move(const AStar *search) {
     if (!search->corridor) return PAST_CORRIDOR;
@@ -104,6 +108,8 @@ static Time escort_gap(const BeliefSpace *space) {
 /* A case that is settled is worth a part of a step. */
 static Time beam_rank(const AStar *search, VisitId id, LowerBound bound) {
     const size_t size = visit_size(search->closed, visit_at(search->closed, id));
+    if (search->is_serial)
+        return (Time)MIN(size * search->space->query.horizon + bound.steps - bound.spread, FOREVER);
     return (Time)MIN(solver_tuning(search->space->query.solver)->beam_cases_per_step * bound.steps + size,
                      FOREVER);
 }
@@ -127,7 +133,7 @@ static bool try_move(void *context) {
     }
     const Time time = search->strategy == STRATEGY_SIMULATION ? 0 : search->from.time + 1;
     const bool needs_bound = belief != RESIDUAL_NOW && (!is_guided(search) || time == search->guided);
-    const LowerBound bound = needs_bound ? space->ops->bound(space, belief) : (LowerBound){0, 0};
+    const LowerBound bound = needs_bound ? space->ops->bound(space, belief) : (LowerBound){0};
     if (time + bound.steps > space->query.horizon) return true;
     work_spend(&space->query.solver->work, VISIT_NANOSECONDS);
     const VisitId id = closed_list_add(search->closed, search->current, belief, time, NULL);

@@ -15,8 +15,10 @@ AStar *astar_new(Arena *arena, const Query *query, Strategy strategy, Time guide
 void astar_limit(AStar *search, Time horizon);
 /* Before it runs: it keeps to the corridor, and takes it that nothing is done before `least`. */
 void astar_confine(AStar *search, const Corridor *corridor, Time least);
-/* How many visits a beam search keeps at each step. */
-void astar_set_width(AStar *search, size_t width);
+/* How many visits a beam search keeps at each step. It mostly prefers those whose furthest case is
+ * nearest to its end. A serial one takes the cases one by one, the nearest first: that is slower to finish,
+ * but cannot be torn between two. */
+void astar_set_width(AStar *search, size_t width, bool is_serial);
 /* The rank that it has come to. */
 Time astar_rank(const AStar *search);
 /* With OUTCOME_FOUND, the runs of the first block are in the solver. */

@@ -4,7 +4,7 @@
 #include "engine/search/anytime.h"
 #include "engine/search/easier_query.h"
 
-enum { WIDEST_BEAM = 1 << 20, LEAST_CONFIRMING_EXPANSIONS = 256 };
+enum { WIDEST_BEAM = 1 << 20, WIDEST_SERIAL_BEAM = 4, LEAST_CONFIRMING_EXPANSIONS = 256 };
 
 static void save_runs(Portfolio *portfolio, Time done) {
     const Block *leading = &portfolio->query.blocks[0];
@@ -93,6 +93,7 @@ static Outcome search_on(Attempt *attempt, Quota quota) {
 static bool lags(const Attempt *attempt) {
     const Portfolio *portfolio = attempt->portfolio;
     if (attempt->has_failed) return attempt->width > solver_tuning(portfolio->solver)->widest_hopeful_beam;
+    if (attempt->cartesian) return attempt->arena && cartesian_search_lags(attempt->cartesian);
     if (attempt->offsets) return false;
     for (const Attempt *other = portfolio->attempts; other < portfolio->attempts + portfolio->count; other++)
         if (other->arena && attempt->rank && other->rank > attempt->rank) return true;
@@ -111,10 +112,12 @@ static bool is_incomplete(const Attempt *attempt) {
 }
 
 void attempt_widen_beam(Attempt *attempt) {
-    attempt->width = 2 * attempt->width + 1;
+    attempt->is_serial = attempt->has_failed && !attempt->is_serial &&
+                         attempt->portfolio->fallback_done == NEVER && attempt->width < WIDEST_SERIAL_BEAM;
+    if (!attempt->is_serial) attempt->width = 2 * attempt->width + 1;
     if (!attempt->arena) attempt->arena = arena_new();
     attempt->astar = astar_new(attempt->arena, &attempt->portfolio->query, STRATEGY_BEAM, 0);
-    astar_set_width(attempt->astar, attempt->width);
+    astar_set_width(attempt->astar, attempt->width, attempt->is_serial);
 }
 
 static TurnEnd run(Attempt *attempt, Quota quota) {

@@ -23,7 +23,8 @@ typedef struct Attempt {
     Nanoseconds overrun; /* of its last turn */
     Time rank;           /* that it has come to, if it is an A*; else 0 */
     size_t width;        /* of a beam */
-    bool has_failed;     /* with its last width */
+    bool is_serial;
+    bool has_failed; /* with its last width */
     AStar *astar;
     OffsetAStar *offsets;
     MergedSearch *merged;

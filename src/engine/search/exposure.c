@@ -12,8 +12,6 @@
 #include "model/waiting.h"
 #include "problem/incumbent.h"
 
-/* It goes on where it was, and is the one search here that can prove a plan earliest in little time. */
-enum { SHARE_OF_EARLIEST_LEAK = 4 };
 /* A beginning takes memory for each step that it waits. */
 enum { LONGEST_DELAY = 1 << 16 };
 
@@ -303,7 +301,8 @@ static void add_contenders(Exposure *exposure, GArray *contenders) {
         if (sought.looks_both_ways || residuals_atom_count(store) > 1)
             g_array_append_val(contenders, contender);
         if (!knowledge_lasts(knowledge)) continue;
-        const Contender leak = {leak_takes_turn, contender.context, .share = SHARE_OF_EARLIEST_LEAK};
+        const Contender leak = {leak_takes_turn, contender.context,
+                                .share = exposure->work.tuning->share_of_earliest_leak};
         if (problem->spec->binders[0].quantifier == EXISTS && !problem->spec->timing.present &&
             variable->frame < problem_leading_count(problem))
             g_array_append_val(contenders, leak);

@@ -103,7 +103,8 @@ static void add_cartesian_search(Portfolio *portfolio) {
 
 static void add_beam_search(Portfolio *portfolio) {
     const Query *query = &portfolio->query;
-    Attempt *attempt = attempt_add(portfolio, query, STRATEGY_BEAM, share_of(query, STRATEGY_BEAM));
+    Attempt *attempt =
+        attempt_add(portfolio, query, STRATEGY_BEAM, solver_tuning(query->solver)->share_of_beam);
     if (attempt) attempt_widen_beam(attempt);
 }
 

@@ -193,7 +193,7 @@ static LowerBound bound_at(Subsets *subsets, size_t depth, Belief belief) {
         return estimate_after(heuristic_estimate(subsets->space.heuristic, belief),
                               joint_move_positions(move), 0);
     const bool universal = block_is_universal(depth);
-    LowerBound whole = {universal ? 0 : FOREVER, 0};
+    LowerBound whole = {.steps = universal ? 0 : FOREVER};
     for (CaseList list = list_at(subsets, depth, belief); list.at < list.end; list.at += list.width) {
         joint_move_place(move, &subsets->space.query.blocks[depth], list.at);
         const LowerBound part = bound_at(subsets, depth + 1, list.at[list.width - 1]);

@@ -113,7 +113,7 @@ static void test_an_alibi_for_the_last_step_is_a_matter_of_knowledge(G_GNUC_UNUS
 
 static void test_a_detour_round_the_secret_is_simulated_locally(G_GNUC_UNUSED void **state) {
     check_need(WITHOUT(local_simulation), false, VERDICT_HOLDS, "initial: [S, T]",
-               "forall a. always !knows(zone_a, once(G))");
+               "forall a. H^300 !knows(zone_a, once(G) | once(D))");
 }
 
 #define DECOY_THAT_DELAYS "exists a, b. [x_a > 45]^[0,300] while zone_a = zone_b & (x_b != 20 | y_b > 12)"

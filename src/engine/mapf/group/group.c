@@ -2,9 +2,6 @@
 
 #include "engine/mapf/paths/expansion.h"
 
-/* With their successors, so many nodes mostly fit in two words for a pair, and in one for three traces. */
-enum { FIRST_PAIR_WIDTH = 40, FIRST_TRIPLE_WIDTH = 16 };
-enum { FREELY_KEPT_BYTES = 32 << 20 }; /* the first widths stay below it */
 enum { SWAP_REACH = 2, MEMO_BITS = 14 };
 enum { CELL_NANOSECONDS = 2, PAIR_NANOSECONDS = 6, EVALUATION_NANOSECONDS = 80 };
 
@@ -73,8 +70,9 @@ static void add_separations(Group *group, RuleKind kind) {
 static Group *group_new(Team *team, AgentMember *const *members, size_t size) {
     Group *group = ARENA_NEW(team->arena, Group, 1);
     *group = (Group){team, size, .unrefuted_finish = NEVER,
-                     .first_width = size == 2 ? FIRST_PAIR_WIDTH : FIRST_TRIPLE_WIDTH,
-                     .freely_kept_bytes = FREELY_KEPT_BYTES};
+                     .first_width = size == 2 ? team->tuning->team_first_pair_width
+                                              : team->tuning->team_first_triple_width,
+                     .freely_kept_bytes = team->tuning->team_freely_kept_bytes};
     arena_adopt(team->arena, &group->rules, vector_clear);
     for (size_t axis = 0; axis < size; axis++) {
         if (!members[axis]->machine->grid || !members[axis]->own_heuristic->graph->count) return NULL;
@@ -94,7 +92,7 @@ static Group *group_new(Team *team, AgentMember *const *members, size_t size) {
 }
 
 Group *group_of(Team *team, AgentMember *const *members, size_t size) {
-    if (size < 2 || size > MOST_AXES) return NULL;
+    if (!team->tuning->team_groups || size < 2 || size > MOST_AXES) return NULL;
     Frame frames[MOST_AXES];
     for (size_t i = 0; i < size; i++) frames[i] = members[i]->frame;
     Group **group;

@@ -3,14 +3,6 @@
 #include "base/bisection.h"
 #include "engine/mapf/group/joint_mdd.h"
 
-/* Of a hard path: enough for most pairs on a large map. Above the lower bound a group gets one. */
-enum { GROUP_ALLOWANCES = 6 };
-/* Most delays are shorter, and a leap past the earliest finish costs more than a step. */
-enum { REFUTATIONS_BEFORE_LEAP = 6 };
-
-/* In states. The heuristic takes a stop for a point, so a larger one fills the layers with dead ends. */
-enum { LARGEST_STOP = 256 };
-
 static Outcome run_group(Group *group, const TimeWindow *schedule, Nanoseconds allowance, bool writes_paths) {
     Team *team = group->team;
     const Nanoseconds before = team->work->spent;
@@ -24,7 +16,8 @@ static Outcome run_group(Group *group, const TimeWindow *schedule, Nanoseconds a
 static Outcome solve_group(ConflictRepair *repair, Group *group, bool writes_paths) {
     if (!group) return OUTCOME_UNDECIDED;
     Team *team = repair->team;
-    const Nanoseconds allowance = repair->hard_allowance * (repair->refutes ? GROUP_ALLOWANCES : 1);
+    const Nanoseconds allowance =
+        repair->hard_allowance * (repair->refutes ? team->tuning->team_group_allowances : 1);
     const Outcome outcome = run_group(group, repair->schedule, allowance, writes_paths);
     team->has_asked_group = true;
     if (outcome != OUTCOME_NONE_EXISTS || !repair->refutes) return outcome;
@@ -74,9 +67,10 @@ Outcome groups_plan_team(ConflictRepair *repair) {
 
 /* Each probe may cost as much as all refutations before it. */
 Time groups_leap(Team *team, Time finish, Time latest) {
-    if (team->group_refutations < REFUTATIONS_BEFORE_LEAP) return finish;
+    if (team->group_refutations < team->tuning->team_refutations_before_leap) return finish;
     team->group_refutations = 0;
-    Bisection finishes = bisection_from_below(finish, (int64_t)latest + 1, REFUTATIONS_BEFORE_LEAP);
+    Bisection finishes = bisection_from_below(finish, (int64_t)latest + 1,
+                                              (int64_t)team->tuning->team_refutations_before_leap);
     while (bisection_is_open(&finishes)) {
         const TimeWindow window = {(Time)finishes.low, (Time)bisection_probe(&finishes)};
         g_autofree TimeWindow *schedule = stn_schedule(team->network, window);
@@ -93,6 +87,8 @@ bool groups_are_promising(Team *team) {
     bool is_needed = team->has_asked_group;
     for (size_t id = 0; id < team->agent_count; id++) is_needed |= agent_is_group(team, &team->agents[id]);
     for (Frame frame = 0; frame < team->traces->count && is_needed; frame++)
-        if (mission_heuristic_largest_stop(team->members[frame].own_heuristic) > LARGEST_STOP) return false;
+        if (mission_heuristic_largest_stop(team->members[frame].own_heuristic) >
+            team->tuning->team_largest_group_stop)
+            return false;
     return is_needed;
 }

@@ -44,7 +44,7 @@ static LowerBound sampled_bound(BitBeliefs *bits, const Estimate *estimate, Bits
 
 static LowerBound bound(BeliefSpace *space, Belief belief) {
     BitBeliefs *bits = (BitBeliefs *)space;
-    LowerBound whole = {space->query.sweeps ? FOREVER : 0, 0};
+    LowerBound whole = {.steps = space->query.sweeps ? FOREVER : 0};
     size_t count;
     for (const BeliefLayer *layer = layers_of(bits, belief, &count); count; count--, layer++) {
         const Estimate *estimate = heuristic_estimate(space->heuristic, layer->residual);

@@ -85,7 +85,7 @@ static LowerBound bound(BeliefSpace *space, Belief belief) {
     const BeliefProduct *product = (const BeliefProduct *)space;
     const Belief *tuple = tuple_of(product, belief);
     const bool needs_all = product->junction == JUNCTION_AND;
-    LowerBound whole = {needs_all ? 0 : FOREVER, 0};
+    LowerBound whole = {.steps = needs_all ? 0 : FOREVER};
     for (size_t i = 0; i < product->count; i++) {
         if (!is_open(tuple[i])) continue;
         const LowerBound own = product->factors[i]->ops->bound(product->factors[i], tuple[i]);

@@ -81,6 +81,15 @@ static bool extend(CartesianSearch *search, Quota *quota, Time *least) {
     return false;
 }
 
+/* Then that is the likelier reason why a corridor has no plan. */
+static bool has_abstraction(const CartesianSearch *search) {
+    const Solver *solver = search->query.solver;
+    FOR_EACH_FRAME(frame, residual_frames(solver->store, search->body)) {
+        if (solver_machine(solver, frame)->abstraction) return true;
+    }
+    return false;
+}
+
 static void begin_round(CartesianSearch *search, Time least) {
     const Solver *solver = search->query.solver;
     const Tuning *tuning = solver_tuning(solver);
@@ -88,7 +97,7 @@ static void begin_round(CartesianSearch *search, Time least) {
     search->round =
         corridor_search_new(search->round_arena, &search->query, search->graph, least, search->last);
     search->next_grain =
-        tuning->search_rounding
+        tuning->search_rounding && !has_abstraction(search)
             ? rounding_widest_grain(solver->store, search->query.body, (Time)tuning->longest_kept_countdown) /
                   2
             : 0;
@@ -96,6 +105,11 @@ static void begin_round(CartesianSearch *search, Time least) {
 
 static Obstacle obstacle_of(const CartesianSearch *search) {
     return search->round_arena ? corridor_search_obstacle(search->round) : OBSTACLE_NONE;
+}
+
+bool cartesian_search_lags(const CartesianSearch *search) {
+    const Obstacle obstacle = obstacle_of(search);
+    return obstacle && !(obstacle == OBSTACLE_DEADLINES && (search->rounded_arena || search->next_grain));
 }
 
 /* Returns whether it has found a plan. It takes most of the turn. */

@@ -1,6 +1,7 @@
-/* A search by Cartesian abstraction. The box graph of an easier body gives a lower bound, and A* looks for a plan
- * at that bound inside the corridor. If there is none, it tries corridors that end later and later. It is
- * complete, and quick where each trace can take its own way between the places at which the formula ties them. */
+/* A search by Cartesian abstraction. The box graph of an easier body gives a lower bound, and A* looks for a
+ * plan at that bound inside the corridor. If there is none, it tries corridors that end later and later. It
+ * is complete, and quick where each trace can take its own way between the places at which the formula ties
+ * them. */
 #pragma once
 
 #include "engine/search/query.h"
@@ -14,3 +15,5 @@ CartesianSearch *cartesian_search_new(Arena *arena, const Query *query);
 Outcome cartesian_search_run(CartesianSearch *search, Quota quota, Time *least);
 /* Whether its graph has outgrown the memory that it may take. */
 bool cartesian_search_is_stuck(const CartesianSearch *search);
+/* Whether all that is left to it is a full search of a corridor. */
+bool cartesian_search_lags(const CartesianSearch *search);

@@ -75,7 +75,7 @@ static Residual untimed_belief(void *context, const Untiming *how) {
 }
 
 static LowerBound steps_left(BeliefSpace *space, Belief belief) {
-    return belief <= RESIDUAL_NOW ? (LowerBound){0, -1} : space->ops->bound(space, belief);
+    return belief <= RESIDUAL_NOW ? (LowerBound){.distance = -1} : space->ops->bound(space, belief);
 }
 
 /* What is yet to come, after the joint move that led to the visit. */

@@ -8,6 +8,7 @@ enum {
     LAST_TIME = UINT16_MAX - 2,
     MOST_FORMATIONS = UINT16_MAX,
     VISIT_NANOSECONDS = 64,
+    PAGE_NANOSECONDS = 1024,
 };
 
 typedef struct OffsetNode {
@@ -45,7 +46,10 @@ static inline void reach(OffsetAStar *search, Formation *formation, Cell anchor,
     if (!formation->times)
         formation->times = ARENA_NEW(search->arena, uint16_t *, search->cell_count / PAGE_CELLS + 1);
     uint16_t **page = &formation->times[anchor / PAGE_CELLS];
-    if (!*page) *page = ARENA_NEW(search->arena, uint16_t, PAGE_CELLS);
+    if (!*page) {
+        *page = ARENA_NEW(search->arena, uint16_t, PAGE_CELLS);
+        work_spend(&search->query->solver->work, PAGE_NANOSECONDS);
+    }
     (*page)[anchor % PAGE_CELLS] = time + 1;
     *VECTOR_PUSH(&search->buckets[rank]) = (OffsetNode){anchor, formation->id, time};
 }
