@@ -97,7 +97,8 @@ static void add_cartesian_search(Portfolio *portfolio) {
         attempt_add(portfolio, &portfolio->query, STRATEGY_ASTAR, tuning->share_of_merged_search);
     if (!attempt) return;
     attempt->cartesian = cartesian_search_new(attempt->arena, &portfolio->query);
-    attempt->head_start = tuning->head_start_in_boxes * query_head_start(&portfolio->query).expansions;
+    if (portfolio->query.blocks[0].count > 1)
+        attempt->head_start = tuning->head_start_in_boxes * query_head_start(&portfolio->query).expansions;
     if (!attempt->cartesian) attempt_retire(attempt);
 }
 

@@ -13,10 +13,23 @@ static Residual rounded(const BoxGraph *graph, Time time, Residual residual) {
     return graph->rounding ? rounding_apply(graph->rounding, residual, time) : residual;
 }
 
+static BoxId *latest_sibling(BoxGraph *graph, const BoxNode *node) {
+    BoxId *latest;
+    interner_recall(&graph->shapes, WORDS(node->time, residual_shape(graph->solver->store, node->residual)),
+                    &latest);
+    return latest;
+}
+
 static BoxId node_at(BoxGraph *graph, Time time, Residual residual, uint32_t partition) {
     const BoxId id = interner_add(&graph->ids, WORDS(time, residual, partition));
-    if (id == graph->nodes.count) *VECTOR_PUSH(&graph->nodes) = (BoxNode){.residual = residual, .time = time};
+    const bool is_new = id == graph->nodes.count;
+    if (is_new) *VECTOR_PUSH(&graph->nodes) = (BoxNode){.residual = residual, .time = time};
     BoxNode *node = &graph->nodes.items[id];
+    if (is_new && graph->rounding) {
+        BoxId *latest = latest_sibling(graph, node);
+        node->sibling = *latest;
+        *latest = id;
+    }
     if (node->sources) return id;
     if (!graph->spare_rooms->len) {
         g_ptr_array_add(graph->spare_rooms, box_room_new(graph->arena, graph->solver));
@@ -41,6 +54,7 @@ BoxGraph *box_graph_new(Arena *arena, Solver *solver, Residual body, Rounding *r
     arena_adopt(arena, &graph->edges, vector_clear);
     arena_adopt(arena, &graph->open, (GDestroyNotify)radix_heap_clear);
     interner_init_in(arena, &graph->ids, 0);
+    interner_init_in(arena, &graph->shapes, sizeof(BoxId));
     interner_init_in(arena, &graph->sets, 0);
     bitset_intern(&graph->reached[0], &graph->sets); /* a new node has the empty set */
     *VECTOR_PUSH(&graph->edges) = (BoxEdge){0};
@@ -93,16 +107,36 @@ static void add_successor(void *context, Residual rest, const Box *part) {
     node->last_edge = graph->edges.count - 1;
 }
 
+/* A graph with rounding need not have all runs. So a lone trace loses the states that it has with more time
+ * left too: from its box, or from its `sources` while the better node has not been expanded. */
+static void drop_dominated(BoxGraph *graph, const BoxNode *node, Frame frame, BitSet *states,
+                           bool are_sources) {
+    Solver *solver = graph->solver;
+    if (!graph->rounding || !frame_set_is_only(residual_frames(solver->store, node->residual), frame)) return;
+    for (BoxId id = *latest_sibling(graph, node); id && !bitset_is_empty(states);
+         id = graph->nodes.items[id].sibling) {
+        const BoxNode *other = &graph->nodes.items[id];
+        if (other == node || (other->sources != NULL) != are_sources) continue;
+        box_spend(solver, 0);
+        if (!residual_dominates(solver->store, other->residual, node->residual)) continue;
+        box_spend(solver, states->end - states->first);
+        bitset_subtract(states, are_sources ? bitset_bits(&other->sources[frame])
+                                            : bits_interned(&graph->sets, other->sets[frame]));
+    }
+}
+
 /* Adds where the node's sources lead. It has states already only if it is expanded a second time. */
 static void fill_box(BoxGraph *graph, BoxNode *node, Frame frame) {
     const Machine *machine = solver_machine(graph->solver, frame);
     BitSet *reached = &graph->reached[frame];
     for (size_t i = 0; node->time == 0 && i < machine->initial_count; i++)
         bitset_add(reached, machine_abstract_state(machine, machine->initial[i]));
-    bitset_unite(reached, bits_interned(&graph->sets, node->sets[frame]));
+    drop_dominated(graph, node, frame, &node->sources[frame], true);
     const Bits sources = bitset_bits(&node->sources[frame]);
     image_add(graph->images[frame], sources, reached);
     box_graph_count_image(graph, frame, sources);
+    drop_dominated(graph, node, frame, reached, false);
+    bitset_unite(reached, bits_interned(&graph->sets, node->sets[frame]));
     const uint32_t known = graph->sets.count;
     node->sets[frame] = bitset_intern(reached, &graph->sets);
     if (node->sets[frame] == known) graph->bytes += (reached->end - reached->first) * sizeof(BitWord);
@@ -120,6 +154,9 @@ void box_graph_expand(BoxGraph *graph) {
     graph->bytes += sizeof *node;
     work_spend(&graph->solver->work, NODE_NANOSECONDS);
     const Box box = box_graph_box(graph, graph->current);
+    FOR_EACH_FRAME(frame, box.frames) {
+        if (!box.sets[frame].end) return;
+    }
     box_each_part(graph->stepper, node->residual, &box,
                   &(PartVisitor){.visit = add_successor, .context = graph});
 }

@@ -16,7 +16,8 @@ typedef struct BoxNode {
     uint32_t sets[MOST_BOX_TRACES]; /* interned, by frame */
     BitSet *sources;                /* while it waits to be expanded: where the steps to it begin */
     uint32_t last_edge;             /* 0 for none */
-    bool finishes;                  /* the body can be done at its step */
+    BoxId sibling; /* under rounding: the node before it with the same step and shape, or 0 */
+    bool finishes; /* the body can be done at its step */
 } BoxNode;
 
 typedef struct BoxEdge {
@@ -32,9 +33,10 @@ typedef struct BoxGraph {
     ImageOperator *images[MOST_BOX_TRACES];
     VECTOR(BoxNode) nodes;
     VECTOR(BoxEdge) edges;
-    Interner ids;  /* a step, a residual, and the partition of the step before */
-    Interner sets; /* of states */
-    size_t bytes;  /* that those take, with the sources */
+    Interner ids;    /* a step, a residual, and the partition of the step before */
+    Interner shapes; /* a step and a shape -> the latest BoxId */
+    Interner sets;   /* of states */
+    size_t bytes;    /* that those take, with the sources */
     RadixHeap open;
     GPtrArray *spare_rooms;
     BitSet *reached; /* scratch */
