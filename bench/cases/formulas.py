@@ -45,6 +45,12 @@ QUESTIONS = [
     Question("escort", "exists a, b. [P_a]^[0,T] * [G_a]^[0,T] while dist(a, b) <= 3 & apart(a, b) & !X_b"),
     Question("crossing", "exists a, b. ([P_a]^[0,T] * [Q_a]^[0,T]) & ([Q_b]^[0,T] * [P_b]^[0,T])"
              " while apart(a, b)"),
+    Question("hand-over", "exists a, b. ([P_a]^[0,T] & [Q_b]^[0,T]) * [dist(a, b) <= 1]^[0,T] * [I_a]^[0,T]"),
+    Question("three-meet", "exists a, b, c. ([P_a]^[0,T] & [Q_b]^[0,T] & [G_c]^[0,T])"
+             " * [dist(a, b) <= 2 & dist(b, c) <= 2]^[0,T]"),
+    Question("short-relay", "exists a, b, c. [G_a]^[0,T] while I_c & dist(a, b) + dist(a, b) <= N"
+             " & dist(b, c) + dist(b, c) <= N", verdict="violated"),
+    Question("patrol", "exists a. H^(T+T) ([P_a]^[0,T] & [Q_a]^[0,T] & [X_a]^[0,T])"),
     Question("response-plan", "exists a. [G_a]^[0,T] & [P_a]^[0,T] & H^T (P_a -> [X_a]^[0,N+N])"),
     Question("response-check", "forall a. H^T (X_a -> [G_a]^[0,N])", "verify", "violated"),
     Question("determinism", "forall a, b in bump. pos_a = pos_b & H^T action_a = action_b -> H^T zone_a = zone_b",
