@@ -13,7 +13,7 @@ SIDES = (32, 128, 512)
 @dataclass(frozen=True)
 class Question:
     name: str
-    formula: str  # N is the side of the map, and T is four times that
+    formula: str  # N is the side of the map, R is half of that, and T is four times that
     command: Literal["synth", "verify"] = "synth"
     verdict: Literal["holds", "violated"] = "holds"
     keys: str = ""  # more of the model
@@ -48,8 +48,8 @@ QUESTIONS = [
     Question("hand-over", "exists a, b. ([P_a]^[0,T] & [Q_b]^[0,T]) * [dist(a, b) <= 1]^[0,T] * [I_a]^[0,T]"),
     Question("three-meet", "exists a, b, c. ([P_a]^[0,T] & [Q_b]^[0,T] & [G_c]^[0,T])"
              " * [dist(a, b) <= 2 & dist(b, c) <= 2]^[0,T]"),
-    Question("short-relay", "exists a, b, c. [G_a]^[0,T] while I_c & dist(a, b) + dist(a, b) <= N"
-             " & dist(b, c) + dist(b, c) <= N", verdict="violated"),
+    Question("short-relay", "exists a, b, c. [G_a]^[0,T] while I_c & dist(a, b) <= R & dist(b, c) <= R",
+             verdict="violated"),
     Question("patrol", "exists a. H^(T+T) ([P_a]^[0,T] & [Q_a]^[0,T] & [X_a]^[0,T])"),
     Question("response-plan", "exists a. [G_a]^[0,T] & [P_a]^[0,T] & H^T (P_a -> [X_a]^[0,N+N])"),
     Question("response-check", "forall a. H^T (X_a -> [G_a]^[0,N])", "verify", "violated"),
@@ -92,7 +92,7 @@ def files(question: Question, side: int, rng: random.Random) -> Files:
         for x, y in vaults(rooms):
             rooms.rows[y][x] = "V"
     return {"model.yaml": rooms.model("initial: I\n" + zones + question.keys),
-            "formula.htwtl": f"let N = {side}; let T = {4 * side};\n{question.formula}\n"}
+            "formula.htwtl": f"let N = {side}; let R = {side // 2}; let T = {4 * side};\n{question.formula}\n"}
 
 
 def cases() -> Iterator[Case]:

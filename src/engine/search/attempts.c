@@ -155,6 +155,7 @@ static TurnEnd run_within(Attempt *attempt, size_t expansions, Nanoseconds allow
     if (repaid == allowance) return TURN_PAUSED;
     const TurnEnd end = run(attempt, (Quota){expansions, mark});
     attempt->overrun = work->spent - MIN(work->spent, mark);
+    if (work->spent < mark) attempt->head_start = 0; /* it has paused by itself */
     return end;
 }
 

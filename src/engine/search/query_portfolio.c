@@ -13,11 +13,15 @@ static uint64_t share_of(const Query *query, Strategy strategy) {
     return is_unlikely ? tuning->share_of_unlikely_search : tuning->share_of_incomplete_search;
 }
 
-/* Where the traces are all chosen together, searches on sets of states compete, and each may take long over
+/* Where boxes are promising, several searches on sets of states compete, and each may take long over
  * its head start. So they have those in turns. */
+static bool shares_head_starts(const Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
+    return query->blocks[0].count > 1 && boxes_apply(query) && !boxes_are_coarse(query);
+}
+
 static void give_head_start(Attempt *attempt, const Query *query) {
-    const Query *whole = &attempt->portfolio->query;
-    if (whole->block_count == 1 && whole->blocks[0].count > 1 && !query_observes_block(whole, 0))
+    if (shares_head_starts(attempt->portfolio))
         attempt->head_start = query_head_start(query).expansions;
     else
         attempt_run(attempt, query_head_start(query));
@@ -88,18 +92,24 @@ static void start_formations(Portfolio *portfolio) {
     }
     const size_t cells = MAX(query_first_machine(query, 0)->grid->cell_count,
                              tuning->least_counted_side * tuning->least_counted_side);
-    attempt_run(attempt, (Quota){tuning->head_start_per_cell * cells, UNLIMITED});
+    const Work *work = &portfolio->solver->work;
+    const Quota quota = {
+        tuning->head_start_per_cell * cells,
+        work_mark(work, shares_head_starts(portfolio) ? tuning->formations_alone : UNLIMITED)};
+    attempt_run(attempt, quota);
+    if (work->spent >= quota.mark) attempt->head_start = quota.expansions;
 }
 
 static void add_cartesian_search(Portfolio *portfolio) {
+    const Query *query = &portfolio->query;
     const Tuning *tuning = solver_tuning(portfolio->solver);
-    Attempt *attempt =
-        attempt_add(portfolio, &portfolio->query, STRATEGY_ASTAR, tuning->share_of_merged_search);
+    const uint64_t share =
+        boxes_are_coarse(query) ? tuning->share_of_unlikely_search : tuning->share_of_boxes;
+    Attempt *attempt = attempt_add(portfolio, query, STRATEGY_ASTAR, share);
     if (!attempt) return;
-    attempt->cartesian = cartesian_search_new(attempt->arena, &portfolio->query);
-    if (portfolio->query.blocks[0].count > 1)
-        attempt->head_start = tuning->head_start_in_boxes * query_head_start(&portfolio->query).expansions;
-    if (!attempt->cartesian) attempt_retire(attempt);
+    attempt->cartesian = cartesian_search_new(attempt->arena, query);
+    if (shares_head_starts(portfolio))
+        attempt->head_start = tuning->head_start_in_boxes * query_head_start(query).expansions;
 }
 
 static void add_beam_search(Portfolio *portfolio) {
@@ -148,7 +158,7 @@ static void start_searches(Portfolio *portfolio) {
     if (needs_patterns(query)) start_guided_searches(portfolio);
     Query sweep;
     if (query_as_sweep(portfolio->arena, query, 0, &sweep)) start_astar(portfolio, &sweep, STRATEGY_ASTAR);
-    add_cartesian_search(portfolio);
+    if (boxes_apply(query)) add_cartesian_search(portfolio);
     attempts_share_head_starts(portfolio);
     const bool has_many_visits = query->block_count > 1 || leading > 1;
     if (tuning->search_novelty && ((!query->earliest && has_many_visits) || query_observes_block(query, 0)))

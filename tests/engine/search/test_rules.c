@@ -135,8 +135,8 @@ static Tuning eager_tuning(void) {
 /* The searches by boxes and by beams have nearly all the work. */
 static Tuning one_sided_tuning(GRand *random) {
     Tuning tuning = eager_tuning();
-    tuning.share_of_merged_search = tuning.share_of_beam = 100000;
-    tuning.search_any_plan = tuning.search_novelty = tuning.search_simulation =
+    tuning.share_of_boxes = tuning.share_of_unlikely_search = tuning.share_of_beam = 100000;
+    tuning.search_depth_first = tuning.search_any_plan = tuning.search_novelty = tuning.search_simulation =
         tuning.search_near_simulation = false;
     tuning.corridor_search_per_step = g_rand_int_range(random, 0, 3);
     return tuning;

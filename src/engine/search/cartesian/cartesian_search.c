@@ -1,5 +1,6 @@
 #include "engine/search/cartesian/cartesian_search.h"
 
+#include "engine/search/cartesian/arc_consistency.h"
 #include "engine/search/cartesian/corridor_search.h"
 
 struct CartesianSearch {
@@ -39,16 +40,34 @@ static CartesianSearch *search_new(Arena *arena, CartesianSearch search) {
     return arena_adopt(arena, arena_copy(arena, &search, sizeof search), drop_graph);
 }
 
+bool boxes_apply(const Query *query) {
+    const Solver *solver = query->solver;
+    return solver_tuning(solver)->search_cartesian && !solver->problem->spec->timing.present &&
+           query->block_count == 1 && solver->trace_count <= MOST_BOX_TRACES && !query_is_endless(query) &&
+           !query_observes_block(query, 0);
+}
+
+bool boxes_are_coarse(const Query *query) {
+    const Solver *solver = query->solver;
+    FOR_EACH_FRAME(frame, residual_frames(solver->store, query->body)) {
+        if (solver_machine(solver, frame)->abstraction) return true;
+    }
+    for (uint32_t id = 0; id < residuals_atom_count(solver->store); id++) {
+        const Atom *atom = residuals_atom(solver->store, id);
+        if (residual_may_read(solver->store, query->body, atom) && atom->expr->support->count > 1 &&
+            !atom_is_arc(atom))
+            return true;
+    }
+    return false;
+}
+
 CartesianSearch *cartesian_search_new(Arena *arena, const Query *query) {
     Solver *solver = query->solver;
     const Tuning *tuning = solver_tuning(solver);
-    if (!tuning->search_cartesian || solver->problem->spec->timing.present || query->block_count > 1 ||
-        solver->trace_count > MOST_BOX_TRACES || query_is_endless(query) || query_observes_block(query, 0))
-        return NULL;
     const Residual body =
         residual_relax_restarts(solver->store, query->body, (Time)tuning->longest_kept_countdown);
-    return residual_is_settled(body) ? NULL
-                                     : search_new(arena, (CartesianSearch){.query = *query, .body = body});
+    return search_new(
+        arena, (CartesianSearch){.query = *query, .body = residual_is_settled(body) ? query->body : body});
 }
 
 bool cartesian_search_is_stuck(const CartesianSearch *search) {
@@ -81,15 +100,6 @@ static bool extend(CartesianSearch *search, Quota *quota, Time *least) {
     return false;
 }
 
-/* Then that is the likelier reason why a corridor has no plan. */
-static bool has_abstraction(const CartesianSearch *search) {
-    const Solver *solver = search->query.solver;
-    FOR_EACH_FRAME(frame, residual_frames(solver->store, search->body)) {
-        if (solver_machine(solver, frame)->abstraction) return true;
-    }
-    return false;
-}
-
 static void begin_round(CartesianSearch *search, Time least) {
     const Solver *solver = search->query.solver;
     const Tuning *tuning = solver_tuning(solver);
@@ -97,7 +107,7 @@ static void begin_round(CartesianSearch *search, Time least) {
     search->round =
         corridor_search_new(search->round_arena, &search->query, search->graph, least, search->last);
     search->next_grain =
-        tuning->search_rounding && !has_abstraction(search)
+        tuning->search_rounding && !boxes_are_coarse(&search->query)
             ? rounding_widest_grain(solver->store, search->query.body, (Time)tuning->longest_kept_countdown) /
                   2
             : 0;

@@ -8,7 +8,11 @@
 
 typedef struct CartesianSearch CartesianSearch;
 
-/* NULL if it does not apply. It copies the query, and lives as long as the arena. */
+bool boxes_apply(const Query *query);
+/* Whether they leave out a robot's variables or a tie by actions, so that their corridor may say little. */
+bool boxes_are_coarse(const Query *query);
+
+/* It copies the query, and lives as long as the arena. */
 CartesianSearch *cartesian_search_new(Arena *arena, const Query *query);
 /* `*least` is a step before which the body is not done, and it raises that. With OUTCOME_FOUND, the body is
  * done at that step and the runs are in the solver. */
