@@ -112,10 +112,13 @@ static void add_cartesian_search(Portfolio *portfolio) {
         attempt->head_start = tuning->head_start_in_boxes * query_head_start(query).expansions;
 }
 
+/* Other searches are better at counterexamples, which mostly have no landmarks to rank by. */
 static void add_beam_search(Portfolio *portfolio) {
-    const Query *query = &portfolio->query;
-    Attempt *attempt =
-        attempt_add(portfolio, query, STRATEGY_BEAM, solver_tuning(query->solver)->share_of_beam);
+    const Solver *solver = portfolio->solver;
+    const bool seeks_plan = solver->problem->spec->binders[0].quantifier == EXISTS;
+    Attempt *attempt = attempt_add(portfolio, &portfolio->query, STRATEGY_BEAM,
+                                   seeks_plan ? solver_tuning(solver)->share_of_beam
+                                              : solver_tuning(solver)->share_of_unlikely_search);
     if (attempt) attempt_widen_beam(attempt);
 }
 

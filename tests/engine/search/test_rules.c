@@ -199,7 +199,7 @@ static const char *incumbent_fault(const Problem *problem, const Result *expecte
     const Tuning tuning = eager_tuning();
     Problem cut = *problem;
     cut.earliest = true;
-    cut.most_effort = (Effort)g_rand_int_range(random, 2, 200);
+    cut.most_effort = (Effort)g_rand_int_range(random, 2, 50 << g_rand_int_range(random, 1, 5));
     g_autoptr(Result) result = solve_by(&tuning, &cut);
     if (result->verdict == VERDICT_UNKNOWN) return NULL;
     if (result->verdict != expected->verdict) return "wrong verdict at a limit";
