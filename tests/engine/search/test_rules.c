@@ -199,15 +199,18 @@ static const char *incumbent_fault(const Problem *problem, const Result *expecte
     const Tuning tuning = eager_tuning();
     Problem cut = *problem;
     cut.earliest = true;
-    cut.most_effort = (Effort)g_rand_int_range(random, 2, 50 << g_rand_int_range(random, 1, 5));
-    g_autoptr(Result) result = solve_by(&tuning, &cut);
-    if (result->verdict == VERDICT_UNKNOWN) return NULL;
-    if (result->verdict != expected->verdict) return "wrong verdict at a limit";
-    plans_at_a_limit += result->lower_bound != ABSENT;
-    const Time least = result->lower_bound == ABSENT ? result->done : result->lower_bound;
-    if (least > expected->done || result->done < expected->done) return "wrong bounds at a limit";
-    check_answer(problem, 0, result);
-    return g_intern_string(result->fault);
+    for (cut.most_effort = g_rand_int_range(random, 2, 20); cut.most_effort < PLAIN_EFFORT;
+         cut.most_effort += cut.most_effort / 2) {
+        g_autoptr(Result) result = solve_by(&tuning, &cut);
+        if (result->verdict == VERDICT_UNKNOWN) continue;
+        if (result->verdict != expected->verdict) return "wrong verdict at a limit";
+        const Time least = result->lower_bound == ABSENT ? result->done : result->lower_bound;
+        if (least > expected->done || result->done < expected->done) return "wrong bounds at a limit";
+        check_answer(problem, 0, result);
+        if (result->fault || result->lower_bound == ABSENT) return g_intern_string(result->fault);
+        plans_at_a_limit++;
+    }
+    return NULL;
 }
 
 static Machine *random_walker(const Machine *machine, GRand *random) {
@@ -261,7 +264,6 @@ static void check_cases(const char *model_rule, const char *formula_rule, guint3
 static void test_two_traces(G_GNUC_UNUSED void **state) {
     check_cases("$G", "$L $P $B", 250);
     check_cases("$K", "$L $P $B", 60);
-    assert_true(plans_at_a_limit > 0);
 }
 
 static void test_traces_that_crash_or_bump(G_GNUC_UNUSED void **state) {
@@ -272,6 +274,7 @@ static void test_traces_that_crash_or_bump(G_GNUC_UNUSED void **state) {
                 "action_b]^[0,3+$3]]^[0,3+$2] | [p_b | x_b > $2]^[0,3+$3]",
                 20);
     check_cases("$G", "$L exists a$I, b$I. $B while $g", 100);
+    assert_true(plans_at_a_limit > 0);
 }
 
 static void test_three_traces(G_GNUC_UNUSED void **state) {
