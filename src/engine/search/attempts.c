@@ -88,12 +88,13 @@ static Outcome search_on(Attempt *attempt, Quota quota) {
     return outcome;
 }
 
-/* Whether another A* has got further, or a wide beam has found nothing. Formations make up for it by speed.
- */
+/* Whether it is behind the bound or another A*, or has failed as a wide beam. Formations may be behind an A*,
+ * since they catch up by speed. */
 static bool lags(const Attempt *attempt) {
     const Portfolio *portfolio = attempt->portfolio;
     if (attempt->has_failed) return attempt->width > solver_tuning(portfolio->solver)->widest_hopeful_beam;
     if (attempt->cartesian) return attempt->arena && cartesian_search_lags(attempt->cartesian);
+    if (attempt->rank && attempt->rank < portfolio->least) return true;
     if (attempt->offsets) return false;
     for (const Attempt *other = portfolio->attempts; other < portfolio->attempts + portfolio->count; other++)
         if (other->arena && attempt->rank && other->rank > attempt->rank) return true;
@@ -125,7 +126,8 @@ static TurnEnd run(Attempt *attempt, Quota quota) {
     const Outcome outcome = search_on(attempt, quota);
     if (solver_stopped(portfolio->solver)) return TURN_PAUSED;
     const bool gives_up = outcome == OUTCOME_UNDECIDED && is_hopeless(attempt);
-    if (attempt->offsets) portfolio->formations_serve = !gives_up;
+    if (attempt->offsets && attempt->body == portfolio->abstracted.body)
+        portfolio->formations_serve = !gives_up;
     if (outcome == OUTCOME_UNDECIDED && !gives_up && portfolio->least <= portfolio->query.horizon)
         return TURN_PAUSED;
     attempt_retire(attempt);
@@ -163,7 +165,7 @@ static TurnEnd take_turn(void *context, Nanoseconds allowance) {
     Attempt *attempt = context;
     const Tuning *tuning = solver_tuning(attempt->portfolio->solver);
     anytime_take_turn(attempt->portfolio->solver);
-    if (lags(attempt)) allowance = allowance / tuning->lagging_divisor + 1;
+    if (lags(attempt)) allowance = MAX(allowance / tuning->lagging_divisor, 1);
     return run_within(attempt, SIZE_MAX, allowance);
 }
 

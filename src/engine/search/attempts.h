@@ -8,7 +8,7 @@
 #include "engine/search/merged_search.h"
 #include "engine/search/symmetry/offset_astar.h"
 
-enum { MOST_ATTEMPTS = 18 };
+enum { MOST_ATTEMPTS = 19 };
 
 typedef struct Portfolio Portfolio;
 

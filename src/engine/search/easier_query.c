@@ -1,5 +1,7 @@
 #include "engine/search/easier_query.h"
 
+#include "engine/progression/untimed.h"
+
 enum { EVALUATION_NANOSECONDS = 32 };
 
 Query query_relaxed(const Query *query) {
@@ -9,6 +11,20 @@ Query query_relaxed(const Query *query) {
         residual_relax(solver->store, query->body, (Time)solver_tuning(solver)->longest_kept_countdown);
     relaxed.is_relaxed = relaxed.body != query->body;
     return relaxed;
+}
+
+static bool keeps_all(G_GNUC_UNUSED const void *context, G_GNUC_UNUSED const Atom *atom) { return true; }
+
+Query query_untimed(const Query *query) {
+    g_auto(Interner) known = interner_new(sizeof(Residual));
+    const Untiming how = {.store = query->solver->store,
+                          .keeps = keeps_all,
+                          .longest_hold = (Time)solver_tuning(query->solver)->longest_kept_countdown,
+                          .known = &known};
+    Query untimed = *query;
+    untimed.body = residual_untimed(&how, query->body);
+    untimed.is_relaxed = true;
+    return untimed;
 }
 
 /* The query without its fixed traces, which lie in the first block; or as it is, if that would be left empty.

@@ -1,6 +1,7 @@
 #include "engine/search/query_portfolio.h"
 
 #include "engine/search/attempts.h"
+#include "engine/search/easier_query.h"
 #include "engine/search/simulation.h"
 #include "engine/search/sweep.h"
 
@@ -80,8 +81,7 @@ static void start_guided_searches(Portfolio *portfolio) {
     start_with_patterns(portfolio, query);
 }
 
-static void start_formations(Portfolio *portfolio) {
-    const Query *query = &portfolio->abstracted;
+static void start_formations(Portfolio *portfolio, const Query *query) {
     const Tuning *tuning = solver_tuning(portfolio->solver);
     Attempt *attempt = attempt_add(portfolio, query, STRATEGY_ASTAR, tuning->share_of_formations);
     if (!attempt) return;
@@ -98,6 +98,16 @@ static void start_formations(Portfolio *portfolio) {
         work_mark(work, shares_head_starts(portfolio) ? tuning->formations_alone : UNLIMITED)};
     attempt_run(attempt, quota);
     if (work->spent >= quota.mark) attempt->head_start = quota.expansions;
+}
+
+/* Each step of a wait makes new formations. Without the waits they soon show where the cases cannot all get.
+ */
+static void start_untimed_formations(Portfolio *portfolio) {
+    const Query untimed = query_untimed(&portfolio->abstracted);
+    const Residuals *store = portfolio->solver->store;
+    if (portfolio->formations_serve && untimed.body != portfolio->abstracted.body &&
+        residual_frames(store, untimed.body) == residual_frames(store, portfolio->abstracted.body))
+        start_formations(portfolio, arena_copy(portfolio->arena, &untimed, sizeof untimed));
 }
 
 static void add_cartesian_search(Portfolio *portfolio) {
@@ -152,12 +162,13 @@ static void start_searches(Portfolio *portfolio) {
         tuning->longest_kept_countdown;
     /* A leak is the earliest if A* finds it. */
     const bool astar_leads = counts_time || (!query->earliest && query_observes_block(query, 0));
-    if (!astar_leads) start_formations(portfolio);
+    if (!astar_leads) start_formations(portfolio, &portfolio->abstracted);
     start_astar(portfolio, query, STRATEGY_ASTAR);
     if (tuning->search_depth_first && !query->earliest && !query_is_endless(query))
         start_astar(portfolio, query, STRATEGY_DEPTH_FIRST);
-    if (astar_leads) start_formations(portfolio);
+    if (astar_leads) start_formations(portfolio, &portfolio->abstracted);
     if (portfolio->outcome != OUTCOME_UNDECIDED) return;
+    if (query->block_count > 1 && tuning->search_untimed_formations) start_untimed_formations(portfolio);
     if (needs_patterns(query)) start_guided_searches(portfolio);
     Query sweep;
     if (query_as_sweep(portfolio->arena, query, 0, &sweep)) start_astar(portfolio, &sweep, STRATEGY_ASTAR);

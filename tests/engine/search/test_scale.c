@@ -285,6 +285,17 @@ static void test_a_second_slip_needs_no_countdown(G_GNUC_UNUSED void **state) {
                "action_b]^[0,150]]^[0,150] | [x_b > 19]^[0,150]");
 }
 
+static void test_a_tight_corner_is_ruled_out_without_the_wait(G_GNUC_UNUSED void **state) {
+    check_need(
+        WITHOUT(untimed_formations), true, VERDICT_VIOLATED, "initial: [S, [4, 4]]",
+        "exists a. forall b in crash. [action_a != action_b]^[0,300] | [x_b = 63 & y_b = 1]^[200,300]");
+}
+
+static void test_a_battery_that_is_too_small_is_ruled_out_by_rounding(G_GNUC_UNUSED void **state) {
+    check_need(WITHOUT(rounding), true, VERDICT_VIOLATED, "initial: S",
+               "exists a. [G_a]^[0,400] & H^400 [S_a | x_a = 33 & y_a = 1 | x_a = 57 & y_a = 57]^[0,48]");
+}
+
 static void test_a_limit_leaves_a_plan_and_bounds_its_cost(G_GNUC_UNUSED void **state) {
     g_autoptr(Job) job =
         pose(MUD, "exists a, b. [P_a]^[0,199] & [Q_b]^[0,199] minimize total(e_a + e_b + dist(a, b))");
@@ -404,6 +415,8 @@ int main(void) {
         cmocka_unit_test(test_a_blind_robot_finds_a_plan_by_a_beam),
         cmocka_unit_test(test_a_blind_robot_needs_one_start),
         cmocka_unit_test(test_a_second_slip_needs_no_countdown),
+        cmocka_unit_test(test_a_tight_corner_is_ruled_out_without_the_wait),
+        cmocka_unit_test(test_a_battery_that_is_too_small_is_ruled_out_by_rounding),
         cmocka_unit_test(test_a_limit_leaves_a_plan_and_bounds_its_cost),
         cmocka_unit_test(test_a_limit_leaves_an_opaque_plan),
         cmocka_unit_test(test_a_limit_says_how_long_a_secret_is_kept),

@@ -107,8 +107,9 @@ static void add_successor(void *context, Residual rest, const Box *part) {
     node->last_edge = graph->edges.count - 1;
 }
 
-/* A graph with rounding need not have all runs. So a lone trace loses the states that it has with more time
- * left too: from its box, or from its `sources` while the better node has not been expanded. */
+/* A graph with rounding need not have all runs, only some that are as good. So a lone trace loses the states
+ * that it has with more time left too: from its box, or from its `sources` while the better node has not been
+ * expanded. */
 static void drop_dominated(BoxGraph *graph, const BoxNode *node, Frame frame, BitSet *states,
                            bool are_sources) {
     Solver *solver = graph->solver;

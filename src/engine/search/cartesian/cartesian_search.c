@@ -6,7 +6,7 @@
 struct CartesianSearch {
     Query query;
     Residual body; /* of the graph */
-    Time grain;    /* to which the graph rounds deadlines, so that it may miss plans; or 0 */
+    Grain grain;   /* to which the graph rounds deadlines */
     bool partitions;
     bool has_refuted; /* some round */
 
@@ -18,10 +18,12 @@ struct CartesianSearch {
     CorridorSearch *round;
     Time last;
 
-    /* Where deadlines are its obstacle, searches with finer and finer grains look for a plan. */
+    /* Where deadlines are its obstacle, searches with finer and finer grains look for a plan, and for a
+     * higher bound. */
     Arena *rounded_arena; /* or NULL */
     CartesianSearch *rounded;
-    Time next_grain;
+    Grain next_grain;
+    bool has_rounded; /* in this round */
 };
 
 static void end_round(CartesianSearch *search) {
@@ -78,7 +80,7 @@ static void begin_graph(CartesianSearch *search) {
     Solver *solver = search->query.solver;
     Arena *arena = search->graph_arena = arena_new();
     Rounding *rounding =
-        search->grain ? rounding_new(arena, solver->store, search->body, search->grain) : NULL;
+        search->grain.steps ? rounding_new(arena, solver->store, search->body, search->grain) : NULL;
     search->graph = box_graph_new(arena, solver, search->body, rounding);
     if (search->partitions) box_stepper_partition(search->graph->stepper, search->body);
 }
@@ -106,7 +108,8 @@ static void begin_round(CartesianSearch *search, Time least) {
     search->round_arena = arena_new();
     search->round =
         corridor_search_new(search->round_arena, &search->query, search->graph, least, search->last);
-    search->next_grain =
+    search->next_grain.rounds_up = search->has_rounded = false;
+    search->next_grain.steps =
         tuning->search_rounding && !boxes_are_coarse(&search->query)
             ? rounding_widest_grain(solver->store, search->query.body, (Time)tuning->longest_kept_countdown) /
                   2
@@ -119,30 +122,40 @@ static Obstacle obstacle_of(const CartesianSearch *search) {
 
 bool cartesian_search_lags(const CartesianSearch *search) {
     const Obstacle obstacle = obstacle_of(search);
-    return obstacle && !(obstacle == OBSTACLE_DEADLINES && (search->rounded_arena || search->next_grain));
+    return obstacle &&
+           !(obstacle == OBSTACLE_DEADLINES && (search->rounded_arena || search->next_grain.steps));
 }
 
-/* Returns whether it has found a plan. It takes most of the turn. */
+static void begin_rounded(CartesianSearch *search) {
+    CartesianSearch rounded = {.query = search->query,
+                               .body = search->query.body,
+                               .grain = search->next_grain,
+                               .partitions = search->partitions};
+    const Grain grain = rounded.grain;
+    if (rounded.query.earliest && !grain.rounds_up) rounded.query.horizon = search->last;
+    search->rounded_arena = arena_new();
+    search->rounded = search_new(search->rounded_arena, rounded);
+    const bool goes_finer = grain.rounds_up || !search->has_rounded; /* the widest rules little out */
+    search->next_grain = (Grain){goes_finer ? grain.steps / 2 : grain.steps, !goes_finer};
+    search->has_rounded = true;
+}
+
+/* Returns whether it has found a plan. It may also raise the bound, and takes most of the turn. */
 static bool try_rounded(CartesianSearch *search, Quota quota, Time *least) {
     enum { PARTS_OF_TURN = 8 };
-    const Work *work = &search->query.solver->work;
-    if (!search->rounded_arena && search->next_grain) {
-        CartesianSearch rounded = {.query = search->query,
-                                   .body = search->query.body,
-                                   .grain = search->next_grain,
-                                   .partitions = search->partitions};
-        if (rounded.query.earliest) rounded.query.horizon = search->last;
-        search->rounded_arena = arena_new();
-        search->rounded = search_new(search->rounded_arena, rounded);
-        search->next_grain /= 2;
-    }
+    if (!search->rounded_arena && search->next_grain.steps) begin_rounded(search);
     if (!search->rounded_arena) return false;
-    quota.mark -= (quota.mark - MIN(quota.mark, work->spent)) / PARTS_OF_TURN;
-    Time done = *least;
-    const Outcome outcome = cartesian_search_run(search->rounded, quota, &done);
-    if (outcome == OUTCOME_FOUND) *least = done;
-    if (outcome == OUTCOME_NONE_EXISTS || obstacle_of(search->rounded) ||
-        cartesian_search_is_stuck(search->rounded))
+    CartesianSearch *rounded = search->rounded;
+    quota.mark -= (quota.mark - MIN(quota.mark, search->query.solver->work.spent)) / PARTS_OF_TURN;
+    Outcome outcome;
+    if (rounded->grain.rounds_up) {
+        outcome = extend(rounded, &quota, least) ? OUTCOME_NONE_EXISTS : OUTCOME_UNDECIDED;
+    } else {
+        Time done = *least;
+        outcome = cartesian_search_run(rounded, quota, &done);
+        if (outcome == OUTCOME_FOUND) *least = done;
+    }
+    if (outcome == OUTCOME_NONE_EXISTS || obstacle_of(rounded) || cartesian_search_is_stuck(rounded))
         g_clear_pointer(&search->rounded_arena, arena_free);
     return outcome == OUTCOME_FOUND;
 }
@@ -165,9 +178,10 @@ Outcome cartesian_search_run(CartesianSearch *search, Quota quota, Time *least) 
         if (!quota_take(&quota, solver)) return OUTCOME_UNDECIDED;
         if (!search->round_arena) begin_round(search, *least);
         const Obstacle obstacle = obstacle_of(search);
-        if (obstacle && search->grain) return OUTCOME_UNDECIDED;
+        if (obstacle && search->grain.steps) return OUTCOME_UNDECIDED;
         if (obstacle == OBSTACLE_BOXES && try_partitioning(search)) continue;
         if (obstacle == OBSTACLE_DEADLINES && try_rounded(search, quota, least)) return OUTCOME_FOUND;
+        if (*least > search->last) continue;
         const Outcome outcome = corridor_search_run(search->round, &quota, least);
         if (solver_stopped(solver)) return OUTCOME_UNDECIDED;
         if (outcome == OUTCOME_FOUND) return outcome;

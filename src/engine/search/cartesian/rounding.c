@@ -1,10 +1,10 @@
 #include "engine/search/cartesian/rounding.h"
 
-#include "engine/progression/node.h"
+#include "engine/progression/dominance.h"
 
 struct Rounding {
     Residuals *store;
-    Time grain;
+    Grain grain;
     Interner exact; /* the deadlines of the windows that start at step 0 */
 };
 
@@ -37,7 +37,7 @@ static void note_deadlines(Rounding *rounding, Residual residual) {
         if (has_begun(node, i)) note_deadlines(rounding, node->parts[i]);
 }
 
-Rounding *rounding_new(Arena *arena, Residuals *store, Residual body, Time grain) {
+Rounding *rounding_new(Arena *arena, Residuals *store, Residual body, Grain grain) {
     Rounding *rounding = ARENA_NEW(arena, Rounding, 1);
     *rounding = (Rounding){.store = store, .grain = grain};
     interner_init_in(arena, &rounding->exact, 0);
@@ -46,24 +46,33 @@ Rounding *rounding_new(Arena *arena, Residuals *store, Residual body, Time grain
 }
 
 static Time rounded_countdown(const Rounding *rounding, const ResidualNode *node, Time step) {
+    const Grain grain = rounding->grain;
     uint32_t number;
     if (node->kind != NODE_WINDOW || node->countdown == FOREVER ||
-        node->countdown - node->wait < rounding->grain ||
+        node->countdown - node->wait < grain.steps ||
         interner_find(&rounding->exact, WORDS(step + node->countdown), &number))
         return node->countdown;
-    return node->countdown - (step + node->countdown) % rounding->grain;
+    const Time excess = (step + node->countdown) % grain.steps;
+    return time_add(node->countdown - excess, grain.rounds_up && excess ? grain.steps : 0);
 }
 
-Residual rounding_apply(Rounding *rounding, Residual residual, Time step) {
+static Residual round_within(Rounding *rounding, Residual residual, Time step, Order order) {
     const ResidualNode *node = residual_node(rounding->store, residual);
-    if (node->longest_countdown < rounding->grain) return residual;
+    if (node->longest_countdown < rounding->grain.steps || (order == EQUAL && rounding->grain.rounds_up))
+        return residual;
     const Time countdown = rounded_countdown(rounding, node, step);
     bool has_changed = countdown != node->countdown;
     PARTS_BUFFER(parts, node->count);
     for (size_t i = 0; i < node->count; i++) {
-        parts[i] = has_begun(node, i) ? rounding_apply(rounding, node->parts[i], step) : node->parts[i];
+        parts[i] = has_begun(node, i)
+                       ? round_within(rounding, node->parts[i], step, order_of_part(node, i, order))
+                       : node->parts[i];
         has_changed |= parts[i] != node->parts[i];
     }
     return has_changed ? node_make(rounding->store, node->kind, countdown, node->wait, parts, node->count)
                        : residual;
+}
+
+Residual rounding_apply(Rounding *rounding, Residual residual, Time step) {
+    return round_within(rounding, residual, step, NO_LATER);
 }
