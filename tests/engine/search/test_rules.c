@@ -117,6 +117,7 @@ static const Rule GRAMMAR[] = {
     {'Q',
      0,
      {"H^(4+$9) ([p_a]^[0,4+$9] & [q_a]^[0,4+$9])", "m(a) & H^(6+$9) [S_a]^[0,2+$6]",
+      "H^(9+$9) ([p_a]^[0,8+$4] & [q_a]^[0,8+$4])", "[x_a > 4]^[0,9] * [q_a]^[0,8+$3] & H^(9+$9) [S_a]^[0,8]",
       "H^(6+$9) (p_a -> [q_a]^[$1,3+$6]) & [p_a]$w", "[p_a * [q_a]^[$2,6+$6]]^[0,4+$6] $J m(a)"}},
     {'L', 0, {"let m(t) = $m; let n(t) = $m;"}},
     {0},
@@ -138,6 +139,7 @@ static Tuning one_sided_tuning(GRand *random) {
     tuning.share_of_boxes = tuning.share_of_unlikely_search = tuning.share_of_beam = 100000;
     tuning.search_depth_first = tuning.search_any_plan = tuning.search_novelty = tuning.search_simulation =
         tuning.search_near_simulation = false;
+    tuning.search_labelling = g_rand_boolean(random);
     tuning.corridor_search_per_step = g_rand_int_range(random, 0, 3);
     return tuning;
 }

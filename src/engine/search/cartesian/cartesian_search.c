@@ -181,7 +181,9 @@ Outcome cartesian_search_run(CartesianSearch *search, Quota quota, Time *least) 
         if (obstacle && search->grain.steps) return OUTCOME_UNDECIDED;
         if (obstacle == OBSTACLE_BOXES && try_partitioning(search)) continue;
         if (obstacle == OBSTACLE_DEADLINES && try_rounded(search, quota, least)) return OUTCOME_FOUND;
-        if (*least > search->last) continue;
+        const bool goes_finer =
+            obstacle == OBSTACLE_DEADLINES && !search->rounded_arena && search->next_grain.steps;
+        if (*least > search->last || goes_finer) continue;
         const Outcome outcome = corridor_search_run(search->round, &quota, least);
         if (solver_stopped(solver)) return OUTCOME_UNDECIDED;
         if (outcome == OUTCOME_FOUND) return outcome;
