@@ -33,13 +33,13 @@ static const char *text_at(json_t *json, const char *path) { return json_string_
 
 static void synth_has_a_plan_long_before_the_earliest(G_GNUC_UNUSED void **state) {
     json_t *json = solve_within(
-        200000, (HypertwtlRequest){HYPERTWTL_SYNTH, .formula = "H^100 ([p]^[0,62] & [q]^[0,62])"});
+        170000, (HypertwtlRequest){HYPERTWTL_SYNTH, .formula = "H^1000 ([p]^[0,62] & [q]^[0,62])"});
     assert_string_equal(text_at(json, "verdict"), "holds");
     assert_string_equal(text_at(json, "checked"), "answer");
     assert_true(json_is_false(json_at(json, "earliest")));
-    /* The least deadline is 135: the windows leave too little slack to be at a corner at step 100. */
-    assert_in_range(json_integer_value(json_at(json, "lower_bound")), 100, 134);
-    assert_in_range(json_integer_value(json_at(json, "done")), 135, 162);
+    /* The least deadline is 1030: at one corner at step 1000, and then across the yard. */
+    assert_in_range(json_integer_value(json_at(json, "lower_bound")), 1000, 1030);
+    assert_in_range(json_integer_value(json_at(json, "done")), 1030, 1062);
     json_decref(json);
 }
 
@@ -64,10 +64,10 @@ static void a_slow_value_does_not_starve_the_others(G_GNUC_UNUSED void **state) 
 
 static void a_value_that_needs_several_turns_gets_them(G_GNUC_UNUSED void **state) {
     json_t *json = solve_within(
-        UINT32_MAX, (HypertwtlRequest){HYPERTWTL_SYNTH, .defines = (const char *[]){"T=100..101", NULL},
+        UINT32_MAX, (HypertwtlRequest){HYPERTWTL_SYNTH, .defines = (const char *[]){"T=3000..3001", NULL},
                                        .stats = true, .formula = "H^T ([p]^[0,62] & [q]^[0,62])"});
-    assert_int_equal(json_integer_value(json_at(json, "properties/0/done")), 135);
-    assert_int_equal(json_integer_value(json_at(json, "properties/1/done")), 135);
+    assert_int_equal(json_integer_value(json_at(json, "properties/0/done")), 3030);
+    assert_int_equal(json_integer_value(json_at(json, "properties/1/done")), 3031);
     assert_true(json_is_true(json_at(json, "properties/0/earliest")));
     assert_true(json_number_value(json_at(json, "properties/0/stats/effort")) > 50000);
     json_decref(json);
