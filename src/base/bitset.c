@@ -37,14 +37,15 @@ bool bits_within(Bits part, Bits whole) {
     return true;
 }
 
-uint32_t bits_signature(Bits bits) {
+/* Each word is turned by its place, so that the rows of a map do not fall on each other. */
+BitWord bits_signature(Bits bits) {
     enum { TURN = 23 };
     BitWord signature = 0;
     for (uint32_t i = bits.first; i < bits.end; i++) {
         const BitWord word = bits.words[i - bits.first];
         signature |= word << (TURN * i & 63) | word >> (-(TURN * i) & 63);
     }
-    return (uint32_t)(signature | signature >> 32);
+    return signature;
 }
 
 bool bits_meet(Bits a, Bits b) {

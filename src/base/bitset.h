@@ -49,7 +49,7 @@ void words_keep(BitWord *restrict words, const BitWord *restrict mask, bool insi
 size_t bits_count(Bits bits);
 bool bits_within(Bits part, Bits whole);
 /* A word that has all the bits of that of any subset. */
-uint32_t bits_signature(Bits bits);
+BitWord bits_signature(Bits bits);
 bool bits_meet(Bits a, Bits b); /* whether they share a member */
 /* The least member from `from` on, or NO_BIT. */
 uint32_t bits_next(Bits bits, uint32_t from);

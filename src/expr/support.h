@@ -23,6 +23,11 @@ static inline Frame frame_set_first(FrameSet frames) {
     return (Frame)__builtin_ctzll(frames | frame_set_of(EXACT_FRAMES));
 }
 
+/* Those below EXACT_FRAMES, in rising order. */
+#define FOR_EACH_FRAME(frame, frames)                                                                        \
+    for (Frame frame = frame_set_first(frames); frame < EXACT_FRAMES;                                        \
+         frame = frame_set_first((frames) & ~(frame_set_of(frame + 1) - 1)))
+
 typedef struct Support {
     uint32_t count;
     const Frame *frames; /* exactly, in rising order */

@@ -35,9 +35,9 @@ typedef struct LowerBound {
 
 /* For cases that must all be done, and for cases of which one is enough. */
 static inline LowerBound bound_of_both(LowerBound a, LowerBound b) {
-    const Time steps = MAX(a.steps, b.steps), nearest = a.steps && b.steps
-                                                            ? MIN(a.steps - a.spread, b.steps - b.spread)
-                                                            : steps - a.spread - b.spread;
+    const Time steps = MAX(a.steps, b.steps);
+    /* A bound of 0 stands for no case. */
+    const Time nearest = MIN(a.steps ? a.steps - a.spread : steps, b.steps ? b.steps - b.spread : steps);
     return (LowerBound){steps, MIN(a.distance + b.distance, FOREVER), steps - nearest};
 }
 static inline LowerBound bound_of_either(LowerBound a, LowerBound b) { return b.steps < a.steps ? b : a; }

@@ -47,8 +47,7 @@ static void add_state(Heuristic *heuristic, Residual state, Residual invariant, 
     if (!projection_is_possible(heuristic->projection, state)) return;
     LandmarkDraft draft = {.least = 0};
     const FrameSet frames = residual_frames(heuristic->store, state);
-    for (Frame frame = 0; frame < EXACT_FRAMES; frame++) {
-        if (!(frames & frame_set_of(frame))) continue;
+    FOR_EACH_FRAME(frame, frames) {
         const StateSet targets = project_state(heuristic->projection, state, frame);
         if (targets == SET_EMPTY) return;
         if (targets != SET_ALL)

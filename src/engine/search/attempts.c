@@ -1,6 +1,5 @@
 #include "engine/search/attempts.h"
 
-#include "engine/core/portfolio.h"
 #include "engine/search/anytime.h"
 #include "engine/search/easier_query.h"
 
@@ -121,7 +120,7 @@ void attempt_widen_beam(Attempt *attempt) {
     astar_set_width(attempt->astar, attempt->width, attempt->is_serial);
 }
 
-static TurnEnd run(Attempt *attempt, Quota quota) {
+TurnEnd attempt_run(Attempt *attempt, Quota quota) {
     Portfolio *portfolio = attempt->portfolio;
     const Outcome outcome = search_on(attempt, quota);
     if (solver_stopped(portfolio->solver)) return TURN_PAUSED;
@@ -146,8 +145,6 @@ static TurnEnd run(Attempt *attempt, Quota quota) {
     return TURN_PAUSED;
 }
 
-void attempt_run(Attempt *attempt, Quota quota) { run(attempt, quota); }
-
 /* One expansion can take longer than a turn, and the next turns then make up for it. */
 static TurnEnd run_within(Attempt *attempt, size_t expansions, Nanoseconds allowance) {
     const Work *work = &attempt->portfolio->solver->work;
@@ -155,7 +152,7 @@ static TurnEnd run_within(Attempt *attempt, size_t expansions, Nanoseconds allow
     const Nanoseconds repaid = MIN(attempt->overrun, allowance), mark = work_mark(work, allowance - repaid);
     attempt->overrun -= repaid;
     if (repaid == allowance) return TURN_PAUSED;
-    const TurnEnd end = run(attempt, (Quota){expansions, mark});
+    const TurnEnd end = attempt_run(attempt, (Quota){expansions, mark});
     attempt->overrun = work->spent - MIN(work->spent, mark);
     if (work->spent < mark) attempt->head_start = 0; /* it has paused by itself */
     return end;

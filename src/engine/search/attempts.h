@@ -2,6 +2,7 @@
  * query_portfolio.c decides which of them join. */
 #pragma once
 
+#include "engine/core/portfolio.h"
 #include "engine/search/astar.h"
 #include "engine/search/cartesian/cartesian_search.h"
 #include "engine/search/cheapest/leader_first.h"
@@ -63,8 +64,8 @@ Attempt *attempt_add(Portfolio *portfolio, const Query *query, Strategy strategy
 static inline void attempt_retire(Attempt *attempt) { g_clear_pointer(&attempt->arena, arena_free); }
 /* Gives it a beam search, twice as wide as its last. */
 void attempt_widen_beam(Attempt *attempt);
-/* Out of turn. */
-void attempt_run(Attempt *attempt, Quota quota);
+/* In a turn, or out of turn for a head start. */
+TurnEnd attempt_run(Attempt *attempt, Quota quota);
 
 /* Until all have used their `head_start`. */
 void attempts_share_head_starts(Portfolio *portfolio);

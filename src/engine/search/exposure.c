@@ -207,8 +207,7 @@ static TurnEnd observer_takes_turn(void *context, Nanoseconds allowance) {
 
 /* An AtomFilter. */
 static bool is_own_atom(const void *frame, const Atom *atom) {
-    const Support *support = atom->expr->support;
-    return !atom->reads_knowledge && support->count == 1 && support->frames[0] == *(const Frame *)frame;
+    return !atom->reads_knowledge && support_is_only(atom->expr->support, *(const Frame *)frame);
 }
 
 /* What the trace must do at least, besides giving the fact away; or only at its first step. */

@@ -103,9 +103,10 @@ static void start_formations(Portfolio *portfolio, const Query *query) {
 /* Each step of a wait makes new formations. Without the waits they soon show where the cases cannot all get.
  */
 static void start_untimed_formations(Portfolio *portfolio) {
+    if (!portfolio->formations_serve) return;
     const Query untimed = query_untimed(&portfolio->abstracted);
     const Residuals *store = portfolio->solver->store;
-    if (portfolio->formations_serve && untimed.body != portfolio->abstracted.body &&
+    if (untimed.body != portfolio->abstracted.body &&
         residual_frames(store, untimed.body) == residual_frames(store, portfolio->abstracted.body))
         start_formations(portfolio, arena_copy(portfolio->arena, &untimed, sizeof untimed));
 }

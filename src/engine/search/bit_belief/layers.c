@@ -54,7 +54,8 @@ static Belief intern_belief(BitBeliefs *bits, const BeliefLayer *list, size_t co
         if (!shape_count || shapes[shape_count - 1] != shape) shapes[shape_count++] = shape;
         facts.frames |= residual_frames(store, list[i].residual);
         facts.size += layer_size(bits, list[i]);
-        if (!bits->space.query.sweeps) facts.signature |= bits_signature(layer_states(bits, list[i]));
+        const BitWord signature = bits->space.query.sweeps ? 0 : bits_signature(layer_states(bits, list[i]));
+        facts.signature |= (uint32_t)(signature | signature >> 32);
     }
     facts.shape = interner_add(&bits->shapes, shapes, shape_count);
     *(BeliefFacts *)interner_value(&bits->beliefs, belief) = facts;

@@ -13,10 +13,6 @@ typedef struct Box {
     BitSet *room;               /* by frame: where a set lies once it has been narrowed */
 } Box;
 
-#define FOR_EACH_FRAME(frame, frames)                                                                        \
-    for (Frame frame = frame_set_first(frames); frame < EXACT_FRAMES;                                        \
-         frame = frame_set_first((frames) & ~(frame_set_of(frame + 1) - 1)))
-
 static inline const Machine *box_machine(const Solver *solver, Frame frame) {
     return machine_or_abstraction(solver_machine(solver, frame));
 }
@@ -45,14 +41,16 @@ static inline Box box_copy(const Box *box, BitSet *room) {
 static inline bool box_narrow(Solver *solver, Box *box, Frame frame, Bits mask, bool inside) {
     BitSet *set = &box->room[frame];
     const Bits old = box->sets[frame];
-    const bool is_own = old.words == set->words + old.first;
-    if (!is_own) bitset_remove_all(set);
-    if (is_own)
+    if (old.words == set->words + old.first) { /* it lies in the room already */
         (inside ? bitset_intersect : bitset_subtract)(set, mask);
-    else if (inside)
+    } else if (inside) {
+        bitset_remove_all(set);
         bitset_unite_common(set, old, mask);
-    else
-        bitset_unite(set, old), bitset_subtract(set, mask);
+    } else {
+        bitset_remove_all(set);
+        bitset_unite(set, old);
+        bitset_subtract(set, mask);
+    }
     box_spend(solver, old.end - old.first);
     box->sets[frame] = bitset_bits(set);
     return box->sets[frame].end;

@@ -19,7 +19,7 @@ typedef struct LeakVisit {
 
 /* A visit as others to its node are compared with it. */
 typedef struct Rival {
-    BitWord outline; /* the words of its set, folded into one */
+    BitWord signature; /* the words of its set, folded into one */
     uint32_t size;
     Time time;
     VisitId visit;
@@ -35,7 +35,7 @@ struct EarliestLeak {
     VECTOR(LeakVisit) visits;
     VECTOR(Antichain) antichains; /* by node */
     VECTOR(VisitId) queues;       /* by the bound of a visit: the latest that waits with it */
-    VECTOR(BitWord) outlines;     /* by set; 0 until it is needed */
+    VECTOR(BitWord) signatures;   /* by set; 0 until it is needed */
     Time lowest;                  /* no visit waits with a lower bound */
     Time bound;
 };
@@ -46,7 +46,7 @@ static void clear_vectors(void *context) {
     vector_clear(&search->antichains);
     vector_clear(&search->visits);
     vector_clear(&search->queues);
-    vector_clear(&search->outlines);
+    vector_clear(&search->signatures);
 }
 
 EarliestLeak *earliest_leak_new(Arena *arena, const Mission *mission, const Knowledge *knowledge,
@@ -69,27 +69,17 @@ static const MissionNode *node_at(const EarliestLeak *search, MissionNodeId id) 
     return &search->graph->nodes.items[id];
 }
 
-/* Each word is turned by its place, so that the rows of a map do not fall on each other. */
-static BitWord outline_of(Bits bits) {
-    BitWord outline = 0;
-    for (uint32_t at = bits.first; at < bits.end; at++) {
-        const unsigned turn = at * 7 % 64;
-        outline |= bits_word(bits, at) << turn | bits_word(bits, at) >> (-turn % 64);
-    }
-    return outline;
-}
-
 static Rival rival_of(EarliestLeak *search, const LeakVisit *visit) {
     Rival rival = {.size = 1, .time = visit->time, .visit = (VisitId)(visit - search->visits.items)};
     BitWord word;
     if (visit->alibis == ONLY_A_COPY) {
-        rival.outline = outline_of(bits_of_one(node_at(search, visit->node)->state, &word));
+        rival.signature = bits_signature(bits_of_one(node_at(search, visit->node)->state, &word));
         return rival;
     }
-    while (search->outlines.count <= visit->alibis) *VECTOR_PUSH(&search->outlines) = 0;
-    BitWord *outline = &search->outlines.items[visit->alibis];
-    if (!*outline) *outline = outline_of(companions_bits(search->companions, visit->alibis));
-    rival.outline = *outline;
+    while (search->signatures.count <= visit->alibis) *VECTOR_PUSH(&search->signatures) = 0;
+    BitWord *signature = &search->signatures.items[visit->alibis];
+    if (!*signature) *signature = bits_signature(companions_bits(search->companions, visit->alibis));
+    rival.signature = *signature;
     rival.size = set_table_size(&search->companions->sets, visit->alibis);
     return rival;
 }
@@ -103,7 +93,7 @@ static bool has_no_more_alibis(EarliestLeak *search, const LeakVisit *a, const L
 }
 
 static inline bool is_as_good(EarliestLeak *search, const Rival *a, const Rival *b) {
-    return a->time <= b->time && a->size <= b->size && !(a->outline & ~b->outline) &&
+    return a->time <= b->time && a->size <= b->size && !(a->signature & ~b->signature) &&
            has_no_more_alibis(search, &search->visits.items[a->visit], &search->visits.items[b->visit]);
 }
 
