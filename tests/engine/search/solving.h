@@ -22,3 +22,10 @@ static inline Result *solve_by(const Tuning *tuning, const Problem *problem) {
     result->earliest = problem->earliest && result->verdict == VERDICT_HOLDS && result->lower_bound == ABSENT;
     return result;
 }
+
+/* The definition, breadth first. Unknown if that takes more than the effort. The caller frees the result. */
+static inline Result *solve_plainly(Problem problem, Effort most_effort) {
+    const Tuning plain = tuning_without_rules();
+    problem.most_effort = most_effort;
+    return solve_by(&plain, &problem);
+}

@@ -1,8 +1,7 @@
 /* Plans and runs that give a fact away: the elimination of a universal trace, the earliest leak, and the
  * two-way observer for `once`. */
 #include "check/check.h"
-#include "engine/search/grammar.h"
-#include "engine/search/solving.h"
+#include "engine/search/drawn_case.h"
 #include "engine/search/two_way/earliest_leak.h"
 #include "engine/search/two_way/two_way_observer.h"
 #include "logic/hyper/alibi_elimination.h"
@@ -64,35 +63,12 @@ static const Rule GRAMMAR[] = {
     {0},
 };
 
-typedef struct Case {
-    char *model, *formula;
-    Job *job;
-    Problem problem; /* for the least deadline, if it has one */
-    GRand *random;
-} Case;
-
+/* It asks for the least deadline, if it has one. */
 static Case case_of(const char *model_rule, const char *formula_rule, guint32 seed) {
-    Case drawn = {.random = g_rand_new_with_seed(seed)};
-    drawn.model = grammar_expand(GRAMMAR, model_rule, 0, drawn.random);
-    drawn.formula = grammar_expand(GRAMMAR, formula_rule, 2, drawn.random);
-    drawn.job = prepared_job("model.yaml", drawn.model, drawn.formula);
-    drawn.problem = *job_problem(drawn.job);
+    Case drawn = case_draw(GRAMMAR, model_rule, formula_rule, 2, seed);
     drawn.problem.earliest = drawn.problem.question == QUESTION_HYPER;
     return drawn;
 }
-
-static void case_clear(Case *drawn) {
-    hypertwtl_free(drawn->job);
-    g_free(drawn->model);
-    g_free(drawn->formula);
-    g_rand_free(drawn->random);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
-
-#define REQUIRE(drawn, condition)                                                                            \
-    do {                                                                                                     \
-        if (!(condition)) fail_msg("%s:\n%s\n%s", #condition, (drawn).model, (drawn).formula);               \
-    } while (0)
 
 /* How many cases held, and how many were violated. */
 typedef struct Tally {
@@ -103,22 +79,6 @@ static void require_both_verdicts(Tally tally, size_t least) {
     if (g_getenv("SEARCH_CASES"))
         print_message("%zu hold, %zu violated\n", tally.of[VERDICT_HOLDS], tally.of[VERDICT_VIOLATED]);
     assert_true(tally.of[VERDICT_HOLDS] > least && tally.of[VERDICT_VIOLATED] > least);
-}
-
-static Result *solve_plainly(Problem problem) {
-    const Tuning plain = tuning_without_rules();
-    problem.most_effort = PLAIN_EFFORT;
-    return solve_by(&plain, &problem);
-}
-
-static Machine *random_walker(const Machine *machine, GRand *random) {
-    g_autofree Step *moves = g_new(Step, machine->most_moves);
-    Step walk[WALK];
-    for (size_t i = 0; i < WALK; i++) {
-        const size_t count = machine_moves(machine, i ? walk[i - 1].to : machine->initial[0], moves);
-        walk[i] = moves[g_rand_int_range(random, 0, (gint32)count)];
-    }
-    return machine_following(machine, walk, WALK, THEN_STAYS);
 }
 
 static bool eliminate(Arena *arena, const Problem *problem, Spec *known) {
@@ -135,11 +95,11 @@ static void test_a_universal_trace_and_its_knows_are_done_at_the_same_step(G_GNU
         Problem problem = drawn.problem;
         Spec known;
         if (!eliminate(arena, &problem, &known)) continue;
-        g_autoptr(Machine) given = random_walker(problem.machines[0], drawn.random);
+        g_autoptr(Machine) given = random_walker(problem.machines[0], drawn.random, WALK);
         problem.machines = (const Machine *[]){given, problem.machines[1]};
-        g_autoptr(Result) expected = solve_plainly(problem);
+        g_autoptr(Result) expected = solve_plainly(problem, PLAIN_EFFORT);
         problem.spec = &known;
-        g_autoptr(Result) result = solve_plainly(problem);
+        g_autoptr(Result) result = solve_plainly(problem, PLAIN_EFFORT);
         if (expected->verdict == VERDICT_UNKNOWN) continue;
         REQUIRE(drawn, !support_has(known.body->support, 1));
         REQUIRE(drawn, result->verdict == expected->verdict && result->done == expected->done);
@@ -171,7 +131,7 @@ static void check_at_a_limit(const Case *drawn, const Result *expected) {
 }
 
 static void check_tunings(const Case *drawn, Tally *tally) {
-    g_autoptr(Result) expected = solve_plainly(drawn->problem);
+    g_autoptr(Result) expected = solve_plainly(drawn->problem, PLAIN_EFFORT);
     if (!result_is_final(expected)) return;
     tally->of[expected->verdict]++;
     for (size_t i = 0; i < 4; i++) {
@@ -236,7 +196,7 @@ static void test_the_earliest_leak_agrees_with_the_subset_construction(G_GNUC_UN
     Tally tally = {0};
     for (guint32 seed = 0; seed < count; seed++) {
         g_auto(Case) drawn = case_of("$M", "exists a. [$m]^[0,16] & [$k]^[0,16]", seed);
-        g_autoptr(Result) expected = solve_plainly(drawn.problem);
+        g_autoptr(Result) expected = solve_plainly(drawn.problem, PLAIN_EFFORT);
         if (!result_is_final(expected)) continue;
         const Spec *spec = drawn.problem.spec;
         g_autoptr(Arena) arena = arena_new();
@@ -276,7 +236,7 @@ static void test_the_two_way_observer_decides_once(G_GNUC_UNUSED void **state) {
     Tally tally = {0};
     for (guint32 seed = 0; seed < count; seed++) {
         g_auto(Case) drawn = case_of(seed % 4 ? "$K" : "$G", "forall a. always !knows($V, once(p))", seed);
-        g_autoptr(Result) expected = solve_plainly(drawn.problem);
+        g_autoptr(Result) expected = solve_plainly(drawn.problem, PLAIN_EFFORT);
         if (expected->verdict == VERDICT_UNKNOWN) continue;
         REQUIRE(drawn,
                 (look_both_ways(&drawn.problem) == OUTCOME_FOUND) == (expected->verdict == VERDICT_VIOLATED));

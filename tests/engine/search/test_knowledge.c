@@ -1,8 +1,7 @@
 /* Observers, their order and the two-way observer, on maps large enough for a run to outpace its alibis. */
 #include "check/check.h"
 #include "engine/hyper/knows_by_search.h"
-#include "engine/search/grammar.h"
-#include "engine/search/solving.h"
+#include "engine/search/drawn_case.h"
 #include "engine/search/two_way/lasting_fact.h"
 #include "engine/search/two_way/local_simulation.h"
 #include "engine/search/two_way/two_way_observer.h"
@@ -49,39 +48,8 @@ static const Rule GRAMMAR[] = {
     {0},
 };
 
-typedef struct Case {
-    char *model, *formula;
-    Job *job;
-    const Problem *problem;
-    GRand *random;
-} Case;
-
 static Case case_of(const char *formula_rule, guint32 seed) {
-    Case drawn = {.random = g_rand_new_with_seed(seed)};
-    drawn.model = grammar_expand(GRAMMAR, "$M", 0, drawn.random);
-    drawn.formula = grammar_expand(GRAMMAR, formula_rule, 0, drawn.random);
-    drawn.job = prepared_job("model.yaml", drawn.model, drawn.formula);
-    drawn.problem = job_problem(drawn.job);
-    return drawn;
-}
-
-static void case_clear(Case *drawn) {
-    hypertwtl_free(drawn->job);
-    g_free(drawn->model);
-    g_free(drawn->formula);
-    g_rand_free(drawn->random);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
-
-#define REQUIRE(drawn, condition)                                                                            \
-    do {                                                                                                     \
-        if (!(condition)) fail_msg("%s:\n%s\n%s", #condition, (drawn).model, (drawn).formula);               \
-    } while (0)
-
-static void draw_walk(const Machine *world, State state, GRand *random, Step walk[WALK]) {
-    g_autofree Step *moves = g_new(Step, world->most_moves);
-    for (size_t at = 0; at < WALK; state = walk[at++].to)
-        walk[at] = moves[g_rand_int_range(random, 0, (gint32)machine_moves(world, state, moves))];
+    return case_draw(GRAMMAR, "$M", formula_rule, 0, seed);
 }
 
 static State draw_start(const Machine *world, GRand *random) {
@@ -98,14 +66,14 @@ static void test_an_observer_gives_the_least_lag(G_GNUC_UNUSED void **state) {
     size_t late = 0;
     for (guint32 seed = 0; seed < grammar_case_count(300); seed++) {
         g_auto(Case) drawn = case_of("forall a. always !knows($W, $F$k)", seed);
-        const Machine *world = drawn.problem->machines[0];
-        const Knowledge *knowledge = drawn.problem->spec->knowledge;
+        const Machine *world = drawn.problem.machines[0];
+        const Knowledge *knowledge = drawn.problem.spec->knowledge;
         g_autoptr(Arena) arena = arena_new();
-        Observer *observer = observer_new(arena, world, knowledge, drawn.problem->budget);
+        Observer *observer = observer_new(arena, world, knowledge, drawn.problem.budget);
         for (size_t run = 0; run < 3; run++, observer_restart(observer)) {
             Step walk[WALK];
             Value seen[WALK * MOST_VIEW];
-            draw_walk(world, draw_start(world, drawn.random), drawn.random, walk);
+            draw_walk(world, draw_start(world, drawn.random), drawn.random, walk, WALK);
             for (size_t at = 0; at < WALK; at++) {
                 for (size_t i = 0; i < knowledge->view_count; i++)
                     seen[at * knowledge->view_count + i] =
@@ -135,7 +103,7 @@ static uint32_t steps_known(ObserverAutomaton *automaton, ObserverState state, c
 static bool check_order(const Case *drawn, ObserverAutomaton *automaton, State real, ObserverState a,
                         ObserverState b) {
     Step walk[WALK];
-    draw_walk(drawn->problem->machines[0], real, drawn->random, walk);
+    draw_walk(drawn->problem.machines[0], real, drawn->random, walk, WALK);
     const uint32_t by_a = steps_known(automaton, a, walk), by_b = steps_known(automaton, b, walk);
     const bool is_ordered = automaton_knows_no_more(automaton, a, b);
     const ObserverState meet = automaton_meet(automaton, a, b), join = automaton_join(automaton, a, b);
@@ -149,15 +117,15 @@ static void test_the_order_of_observer_states_foretells_what_they_know(G_GNUC_UN
     size_t ordered = 0;
     for (guint32 seed = 0; seed < grammar_case_count(200); seed++) {
         g_auto(Case) drawn = case_of("forall a. always !knows($W, $F$k)", seed);
-        const Machine *world = drawn.problem->machines[0];
+        const Machine *world = drawn.problem.machines[0];
         g_autoptr(Arena) arena = arena_new();
         uint64_t work = 0;
         ObserverAutomaton *automaton =
-            automaton_new(arena, world, drawn.problem->spec->knowledge, drawn.problem->budget, &work);
+            automaton_new(arena, world, drawn.problem.spec->knowledge, drawn.problem.budget, &work);
         ObserverState *latest = ARENA_NEW(arena, ObserverState, world->state_count); /* plus one */
         for (size_t run = 0; run < 12; run++) {
             Step walk[WALK];
-            draw_walk(world, draw_start(world, drawn.random), drawn.random, walk);
+            draw_walk(world, draw_start(world, drawn.random), drawn.random, walk, WALK);
             ObserverState now = automaton_start(automaton, walk[0].state);
             for (const Step *step = walk; step < walk + WALK; step++) {
                 now = automaton_step(automaton, now, *step);
@@ -170,14 +138,8 @@ static void test_the_order_of_observer_states_foretells_what_they_know(G_GNUC_UN
     assert_true(ordered > 1000);
 }
 
-static Result *solve_without_rules(Problem problem) {
-    const Tuning plain = tuning_without_rules();
-    problem.most_effort = PLAIN_EFFORT;
-    return solve_by(&plain, &problem);
-}
-
 static Verdict verdict_without_rules(const Problem *problem) {
-    g_autoptr(Result) result = solve_without_rules(*problem);
+    g_autoptr(Result) result = solve_plainly(*problem, PLAIN_EFFORT);
     return result->verdict;
 }
 
@@ -194,10 +156,10 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
     size_t outcomes[OUTCOME_NONE_EXISTS + 1] = {0};
     for (guint32 seed = 0; seed < grammar_case_count(300); seed++) {
         g_auto(Case) drawn = case_of("forall a. always !knows($w, $f$k)", seed);
-        const Machine *world = drawn.problem->machines[0];
-        const Knowledge *knowledge = drawn.problem->spec->knowledge;
+        const Machine *world = drawn.problem.machines[0];
+        const Knowledge *knowledge = drawn.problem.spec->knowledge;
         g_autoptr(Arena) arena = arena_new();
-        Work work = work_unlimited(drawn.problem->budget);
+        Work work = work_unlimited(drawn.problem.budget);
         assert_true(two_way_applies(knowledge));
         TwoWayObserver *observer = two_way_new(arena, world, knowledge, &work);
         GArray *run = arena_array(arena, sizeof(Step));
@@ -215,7 +177,7 @@ static void test_the_two_way_observer_agrees_with_the_subset_construction(G_GNUC
         REQUIRE(drawn, outcome != OUTCOME_FOUND ||
                            (run->len <= length && is_known_at_the_end(world, knowledge, run)));
         REQUIRE(drawn,
-                outcome != OUTCOME_NONE_EXISTS || verdict_without_rules(drawn.problem) != VERDICT_VIOLATED);
+                outcome != OUTCOME_NONE_EXISTS || verdict_without_rules(&drawn.problem) != VERDICT_VIOLATED);
     }
     assert_true(outcomes[OUTCOME_FOUND] > 50 && outcomes[OUTCOME_NONE_EXISTS] > 50);
 }
@@ -228,19 +190,19 @@ static void test_what_a_local_simulation_proves_is_so(G_GNUC_UNUSED void **state
             case_of(seed % 2 ? "forall a. always !knows($w, once(p)$k)"
                              : "forall a. always !knows($w, initially(x > $5) | once(p & y > $4))",
                     seed);
-        const Knowledge *knowledge = drawn.problem->spec->knowledge;
+        const Knowledge *knowledge = drawn.problem.spec->knowledge;
         g_autoptr(Arena) arena = arena_new();
-        Work work = work_unlimited(drawn.problem->budget);
+        Work work = work_unlimited(drawn.problem.budget);
         assert_true(knowledge_lasts(knowledge));
         LocalSimulation *simulation =
-            local_simulation_new(arena, drawn.problem->machines[0], knowledge, &work);
+            local_simulation_new(arena, drawn.problem.machines[0], knowledge, &work);
         bool is_proved;
         do {
             work_allow(&work, 10 * MICROSECOND);
             is_proved = local_simulation_run(simulation);
         } while (!is_proved && work_exhausted(&work));
         proofs += is_proved;
-        REQUIRE(drawn, !is_proved || verdict_without_rules(drawn.problem) != VERDICT_VIOLATED);
+        REQUIRE(drawn, !is_proved || verdict_without_rules(&drawn.problem) != VERDICT_VIOLATED);
     }
     assert_true(proofs > count / 10 && proofs < count - count / 10);
 }
@@ -254,13 +216,13 @@ static void test_no_rule_changes_the_verdict_of_always(G_GNUC_UNUSED void **stat
     size_t verdicts[VERDICT_VIOLATED + 1] = {0};
     for (guint32 seed = 0; seed < grammar_case_count(160); seed++) {
         g_auto(Case) drawn = case_of(rules[seed % G_N_ELEMENTS(rules)], seed);
-        const Verdict expected = verdict_without_rules(drawn.problem);
+        const Verdict expected = verdict_without_rules(&drawn.problem);
         verdicts[expected]++;
         for (guint32 i = 0; i < 3 && expected != VERDICT_UNKNOWN; i++) {
             const Tuning tuning = i ? tuning_random(g_rand_int(drawn.random)) : STANDARD_TUNING;
-            g_autoptr(Result) result = solve_by(&tuning, drawn.problem);
+            g_autoptr(Result) result = solve_by(&tuning, &drawn.problem);
             REQUIRE(drawn, result->verdict == expected);
-            check_answer(drawn.problem, 0, result);
+            check_answer(&drawn.problem, 0, result);
             REQUIRE(drawn,
                     !result->fault && (expected == VERDICT_HOLDS || result->checked == CHECKED_ANSWER));
         }
@@ -280,9 +242,9 @@ static void test_merged_visits_give_the_earliest_plan(G_GNUC_UNUSED void **state
     size_t plans = 0;
     for (guint32 seed = 0; seed < grammar_case_count(300); seed++) {
         g_auto(Case) drawn = case_of(rules[seed % G_N_ELEMENTS(rules)], seed);
-        Problem problem = *drawn.problem;
+        Problem problem = drawn.problem;
         problem.earliest = true;
-        g_autoptr(Result) expected = solve_without_rules(problem);
+        g_autoptr(Result) expected = solve_plainly(problem, PLAIN_EFFORT);
         if (!result_is_final(expected)) continue;
         merging.longest_kept_countdown = seed % 2 ? 1 : 12;
         g_autoptr(Result) result = solve_by(&merging, &problem);

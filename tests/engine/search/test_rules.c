@@ -1,13 +1,12 @@
 /* No rule of the search engine may change an answer: each is held against the engine with all of them off,
  * on seeded problems shaped so that the rules come into play. */
 #include "check/check.h"
-#include "engine/search/grammar.h"
-#include "engine/search/solving.h"
+#include "engine/search/drawn_case.h"
 #include "logic/hyper/alibi_elimination.h"
 #include "model/plan.h"
 #include "support/support.h"
 
-enum { PLAIN_EFFORT = 20000, TUNINGS_PER_CASE = 6 };
+enum { PLAIN_EFFORT = 20000, TUNINGS_PER_CASE = 6, WALK = 8 };
 
 static const Rule GRAMMAR[] = {
     {'M', 0, {"$G", "$G", "$G", "$K"}},
@@ -144,13 +143,6 @@ static Tuning one_sided_tuning(GRand *random) {
     return tuning;
 }
 
-/* The definition, breadth first. Unknown if that takes long. */
-static Result *solve_plainly(Problem problem) {
-    const Tuning plain = tuning_without_rules();
-    problem.most_effort = PLAIN_EFFORT;
-    return solve_by(&plain, &problem);
-}
-
 /* How often runs were held against the plain engine, and how often that could not tell. */
 static size_t proofs_tried, proofs_undecided;
 static size_t plans_at_a_limit;
@@ -175,7 +167,7 @@ static bool runs_prove(const Problem *problem, const Result *result) {
     turned.spec = &spec;
     turned.machines = machines;
     turned.earliest = true;
-    g_autoptr(Result) again = solve_plainly(turned);
+    g_autoptr(Result) again = solve_plainly(turned, PLAIN_EFFORT);
     proofs_tried++;
     proofs_undecided += again->verdict == VERDICT_UNKNOWN;
     return again->verdict == VERDICT_UNKNOWN ||
@@ -215,15 +207,6 @@ static const char *incumbent_fault(const Problem *problem, const Result *expecte
     return NULL;
 }
 
-static Machine *random_walker(const Machine *machine, GRand *random) {
-    Step walk[8], moves[MOST_GRID_MOVES];
-    for (size_t i = 0; i < G_N_ELEMENTS(walk); i++) {
-        const size_t count = machine_moves(machine, i ? walk[i - 1].to : machine->initial[0], moves);
-        walk[i] = moves[g_rand_int_range(random, 0, (gint32)count)];
-    }
-    return machine_following(machine, walk, G_N_ELEMENTS(walk), THEN_STAYS);
-}
-
 /* On a grid, one trace sometimes follows a plan. Returns whether the plain engine decided it. */
 static bool check_case(const char *model_rule, const char *formula_rule, guint32 seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -234,11 +217,11 @@ static bool check_case(const char *model_rule, const char *formula_rule, guint32
     const size_t count = problem.spec->binder_count, fixed = seed / 3 % count;
     g_autofree const Machine **machines = g_memdup2(problem.machines, count * sizeof *machines);
     g_autoptr(Machine) given =
-        machines[fixed]->grid && seed % 3 == 0 ? random_walker(machines[fixed], random) : NULL;
+        machines[fixed]->grid && seed % 3 == 0 ? random_walker(machines[fixed], random, WALK) : NULL;
     if (given) machines[fixed] = given;
     problem.machines = machines;
     problem.earliest = true;
-    g_autoptr(Result) expected = solve_plainly(problem);
+    g_autoptr(Result) expected = solve_plainly(problem, PLAIN_EFFORT);
     if (expected->verdict == VERDICT_UNKNOWN) return false;
 
     for (size_t i = 0; i < TUNINGS_PER_CASE; i++) {
@@ -321,12 +304,12 @@ static void test_an_alibi_and_its_knows_are_done_at_the_same_step(G_GNUC_UNUSED 
         Problem problem = *job_problem(job);
         Spec known = *problem.spec;
         if (!spec_eliminate_alibi(arena, &known, 1, frame_set_of(0))) continue;
-        g_autoptr(Machine) given = random_walker(problem.machines[0], random);
+        g_autoptr(Machine) given = random_walker(problem.machines[0], random, WALK);
         problem.machines = (const Machine *[]){given, problem.machines[1]};
         problem.earliest = true;
-        g_autoptr(Result) expected = solve_plainly(problem);
+        g_autoptr(Result) expected = solve_plainly(problem, PLAIN_EFFORT);
         problem.spec = &known;
-        g_autoptr(Result) result = solve_plainly(problem);
+        g_autoptr(Result) result = solve_plainly(problem, PLAIN_EFFORT);
         if (expected->verdict == VERDICT_UNKNOWN) continue;
         if (support_has(known.body->support, 1) || result->verdict != expected->verdict ||
             result->done != expected->done)
@@ -420,7 +403,7 @@ static void test_the_alibi_of_a_given_plan_satisfies_the_body(G_GNUC_UNUSED void
             grammar_expand(GRAMMAR, "$L forall a. exists b$I. ($B) while $g", 1, random);
         g_autoptr(Job) job = prepared_job("model.yaml", model, formula);
         Problem problem = *job_problem(job);
-        g_autoptr(Machine) given = random_walker(problem.machines[0], random);
+        g_autoptr(Machine) given = random_walker(problem.machines[0], random, WALK);
         problem.machines = (const Machine *[]){given, problem.machines[1]};
         g_autoptr(Result) result = solve_by(&STANDARD_TUNING, &problem);
         check_example(&problem, result, 0);
